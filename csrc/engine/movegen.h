@@ -1,0 +1,92 @@
+/* The one move generator: all of a roll's moves at once, from a few shifts of bit sets. */
+#ifndef SENET_MOVEGEN_H
+#define SENET_MOVEGEN_H
+
+#include "rules.h"
+
+/* What the side to throw may do with one roll. */
+typedef struct {
+    Houses sources; /* the pieces that may move; empty if the side must pass */
+    int step;       /* the roll, negated if they go backward: a side never has both */
+} Options;
+
+/* The pieces of one side that a neighbour protects. */
+INLINE Houses protected_pieces(const Rules *rules, Houses side) {
+    return side & (side << 1 | side >> 1) & rules->protectable;
+}
+
+/* The pieces of one side that can be swapped. */
+INLINE Houses exposed_pieces(const Rules *rules, Houses side) {
+    return side & ~(protected_pieces(rules, side) | rules->safe);
+}
+
+/* The pieces of one side that stand in a blockade. */
+INLINE Houses blockade_pieces(const Rules *rules, Houses side) {
+    Houses counted = side & rules->wall_houses;
+    Houses starts = counted & counted >> 1 & counted >> rules->wall_reach;
+    return starts | starts << 1 | starts << rules->wall_reach;
+}
+
+/* The houses h with a piece of `walls` strictly between h and h + roll. Three probes cover the
+ * at most four houses between, because a blockade is at least two long. */
+INLINE Houses wall_shadow(Houses walls, Roll roll) {
+    return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls >> (roll - 1));
+}
+
+/* Forward moves if there are any, else backward ones. */
+INLINE Options legal_options(const Rules *rules, Board board, Roll roll) {
+    Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
+    Houses walls = blockade_pieces(rules, board.theirs);
+    Houses shadow = wall_shadow(walls, roll);
+
+    Houses exits = houses_if(!(board.mine & rules->exit_locks), rules->exits[roll]);
+    Houses reach = ((rules->walks[roll] & ~(closed >> roll)) | exits) & ~shadow;
+    /* The way to the water ends on 27, whatever the roll: it passes every house above the piece. */
+    Houses drowns = rules->drowns[roll];
+    if (drowns & ~HOUSE(BEAUTY)) drowns &= ~wall_shadow(walls & (HOUSE(WATER) - 1), roll);
+    Houses forward = board.mine & (reach | drowns);
+
+    Houses backward = board.mine & rules->retreats & ~(closed | shadow | HOUSE(NO_HOUSE)) << roll;
+    return (Options){forward | houses_if(!forward, backward), forward ? roll : -roll};
+}
+
+/* Where a piece comes out of the water, given every other piece on the board. */
+INLINE House rebirth_house(Houses occupied) {
+    return front_house(~occupied & HOUSE_RANGE(0, REBIRTH));
+}
+
+/* The house, as a set, where `piece` ends; empty if it bears off, or if `piece` is empty. */
+INLINE Houses landing(const Rules *rules, Board board, Houses piece, int step) {
+    Roll forward = step > 0 ? step : NO_ROLL;
+    if (UNLIKELY(piece & (rules->drowns[forward] | rules->exits[forward]))) {
+        if (piece & rules->exits[forward]) return 0;
+        return HOUSE(rebirth_house(board.mine | board.theirs));
+    }
+    return piece << (step & 31) | piece >> (-step & 31);
+}
+
+/* The board, still as the mover sees it, after `piece` has moved: one of the legal sources as a
+ * set of one house, or the empty set for a pass. */
+INLINE Board board_after(const Rules *rules, Board board, Houses piece, int step) {
+    Houses target = landing(rules, board, piece, step);
+    Houses swapped = houses_if(board.theirs & target, piece | target);
+    return (Board){board.mine ^ piece ^ target, board.theirs ^ swapped};
+}
+
+/* As board_after, but seen by whoever throws next. */
+INLINE Position position_after(const Rules *rules, Position position, Houses piece, int step) {
+    Board board = board_after(rules, position.board, piece, step);
+    bool handover = !throws_again(rules, step < 0 ? -step : step, !piece) & (board.mine != 0);
+    Houses exchange = houses_if(handover, board.mine ^ board.theirs);
+    return (Position){{board.mine ^ exchange, board.theirs ^ exchange}, position.turn ^ handover};
+}
+
+/* An action is a move's source house, or 0 for a pass. This is the set of the legal ones. */
+INLINE Houses legal_actions(Options options) { return options.sources | !options.sources; }
+
+/* The piece that an action moves, as board_after takes it. */
+INLINE Houses piece_of(int action) { return HOUSE(action) & ~HOUSE(NO_HOUSE); }
+
+INLINE bool has_choice(Options options) { return options.sources & (options.sources - 1); }
+
+#endif

@@ -1,0 +1,72 @@
+/* The small types that the whole engine shares. */
+#ifndef SENET_TYPES_H
+#define SENET_TYPES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* For hot helpers: inlined, they take on the instruction set of their caller (see cpu.h). */
+#define INLINE static inline __attribute__((always_inline))
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+enum {
+    NO_HOUSE = 0, /* the source and the target of a pass */
+    FIRST_ROW_END = 10,
+    REBIRTH = 15,
+    BEAUTY = 26,
+    WATER = 27,
+    LAST_HOUSE = 30,
+    OFF = 31,
+};
+
+enum { MAX_PIECES = 7, MAX_ROLL = 5 };
+
+/* 1 to 30, or NO_HOUSE or OFF where a contract allows them. */
+typedef int House;
+
+/* A set of houses: bit h is house h. */
+typedef uint32_t Houses;
+
+/* The worth of a throw in houses, 1 to 5. */
+typedef int Roll;
+enum { NO_ROLL = 0 };
+
+typedef enum { LIGHT, DARK, NOBODY } Side;
+
+/* The pieces as the side to throw sees them. */
+typedef struct {
+    Houses mine, theirs;
+} Board;
+
+/* A won game has the winner to throw, so it is over exactly when board.mine is empty. */
+typedef struct {
+    Board board;
+    Side turn;
+} Position;
+
+#define HOUSE(house) ((Houses)1 << (house))
+
+/* Houses `first` to `last`, both included. */
+#define HOUSE_RANGE(first, last) ((Houses)(((uint64_t)2 << (last)) - ((uint64_t)1 << (first))))
+
+/* Every house on which a piece can stay. */
+#define DRY_HOUSES (HOUSE_RANGE(1, LAST_HOUSE) & ~HOUSE(WATER))
+
+INLINE int house_count(Houses houses) { return __builtin_popcount(houses); }
+
+/* These two take a set that is not empty. */
+INLINE House rear_house(Houses houses) { return __builtin_ctz(houses); }
+INLINE House front_house(Houses houses) { return 31 - __builtin_clz(houses); }
+
+/* The set's rear house alone; empty for an empty set. */
+INLINE Houses rear_only(Houses houses) { return houses & -houses; }
+
+/* `houses` if the condition holds, else none, without a branch. */
+INLINE Houses houses_if(bool condition, Houses houses) { return houses & -(Houses)condition; }
+
+INLINE Side other_side(Side side) { return (Side)(side ^ 1); }
+
+INLINE Board board_flipped(Board board) { return (Board){board.theirs, board.mine}; }
+
+#endif
