@@ -1,0 +1,142 @@
+#include "agent.h"
+
+#include <stdlib.h>
+
+#include "dispatch.h"
+#include "rng.h"
+
+/* Stops at a set time, or when the caller's Stop does. */
+typedef struct {
+    Stop stop;
+    Stop *outer;
+    double end;
+    bool expired;
+} Deadline;
+
+static bool deadline_requested(Stop *self) {
+    Deadline *deadline = (Deadline *)self;
+    if (stop_requested(deadline->outer)) return true;
+    deadline->expired = clock_seconds() >= deadline->end;
+    return deadline->expired;
+}
+
+/* Values a choice's moves, or with no options its board, which goes to values[0]. */
+static Status look(const Search *search, Choice *choice, int depth) {
+    if (choice->options.step) return search_choices(search, choice, 1, depth);
+    return search_boards(search, &choice->board, 1, depth, choice->values);
+}
+
+/* As `look`, as deep as the agent's depth and time allow. */
+static Status think(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
+    Search search = {rules, agent->evaluator, stop};
+    if (!agent->time_limit) return look(&search, choice, agent->depth);
+
+    Deadline deadline = {{deadline_requested}, stop, clock_seconds() + agent->time_limit, false};
+    Status status = look(&search, choice, 0);
+    search.stop = &deadline.stop;
+    for (int depth = 1; status == STATUS_OK && depth <= agent->depth; depth++) {
+        Choice deeper = *choice;
+        status = look(&search, &deeper, depth);
+        if (status == STATUS_OK) *choice = deeper;
+    }
+    return deadline.expired ? STATUS_OK : status;
+}
+
+Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
+    return think(agent, rules, choice, stop);
+}
+
+Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
+                      Stop *stop) {
+    Choice choice = {.board = board};
+    Status status = think(agent, rules, &choice, stop);
+    *value = choice.values[0];
+    return status;
+}
+
+/* The house at `index`, counted from the rear, of a set of at most MAX_PIECES. */
+INLINE House nth_house(Kernel kernel, Houses houses, uint32_t index) {
+#ifdef SENET_X86
+    if (kernel >= KERNEL_AVX2) {
+        __asm__("pdep %2, %1, %0" : "=r"(houses) : "r"(1U << index), "r"(houses));
+        return rear_house(houses);
+    }
+#endif
+    for (uint32_t dropped = 0; dropped < MAX_PIECES - 1; dropped++)
+        houses &= houses - (dropped < index);
+    return rear_house(houses);
+}
+
+INLINE uint64_t random_word(const Agent *agent, const Turn *turn) {
+    return scramble(turn->luck + agent->salt);
+}
+
+INLINE void choose_at_random_body(Kernel kernel, const Agent *shared, Turn *const *turns,
+                                  size_t count, uint8_t *actions) {
+    const Agent agent = *shared;
+    for (size_t i = 0; i < count; i++) {
+        Houses legal = legal_actions(turns[i]->options);
+        uint32_t index = random_below(random_word(&agent, turns[i]), (uint32_t)house_count(legal));
+        actions[i] = (uint8_t)nth_house(kernel, legal, index);
+    }
+}
+
+static void choose_at_random(const Agent *agent, Turn *const *turns, size_t count,
+                             uint8_t *actions);
+DISPATCHED(void, choose_at_random,
+           (const Agent *agent, Turn *const *turns, size_t count, uint8_t *actions), agent, turns,
+           count, actions)
+
+static bool needs_thought(const Agent *agent, const Turn *turn) {
+    return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);
+}
+
+static House best_action(const Choice *choice) {
+    Houses sources = choice->options.sources, best = sources;
+    float top = -1;
+    for (const float *value = choice->values; sources; sources &= sources - 1, value++) {
+        best = *value > top ? sources : best;
+        top = *value > top ? *value : top;
+    }
+    return rear_house(best);
+}
+
+/* Puts the best action in place of each one that needs thought. */
+static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
+                      uint8_t *actions, Choice *choices, Stop *stop) {
+    size_t open = 0;
+    for (size_t i = 0; i < count; i++) {
+        choices[open].board = turns[i]->position.board;
+        choices[open].options = turns[i]->options;
+        open += needs_thought(agent, turns[i]);
+    }
+    Status status = STATUS_OK;
+    if (agent->time_limit) {
+        for (size_t i = 0; status == STATUS_OK && i < open; i++)
+            status = think(agent, rules, &choices[i], stop);
+    } else {
+        status =
+            search_choices(&(Search){rules, agent->evaluator, stop}, choices, open, agent->depth);
+    }
+    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+        if (needs_thought(agent, turns[i])) actions[i] = (uint8_t)best_action(choices++);
+    return status;
+}
+
+Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
+                    uint8_t *actions, Stop *stop) {
+    choose_at_random(agent, turns, count, actions); /* which also settles the forced plies */
+    if (agent->whim == WHIM_ALWAYS || !count) return STATUS_OK;
+
+    size_t room = count < agent->evaluator->batch_size ? count : agent->evaluator->batch_size;
+    Choice *choices = malloc(room * sizeof *choices);
+    if (!choices) return STATUS_NO_MEMORY;
+    Status status = STATUS_OK;
+    for (size_t done = 0; status == STATUS_OK && done < count; done += room) {
+        size_t taken = count - done < room ? count - done : room;
+        if (done && stop_requested(stop)) status = STATUS_STOPPED;
+        else status = improve(agent, rules, turns + done, taken, actions + done, choices, stop);
+    }
+    free(choices);
+    return status;
+}

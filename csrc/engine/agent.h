@@ -1,0 +1,30 @@
+/* A player made of an evaluator, a search and, at the low levels, some chance. */
+#ifndef SENET_AGENT_H
+#define SENET_AGENT_H
+
+#include "player.h"
+#include "search.h"
+
+/* How often a move is drawn at random. */
+typedef enum { WHIM_NEVER, WHIM_HALF, WHIM_ALWAYS } Whim;
+
+typedef struct {
+    const Evaluator *evaluator;
+    int depth;         /* 0 to MAX_DEPTH. With a time limit, the most */
+    double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
+    Whim whim;
+    uint64_t salt; /* added to each turn's luck */
+} Agent;
+
+/* Writes an action for each turn; of equally good moves, the rear one. Threads may call at once. */
+Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
+                    uint8_t *actions, Stop *stop);
+
+/* Fills in the values of one choice. */
+Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop);
+
+/* The value of an unfinished game for the side about to throw. */
+Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
+                      Stop *stop);
+
+#endif

@@ -1,0 +1,218 @@
+#include "batch.h"
+
+#include <stdlib.h>
+
+#include "encode.h"
+
+enum { PLIES_BETWEEN_STOPS = 1 << 14 };
+
+bool batch_allocate(Batch *batch) {
+    batch->lanes = calloc(batch->size, sizeof *batch->lanes);
+    batch->saved = malloc(batch->size * sizeof *batch->saved);
+    batch->picked = malloc(batch->size * sizeof *batch->picked);
+    batch->waiting = malloc(batch->size * sizeof *batch->waiting);
+    batch->actions = malloc(batch->size);
+    return batch->lanes && batch->saved && batch->picked && batch->waiting && batch->actions;
+}
+
+void batch_free(Batch *batch) {
+    free(batch->lanes);
+    free(batch->saved);
+    free(batch->picked);
+    free(batch->waiting);
+    free(batch->actions);
+}
+
+static void save(Batch *batch) {
+    batch->unplayable = false;
+    for (size_t i = 0; i < batch->size; i++) batch->saved[i] = lane_save(&batch->lanes[i]);
+}
+
+/* Goes back to the last save unless all is well. */
+static Status finish(Batch *batch, Status status) {
+    for (size_t i = 0; status != STATUS_OK && i < batch->size; i++) {
+        SavedLane now = lane_save(&batch->lanes[i]);
+        if (memcmp(&now, &batch->saved[i], sizeof now) != 0)
+            lane_restore(&batch->lanes[i], &batch->setup, &batch->saved[i]);
+    }
+    return status;
+}
+
+static bool is_forced(const Batch *batch, const Lane *lane) {
+    return batch->skip_forced && lane->outcome == IN_PLAY && !has_choice(lane->turn.options);
+}
+
+static bool is_opponents_turn(const Batch *batch, const Lane *lane) {
+    return batch->opponent_count && lane->outcome == IN_PLAY &&
+           lane->turn.position.turn != batch_learner(batch, lane);
+}
+
+static Player *opponent_of(const Batch *batch, Turn *turn) {
+    return batch->opponents[random_below(lane_of(turn)->luck, (uint32_t)batch->opponent_count)];
+}
+
+/* Moves to the front the turns that go with the first: the forced ones if that is forced (and then
+ * `player` is NULL), else those with a choice for the same opponent. Returns their number. */
+static size_t gather(const Batch *batch, Turn **turns, size_t count, Player **player) {
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        Turn *turn = turns[i];
+        Player *owner = is_forced(batch, lane_of(turn)) ? NULL : opponent_of(batch, turn);
+        if (i == 0) *player = owner;
+        if (owner != *player) continue;
+        turns[i] = turns[size];
+        turns[size++] = turn;
+    }
+    return size;
+}
+
+/* Plays one ply in each of these lanes, none of which waits for the caller. */
+static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *stop) {
+    for (size_t done = 0; done < count;) {
+        Player *player = NULL;
+        size_t size = gather(batch, turns + done, count - done, &player);
+        if (player) {
+            Status status = player_choose(player, batch->setup.rules, turns + done, size,
+                                          batch->actions + done, stop);
+            if (status != STATUS_OK) {
+                batch->culprit = *(const Lane *)player->culprit;
+                return status;
+            }
+        }
+        for (size_t i = done; !player && i < done + size; i++)
+            batch->actions[i] = (uint8_t)rear_house(legal_actions(turns[i]->options));
+        done += size;
+    }
+    lanes_play(&batch->setup, turns, count, batch->actions);
+    return STATUS_OK;
+}
+
+/* Plays on in the first `count` picked lanes until each waits for the caller or is over. */
+static Status run_on(Batch *batch, size_t count, Stop *stop) {
+    if (!batch->opponent_count && !batch->skip_forced) return STATUS_OK;
+    Turn **turns = batch->picked;
+    for (size_t plies = 0; count; turns = batch->waiting) {
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            Lane *lane = lane_of(turns[i]);
+            batch->waiting[left] = &lane->turn;
+            left += is_forced(batch, lane) | is_opponents_turn(batch, lane);
+        }
+        count = left;
+        Status status = play_for_others(batch, batch->waiting, count, stop);
+        if (status != STATUS_OK) return status;
+        plies += count;
+        if (plies >= PLIES_BETWEEN_STOPS) {
+            plies = 0;
+            if (stop_requested(stop)) return STATUS_STOPPED;
+        }
+    }
+    return STATUS_OK;
+}
+
+static void start_next_game(const Batch *batch, Lane *lane) {
+    StreamPlace place = lane->stream.place;
+    place.game++;
+    lane_start(lane, &batch->setup, place);
+}
+
+/* Runs on in the first `count` picked lanes, and deals anew where that ends the game. */
+static Status deal(Batch *batch, size_t count, Stop *stop) {
+    for (int round = 0; count; round++) {
+        batch->unplayable = round == MAX_DEALS;
+        if (batch->unplayable || (round && stop_requested(stop))) return STATUS_STOPPED;
+        Status status = run_on(batch, count, stop);
+        if (status != STATUS_OK) return status;
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            Lane *lane = lane_of(batch->picked[i]);
+            if (lane->outcome == IN_PLAY) continue;
+            start_next_game(batch, lane);
+            batch->picked[left++] = &lane->turn;
+        }
+        count = left;
+    }
+    return STATUS_OK;
+}
+
+Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *stop) {
+    save(batch);
+    size_t count = 0;
+    for (size_t i = 0; i < batch->size; i++) {
+        Lane *lane = &batch->lanes[i];
+        if (where && !where[i]) continue;
+        if (key) lane_start(lane, &batch->setup, (StreamPlace){.key = *key, .lane = (uint32_t)i});
+        else start_next_game(batch, lane);
+        batch->picked[count++] = &lane->turn;
+        if (count % PLIES_BETWEEN_STOPS == 0 && stop_requested(stop))
+            return finish(batch, STATUS_STOPPED);
+    }
+    return finish(batch, deal(batch, count, stop));
+}
+
+Status batch_catch_up(Batch *batch, Stop *stop) {
+    save(batch);
+    size_t count = 0;
+    for (Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++)
+        if (lane->outcome == IN_PLAY) batch->picked[count++] = &lane->turn;
+    return finish(batch, deal(batch, count, stop));
+}
+
+size_t batch_find_illegal(const Batch *batch, const int64_t *actions, const uint8_t *where) {
+    for (size_t i = 0; i < batch->size; i++) {
+        uint64_t action = (uint64_t)actions[i];
+        bool legal =
+            action < ACTION_COUNT && legal_actions(batch->lanes[i].turn.options) >> action & 1;
+        if (!legal && (!where || where[i])) return i;
+    }
+    return batch->size;
+}
+
+/* Reports on the first `count` picked lanes, and leaves picked those whose games ended. */
+static bool report(Batch *batch, size_t *count, Step *step) {
+    size_t ended = 0;
+    for (size_t picked = 0; picked < *count; picked++) {
+        Lane *lane = lane_of(batch->picked[picked]);
+        size_t i = lane->stream.place.lane;
+        step->same_turn[i] = lane->turn.position.turn == lane->seat;
+        if (lane->outcome == IN_PLAY) continue;
+
+        Side winner = winner_of(lane->outcome, lane->turn.position);
+        if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
+        (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
+        float row[OBSERVATION_SIZE];
+        encode_observation(batch->setup.rules, batch_view(batch, lane), lane->turn.roll, row);
+        if (!list_append(&step->final_observations, row, sizeof row)) return false;
+        batch->picked[ended++] = &lane->turn;
+    }
+    *count = ended;
+    return true;
+}
+
+Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
+                  Stop *stop) {
+    save(batch);
+    size_t count = 0;
+    for (size_t i = 0; i < batch->size; i++) {
+        Lane *lane = &batch->lanes[i];
+        /* The caller's threads may have changed the action since it was checked. */
+        uint8_t action = (uint8_t)actions[i] % 32;
+        lane->seat = (uint8_t)lane->turn.position.turn;
+        batch->picked[count] = &lane->turn;
+        batch->actions[count] = action;
+        count += (lane->outcome == IN_PLAY) & (!where || where[i]) &
+                 legal_actions(lane->turn.options) >> action;
+    }
+    lanes_play(&batch->setup, batch->picked, count, batch->actions);
+    Status status = run_on(batch, count, stop);
+    if (status != STATUS_OK) return finish(batch, status);
+
+    memset(step->reward, 0, batch->size * sizeof *step->reward);
+    memset(step->terminated, false, batch->size);
+    memset(step->truncated, false, batch->size);
+    memset(step->same_turn, true, batch->size);
+    if (!report(batch, &count, step)) return finish(batch, STATUS_NO_MEMORY);
+    if (!batch->autoreset) return STATUS_OK;
+    for (size_t i = 0; i < count; i++) start_next_game(batch, lane_of(batch->picked[i]));
+    return finish(batch, deal(batch, count, stop));
+}

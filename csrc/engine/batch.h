@@ -1,0 +1,73 @@
+/* Many games that step together, for training. */
+#ifndef SENET_BATCH_H
+#define SENET_BATCH_H
+
+#include "lane.h"
+#include "list.h"
+
+enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000 };
+
+typedef struct {
+    Setup setup;
+    bool skip_forced, autoreset;
+    Side side; /* the learner's; NOBODY draws it for each game */
+
+    /* Each game draws one of these. With none, the caller moves for both sides. */
+    Player **opponents;
+    size_t opponent_count;
+
+    size_t size;
+    Lane *lanes;
+
+    /* Room to work in, for each lane. */
+    SavedLane *saved;
+    Turn **picked, **waiting;
+    uint8_t *actions;
+
+    /* After a failure. */
+    Lane culprit;    /* the game in which an opponent failed, if one did */
+    bool unplayable; /* MAX_DEALS games running ended before the caller had a move */
+} Batch;
+
+/* A call that fails leaves every game as it was. `where` is NULL for all lanes, or has a flag for
+ * each. Between calls every game waits for the caller, or is over; a game that would end before
+ * the caller's first move is dealt anew. */
+
+/* Makes room for `size` lanes, which have no games until they are reset with a key or restored. */
+bool batch_allocate(Batch *batch);
+void batch_free(Batch *batch);
+
+/* Starts each lane's next game, or with a key its game number 0 under that key. */
+Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *stop);
+
+/* Lets new opponents make the moves that are theirs. */
+Status batch_catch_up(Batch *batch, Stop *stop);
+
+/* The first lane whose action is not legal, or `size`. A finished game takes only action 0. */
+size_t batch_find_illegal(const Batch *batch, const int64_t *actions, const uint8_t *where);
+
+/* What a step did: an entry for each lane. */
+typedef struct {
+    float *reward; /* for the side that moved */
+    uint8_t *terminated, *truncated, *same_turn;
+    List final_observations; /* a row for each game that ended */
+} Step;
+
+/* Plays legal actions. A game that was over already stays as it is, and reports nothing. */
+Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
+                  Stop *stop);
+
+/* The learner's side in a lane, if the batch has opponents. */
+INLINE Side batch_learner(const Batch *batch, const Lane *lane) {
+    return batch->side == NOBODY ? (Side)(lane->luck & 1) : batch->side;
+}
+
+/* The board as the side to throw sees it; but a learner sees its finished games too as its own. */
+INLINE Board batch_view(const Batch *batch, const Lane *lane) {
+    Position position = lane->turn.position;
+    bool flipped = lane->outcome != IN_PLAY && batch->opponent_count &&
+                   position.turn != batch_learner(batch, lane);
+    return UNLIKELY(flipped) ? board_flipped(position.board) : position.board;
+}
+
+#endif

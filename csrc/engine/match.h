@@ -1,0 +1,29 @@
+/* A range of a match's games, played to the end. */
+#ifndef SENET_MATCH_H
+#define SENET_MATCH_H
+
+#include "lane.h"
+#include "list.h"
+
+/* A game's log has a byte for each throw: the roll, shifted, and the action. LOG_NO_ACTION marks
+ * a throw of the opening contest, the winning one too, or one that a player failed on. */
+enum { LOG_ROLL_SHIFT = 5, LOG_NO_ACTION = 31 };
+
+typedef struct {
+    Setup setup;
+    Key key;
+    Player *players[2]; /* a and b. In games with even numbers, a is light */
+    uint64_t first_game;
+    size_t count;
+
+    uint8_t *scores; /* for each game, a's half points: 0, 1 or 2 */
+    List *logs;      /* an empty one for each game, or NULL */
+
+    size_t finished;    /* games so far, for a Stop to show */
+    size_t failed_game; /* an index into the range; set if a player has a culprit */
+} Match;
+
+/* A game depends only on the key and its number, however the games are shared out. */
+Status match_play(Match *match, Stop *stop);
+
+#endif

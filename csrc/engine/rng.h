@@ -1,0 +1,61 @@
+/* The fast randomness behind matches, batches and Agents. None of it may ever change. */
+#ifndef SENET_RNG_H
+#define SENET_RNG_H
+
+#include "sticks.h"
+
+/* The first half of SHA-256(seed + label). */
+typedef struct {
+    uint8_t bytes[16];
+} Key;
+
+Key key_from_seed(const uint8_t *seed, size_t size, const char *label);
+
+/* Which stream, and how far it has been read. A stream is ChaCha20 under the key padded with
+ * zeros, with the game's number as nonce and the lane in the upper half of the block counter. Its
+ * first 8 bytes are the game's luck; then each 4 bits, low ones first, are the faces of a throw. */
+typedef struct {
+    Key key;
+    uint64_t game;
+    uint32_t lane;
+    uint32_t throws;
+} StreamPlace;
+
+enum { LUCK_NIBBLES = 16, BLOCK_NIBBLES = 2 * CHACHA20_BLOCK_BYTES };
+
+typedef struct {
+    StreamPlace place;
+    uint8_t block[CHACHA20_BLOCK_BYTES];
+} Stream;
+
+/* Opens the stream at `place`, and returns the game's luck. */
+uint64_t stream_open(Stream *stream, StreamPlace place);
+
+/* Loads the block that holds the next throw. */
+void stream_refill(Stream *stream);
+
+INLINE Roll stream_roll(Stream *stream) {
+    uint32_t nibble = (stream->place.throws + LUCK_NIBBLES) % BLOCK_NIBBLES;
+    if (UNLIKELY(nibble == 0)) stream_refill(stream);
+    stream->place.throws++;
+    return roll_of_faces(stream->block[nibble / 2] >> nibble % 2 * 4 & 15);
+}
+
+/* Random words are SplitMix64 (Steele, Lea and Flood): a counter in these steps, scrambled. */
+#define LUCK_STEP UINT64_C(0x9E3779B97F4A7C15)
+
+INLINE uint64_t scramble(uint64_t word) {
+    word = (word ^ word >> 30) * UINT64_C(0xBF58476D1CE4E5B9);
+    word = (word ^ word >> 27) * UINT64_C(0x94D049BB133111EB);
+    return word ^ word >> 31;
+}
+
+/* 0 to count - 1, evenly, from the upper half of a random word. */
+INLINE uint32_t random_below(uint64_t word, uint32_t count) {
+    return (uint32_t)((word >> 32) * count >> 32);
+}
+
+/* Eight bytes as a little-endian number. */
+uint64_t word_from_bytes(const uint8_t *bytes);
+
+#endif

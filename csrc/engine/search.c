@@ -1,0 +1,187 @@
+#include "search.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "dispatch.h"
+
+enum { INNER_LEVEL_SIZE = 4096, MAX_CHILDREN = MAX_ROLL * MAX_PIECES };
+
+/* The boards one ply below some parents. Each has a link, which names the slot that its value
+ * competes for: the slot's number, doubled, plus 1 if the other side is to throw. */
+typedef struct {
+    size_t size, capacity;
+    Board *boards;
+    uint32_t *links;
+    float *values;
+    float *slots; /* room for `capacity` of them */
+
+    uint32_t *twins; /* for weeding out repeats: each board's place among the distinct ones */
+    uint32_t *table; /* room for 4 * capacity */
+} Level;
+
+/* A level that is searched to `depth`, and that need not hold more than `most` boards. */
+static bool level_open(Level *level, const Search *search, int depth, size_t most) {
+    size_t capacity = search->evaluator->batch_size;
+    if (depth > 0 && capacity < INNER_LEVEL_SIZE) capacity = INNER_LEVEL_SIZE;
+    if (capacity < MAX_CHILDREN) capacity = MAX_CHILDREN;
+    if (capacity > most) capacity = most;
+    *level = (Level){.capacity = capacity};
+    level->boards = malloc(capacity * (sizeof(Board) + 8 * sizeof(uint32_t)));
+    if (!level->boards) return false;
+    level->links = (uint32_t *)(level->boards + capacity);
+    level->values = (float *)(level->links + capacity);
+    level->slots = level->values + capacity;
+    level->twins = (uint32_t *)(level->slots + capacity);
+    level->table = level->twins + capacity;
+    return true;
+}
+
+/* Adds the board after each of the moves, and starts the slots that they compete for: `stride` is
+ * 0 for one slot in all and 1 for a slot each. A winning move adds no board but fills its slot. */
+INLINE size_t add_moves(const Rules *rules, const Level *level, size_t size, Board board,
+                        Options options, Roll roll, uint32_t slot, uint32_t stride) {
+    bool handover = !throws_again(rules, roll, !options.sources);
+    Houses sources = options.sources;
+    level->slots[slot] = 0;
+    do {
+        Board child = board_after(rules, board, rear_only(sources), options.step);
+        if (stride) level->slots[slot] = 0;
+        if (UNLIKELY(!child.mine)) {
+            level->slots[slot] = 1;
+        } else {
+            Houses exchange = houses_if(handover, child.mine ^ child.theirs);
+            level->boards[size] = (Board){child.mine ^ exchange, child.theirs ^ exchange};
+            level->links[size++] = 2 * slot + handover;
+        }
+        slot += stride;
+        sources &= sources - 1;
+    } while (sources);
+    return size;
+}
+
+/* Fills the level from as many parents as fit, with a slot for each roll. Returns how many. */
+INLINE size_t expand_boards_body(Kernel kernel, const Rules *shared, Level *level,
+                                 const Board *parents, size_t count) {
+    /* Copies, which the stores below cannot be suspected of changing. */
+    const Rules rules = *shared;
+    const Level local = *level;
+    size_t size = 0, taken = 0;
+    for (; taken < count && size + MAX_CHILDREN <= local.capacity &&
+           (taken + 1) * MAX_ROLL <= local.capacity;
+         taken++) {
+        Board board = parents[taken];
+#pragma GCC unroll 5
+        for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+            uint32_t slot = (uint32_t)(taken * MAX_ROLL + roll - 1);
+            size = add_moves(&rules, &local, size, board, legal_options(&rules, board, roll), roll,
+                             slot, 0);
+        }
+    }
+    level->size = size;
+    return taken;
+}
+
+static size_t expand_boards(const Rules *rules, Level *level, const Board *parents, size_t count);
+DISPATCHED(size_t, expand_boards,
+           (const Rules *rules, Level *level, const Board *parents, size_t count), rules, level,
+           parents, count)
+
+/* Moves the distinct boards to the front, in order, and returns their number. */
+static size_t weed_repeats(Level *level) {
+    int bits = front_house((uint32_t)level->size) + 2;
+    uint32_t mask = (1U << bits) - 1, distinct = 0;
+    memset(level->table, 0, ((size_t)mask + 1) * sizeof *level->table);
+    for (size_t i = 0; i < level->size; i++) {
+        Board board = level->boards[i];
+        uint64_t key = (uint64_t)board.mine << 32 | board.theirs;
+        uint32_t at = (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits));
+        while (level->table[at] &&
+               memcmp(&level->boards[level->table[at] - 1], &board, sizeof board) != 0)
+            at = (at + 1) & mask;
+        if (!level->table[at]) {
+            level->boards[distinct++] = board;
+            level->table[at] = distinct;
+        }
+        level->twins[i] = level->table[at] - 1;
+    }
+    return distinct;
+}
+
+/* Searches the level's boards, and leaves in each slot the best of its values for the mover. */
+static Status fill_slots(const Search *search, Level *level, int depth, bool may_repeat) {
+    if (!level->size) return STATUS_OK;
+    bool weed = may_repeat && (depth > 0 || search->evaluator->costly);
+    size_t count = weed ? weed_repeats(level) : level->size;
+    Status status = search_boards(search, level->boards, count, depth, level->values);
+    if (status != STATUS_OK) return status;
+
+    float *values = level->values, *slots = level->slots;
+    /* Backward, because no board stands before its twin. */
+    for (size_t i = weed ? level->size : 0; i-- > 0;) values[i] = values[level->twins[i]];
+    for (size_t i = 0; i < level->size; i++) {
+        uint32_t link = level->links[i];
+        float value = fabsf((float)(int)(link & 1) - values[i]);
+        slots[link / 2] = value > slots[link / 2] ? value : slots[link / 2];
+    }
+    return STATUS_OK;
+}
+
+static Status evaluate(const Search *search, const Board *boards, size_t count, float *values) {
+    const Evaluator *evaluator = search->evaluator;
+    for (size_t done = 0; done < count; done += evaluator->batch_size) {
+        size_t size = count - done < evaluator->batch_size ? count - done : evaluator->batch_size;
+        if (done && stop_requested(search->stop)) return STATUS_STOPPED;
+        if (!evaluator->evaluate(evaluator, search->rules, boards + done, size, values + done))
+            return STATUS_STOPPED;
+    }
+    return STATUS_OK;
+}
+
+static float average_over_rolls(const float *best) {
+    float sum = 0;
+    for (Roll roll = 1; roll <= MAX_ROLL; roll++) sum += (float)ROLL_ODDS[roll] * best[roll - 1];
+    return sum / ROLL_ODDS_TOTAL;
+}
+
+Status search_boards(const Search *search, const Board *boards, size_t count, int depth,
+                     float *values) {
+    if (depth == 0 || count == 0) return evaluate(search, boards, count, values);
+    Level level;
+    if (!level_open(&level, search, depth - 1, count * MAX_CHILDREN)) return STATUS_NO_MEMORY;
+    Status status = STATUS_OK;
+    for (size_t done = 0; status == STATUS_OK && done < count;) {
+        size_t taken = expand_boards(search->rules, &level, boards + done, count - done);
+        status = stop_requested(search->stop) ? STATUS_STOPPED
+                                              : fill_slots(search, &level, depth - 1, true);
+        for (size_t i = 0; i < taken; i++)
+            values[done++] = average_over_rolls(level.slots + i * MAX_ROLL);
+    }
+    free(level.boards);
+    return status;
+}
+
+Status search_choices(const Search *search, Choice *choices, size_t count, int depth) {
+    if (!count) return STATUS_OK;
+    Level level;
+    if (!level_open(&level, search, depth, count * MAX_PIECES)) return STATUS_NO_MEMORY;
+    size_t room = level.capacity / MAX_PIECES;
+    Status status = STATUS_OK;
+    for (size_t done = 0; status == STATUS_OK && done < count; done += room) {
+        size_t taken = count - done < room ? count - done : room;
+        level.size = 0;
+        for (size_t i = 0; i < taken; i++) {
+            const Choice *choice = &choices[done + i];
+            level.size =
+                add_moves(search->rules, &level, level.size, choice->board, choice->options,
+                          abs(choice->options.step), (uint32_t)(i * MAX_PIECES), 1);
+        }
+        status = done && stop_requested(search->stop) ? STATUS_STOPPED
+                                                      : fill_slots(search, &level, depth, false);
+        for (size_t i = 0; i < taken; i++)
+            memcpy(choices[done + i].values, level.slots + i * MAX_PIECES, sizeof choices->values);
+    }
+    free(level.boards);
+    return status;
+}

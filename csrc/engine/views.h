@@ -1,0 +1,21 @@
+/* A batch's games as arrays, with a row for each lane (encode.h). */
+#ifndef SENET_VIEWS_H
+#define SENET_VIEWS_H
+
+#include "batch.h"
+
+void batch_features(const Batch *batch, float *rows);
+void batch_observe(const Batch *batch, float *rows);
+void batch_action_mask(const Batch *batch, uint8_t *rows);
+
+/* What each legal action leads to in one ply: `pieces` entries for each lane, padded with action
+ * -1 and zeros. A finished game has the one action 0, which changes nothing. */
+typedef struct {
+    int64_t *actions;
+    float *features; /* as the next thrower sees them */
+    uint8_t *same_turn, *terminated;
+} Afterstates;
+
+void batch_afterstates(const Batch *batch, const Afterstates *out);
+
+#endif
