@@ -41,7 +41,9 @@ def sodium_link_args() -> list[str]:
     if (prefix := os.environ.get("CONDA_PREFIX")) and (args := sodium_under(prefix)):
         return args
     if shutil.which("pkg-config"):
-        found = subprocess.run(["pkg-config", "--libs", "libsodium"], capture_output=True, text=True)
+        found = subprocess.run(
+            ["pkg-config", "--libs", "libsodium"], capture_output=True, text=True
+        )
         if found.returncode == 0:
             return shlex.split(found.stdout)
     if sys.platform == "linux" and (soname := ctypes.util.find_library("sodium")):

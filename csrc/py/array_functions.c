@@ -1,0 +1,95 @@
+/* Positions as arrays. */
+#include "objects.h"
+
+#include "buffers.h"
+#include "convert.h"
+#include "engine/encode.h"
+#include "errors.h"
+
+typedef enum { FEATURES, OBSERVATIONS, MASKS } Rows;
+
+/* A finished game needs no roll, and takes None or 0. */
+static bool to_row_roll(const State *state, const PositionObject *position, PyObject *object,
+                        Roll *roll) {
+    *roll = NO_ROLL;
+    bool none = object == Py_None || (PyLong_CheckExact(object) && PyObject_Not(object));
+    return (none && position_is_over(position->position)) || to_roll(state, object, roll);
+}
+
+static bool encode_row(const State *state, Rows kind, PyObject *object, PyObject *rolls,
+                       Py_ssize_t i, void *out) {
+    const PositionObject *position = to_position(state, object);
+    if (!position) return false;
+    const Rules *rules = &position->rules->rules;
+    Board board = position->position.board;
+    if (kind == FEATURES) {
+        encode_features(rules, board, (float *)out + i * FEATURE_SIZE);
+        return true;
+    }
+    Roll roll;
+    PyObject *item = PyTuple_GetItem(rolls, i);
+    if (!item || !to_row_roll(state, position, item, &roll)) return false;
+    if (kind == OBSERVATIONS)
+        encode_observation(rules, board, roll, (float *)out + i * OBSERVATION_SIZE);
+    else
+        encode_mask(roll ? legal_options(rules, board, roll) : (Options){0},
+                    (uint8_t *)out + i * ACTION_COUNT);
+    return true;
+}
+
+static PyObject *encode(PyObject *module, PyObject *args) {
+    unsigned kind;
+    PyObject *positions, *rolls, *array;
+    if (!PyArg_ParseTuple(args, "IO!O!O", &kind, &PyTuple_Type, &positions, &PyTuple_Type, &rolls,
+                          &array))
+        return NULL;
+    size_t count = (size_t)PyTuple_Size(positions);
+    Buffers buffers = {0};
+    void *out = kind >= MASKS
+                    ? buffer_to_write(&buffers, array, count * ACTION_COUNT, 1)
+                    : buffer_to_write(&buffers, array,
+                                      count * (kind == FEATURES ? FEATURE_SIZE : OBSERVATION_SIZE),
+                                      sizeof(float));
+    bool ok = !buffers.failed;
+    for (Py_ssize_t i = 0; ok && i < (Py_ssize_t)count; i++)
+        ok = encode_row(PyModule_GetState(module), kind, PyTuple_GetItem(positions, i), rolls, i,
+                        out);
+    buffers_release(&buffers);
+    return ok ? new_ref(Py_None) : NULL;
+}
+
+static PyObject *heuristic_terms(PyObject *module, PyObject *args) {
+    PyObject *positions, *array;
+    if (!PyArg_ParseTuple(args, "O!O", &PyTuple_Type, &positions, &array)) return NULL;
+    Py_ssize_t count = PyTuple_Size(positions);
+    Buffers buffers = {0};
+    int32_t *out = buffer_to_write(&buffers, array, (size_t)count * TERM_COUNT, sizeof *out);
+    bool ok = !buffers.failed;
+    for (int term = 0; ok && term < TERM_COUNT; term++) {
+        Weights weights = {0};
+        weights.of[term] = 1;
+        Heuristic unit;
+        heuristic_init(&unit, &weights);
+        for (Py_ssize_t i = 0; ok && i < count; i++) {
+            const PositionObject *position =
+                to_position(PyModule_GetState(module), PyTuple_GetItem(positions, i));
+            ok = position && (!position_is_over(position->position) ||
+                              fail(PyExc_ValueError, "a finished game has no terms"));
+            if (ok)
+                out[i * TERM_COUNT + term] =
+                    heuristic_lead(&unit, &position->rules->rules, position->position.board);
+        }
+    }
+    buffers_release(&buffers);
+    return ok ? new_ref(Py_None) : NULL;
+}
+
+PyMethodDef array_functions[] = {
+    {"encode", encode, METH_VARARGS,
+     "encode($module, kind, positions, rolls, out, /)\n--\n\nFill `out` with features (0), "
+     "observations (1) or masks (2)."},
+    {"heuristic_terms", heuristic_terms, METH_VARARGS,
+     "heuristic_terms($module, positions, out, /)\n--\n\n"
+     "Fill an int32 array with what each of the heuristic's weights multiplies: for fitting them."},
+    {NULL},
+};

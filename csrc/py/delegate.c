@@ -1,0 +1,33 @@
+#include "delegate.h"
+
+PyObject *lookup(const char *module, const char *name) {
+    PyObject *imported = PyImport_ImportModule(module);
+    PyObject *found = imported ? PyObject_GetAttrString(imported, name) : NULL;
+    Py_XDECREF(imported);
+    return found;
+}
+
+/* Takes over `args`, which is NULL if making them failed. */
+static PyObject *call(const char *module, const char *function, PyObject *args, PyObject *kwargs) {
+    PyObject *callable = args ? lookup(module, function) : NULL;
+    PyObject *result = callable ? PyObject_Call(callable, args, kwargs) : NULL;
+    Py_XDECREF(callable);
+    Py_XDECREF(args);
+    return result;
+}
+
+PyObject *delegate(const char *module, const char *function, const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    PyObject *args = Py_VaBuildValue(format, values);
+    va_end(values);
+    return call(module, function, args, NULL);
+}
+
+PyObject *delegate_method(const char *module, const char *function, PyObject *self, PyObject *args,
+                          PyObject *kwargs) {
+    PyObject *first = PyTuple_Pack(1, self);
+    PyObject *all = first ? PySequence_Concat(first, args) : NULL;
+    Py_XDECREF(first);
+    return call(module, function, all, kwargs);
+}

@@ -1,0 +1,174 @@
+#include "agent_life.h"
+
+#include "convert.h"
+#include "delegate.h"
+#include "engine/batch.h"
+#include "engine/cpu.h"
+#include "engine/encode.h"
+#include "engine/match.h"
+#include "errors.h"
+
+/* A base comes before the types that derive from it. */
+static const struct {
+    PyType_Spec *spec;
+    bool is_evaluator;
+} TYPES[TYPE_COUNT] = {
+    [TYPE_RULES] = {&rules_spec}, [TYPE_POSITION] = {&position_spec},
+    [TYPE_MOVE] = {&move_spec},   [TYPE_STICKS] = {&sticks_spec},
+    [TYPE_GAME] = {&game_spec},   [TYPE_EVALUATOR] = {&evaluator_spec},
+    [TYPE_AGENT] = {&agent_spec}, [TYPE_LANES] = {&lanes_spec},
+};
+
+static PyMethodDef *const FUNCTIONS[] = {
+    rules_functions, position_functions, move_functions, check_functions,
+    array_functions, match_functions,    NULL,
+};
+
+static const struct {
+    const char *name;
+    long value;
+} CONSTANTS[] = {
+    {"OFF", OFF},
+    {"FEATURE_SIZE", FEATURE_SIZE},
+    {"OBSERVATION_SIZE", OBSERVATION_SIZE},
+    {"ACTION_COUNT", ACTION_COUNT},
+    {"DEFAULT_MAX_PLIES", DEFAULT_MAX_PLIES},
+    {"EXTRA_THROW_ROLLS", EXTRA_THROW_ROLLS},
+    {"MAX_PLIES_LIMIT", MAX_PLIES_LIMIT},
+    {"MAX_LANES", MAX_LANES},
+    {"LOG_ROLL_SHIFT", LOG_ROLL_SHIFT},
+    {"LOG_NO_ACTION", LOG_NO_ACTION},
+    {"SAVED_LANE_SIZE", sizeof(SavedLane)},
+    {"HEURISTIC_TERMS", TERM_COUNT},
+    {"HEURISTIC_SCALE", HEURISTIC_SCALE},
+    {NULL, 0},
+};
+
+static PyModuleDef definition;
+
+State *state_of(PyTypeObject *type) {
+    for (;; type = PyType_GetSlot(type, Py_tp_base)) {
+        /* Classes made in Python are never immutable, and have no module to ask. */
+        if (!(PyType_GetFlags(type) & Py_TPFLAGS_IMMUTABLETYPE)) continue;
+        PyObject *module = PyType_GetModule(type);
+        if (module && PyModule_GetDef(module) == &definition) return PyModule_GetState(module);
+        PyErr_Clear();
+    }
+}
+
+static PyObject *kernel(PyObject *module, PyObject *unused) {
+    return PyUnicode_FromString(KERNEL_NAMES[cpu_kernel()]);
+}
+
+static PyObject *use_kernel(PyObject *module, PyObject *name) {
+    int choice =
+        to_choice(name, "kernel for this processor", KERNEL_NAMES, (int)cpu_best_kernel() + 1);
+    if (choice < 0) return NULL;
+    cpu_use_kernel((Kernel)choice);
+    Py_RETURN_NONE;
+}
+
+static bool choose_kernel(PyObject *module) {
+    cpu_use_kernel(cpu_best_kernel());
+    const char *wish = getenv("SENET_KERNEL");
+    PyObject *result =
+        wish && *wish ? PyObject_CallMethod(module, "use_kernel", "s", wish) : new_ref(Py_None);
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+static bool add_types(State *state) {
+    for (int i = 0; i < TYPE_COUNT; i++) {
+        PyObject *base = TYPES[i].is_evaluator ? (PyObject *)state->types[TYPE_EVALUATOR] : NULL;
+        state->types[i] =
+            (PyTypeObject *)PyType_FromModuleAndSpec(state->module, TYPES[i].spec, base);
+        if (!state->types[i] || PyModule_AddType(state->module, state->types[i]) < 0) return false;
+    }
+    return true;
+}
+
+static PyObject *rule_sets_new(State *state) {
+    PyObject *sets = PyTuple_New(RULE_SET_COUNT);
+    for (int i = 0; sets && i < RULE_SET_COUNT; i++) {
+        PyObject *rules = (PyObject *)rules_new(state, RULE_SETS[i].fields);
+        if (!rules || PyTuple_SetItem(sets, i, rules) < 0) Py_CLEAR(sets);
+    }
+    return sets;
+}
+
+static bool add_words(PyObject *module, const char *name, const char *const *words, int count) {
+    PyObject *tuple = words_new(words, count);
+    bool ok = PyModule_AddObjectRef(module, name, tuple) == 0;
+    Py_XDECREF(tuple);
+    return ok;
+}
+
+static bool add_names(PyObject *module) {
+    for (int i = 0; FUNCTIONS[i]; i++)
+        if (PyModule_AddFunctions(module, FUNCTIONS[i]) < 0) return false;
+    for (int i = 0; CONSTANTS[i].name; i++)
+        if (PyModule_AddIntConstant(module, CONSTANTS[i].name, CONSTANTS[i].value) < 0)
+            return false;
+    const char *sets[RULE_SET_COUNT];
+    for (int i = 0; i < RULE_SET_COUNT; i++) sets[i] = RULE_SETS[i].name;
+    return add_words(module, "RULE_SETS", sets, RULE_SET_COUNT) &&
+           add_words(module, "LEVELS", LEVEL_NAMES, LEVEL_COUNT) &&
+           add_words(module, "KERNELS", KERNEL_NAMES, (int)cpu_best_kernel() + 1);
+}
+
+static int module_exec(PyObject *module) {
+    State *state = PyModule_GetState(module);
+    state->module = module;
+    heuristic_init(&state->normal, &NORMAL_WEIGHTS);
+    heuristic_init(&state->hard, &HARD_WEIGHTS);
+    bool ok =
+        (sodium_init() >= 0 || fail(PyExc_ImportError, "libsodium could not be initialised")) &&
+        choose_kernel(module) && add_types(state) && add_names(module) &&
+        (state->kept[KEPT_RULE_SETS] = rule_sets_new(state)) &&
+        (state->kept[KEPT_MOVES] = all_moves_new(state)) &&
+        (state->kept[KEPT_SIDES] = lookup("senet._side", "SIDES")) &&
+        (state->kept[KEPT_NUMPY_BOOL] = lookup("numpy", "bool_"));
+    return ok ? 0 : -1;
+}
+
+static int module_traverse(PyObject *module, visitproc visit, void *arg) {
+    State *state = PyModule_GetState(module);
+    for (int i = 0; i < TYPE_COUNT; i++) Py_VISIT(state->types[i]);
+    for (int i = 0; i < KEPT_COUNT; i++) Py_VISIT(state->kept[i]);
+    return 0;
+}
+
+static void module_free(void *module) {
+    State *state = PyModule_GetState(module);
+    for (int i = 0; i < KEPT_COUNT; i++) Py_CLEAR(state->kept[i]);
+    for (int i = 0; i < TYPE_COUNT; i++) Py_CLEAR(state->types[i]);
+}
+
+static PyMethodDef functions[] = {
+    {"kernel", kernel, METH_NOARGS,
+     "kernel($module, /)\n--\n\nThe name of the vector instructions in use."},
+    {"use_kernel", use_kernel, METH_O,
+     "use_kernel($module, name, /)\n--\n\nSwitch the whole process to one of KERNELS."},
+    {NULL},
+};
+
+static PyModuleDef_Slot slots[] = {
+    {Py_mod_exec, module_exec},
+#ifdef Py_GIL_DISABLED
+    {Py_mod_gil, Py_MOD_GIL_NOT_USED},
+#endif
+    {0, NULL},
+};
+
+static PyModuleDef definition = {
+    PyModuleDef_HEAD_INIT,
+    .m_name = "senet._core",
+    .m_doc = "The engine of senet. Its public names are those of the package.",
+    .m_size = sizeof(State),
+    .m_methods = functions,
+    .m_slots = slots,
+    .m_traverse = module_traverse,
+    .m_free = module_free,
+};
+
+PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }

@@ -1,0 +1,83 @@
+/* The module's state, and what every file of the binding needs. */
+#ifndef SENET_PY_STATE_H
+#define SENET_PY_STATE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/heuristic.h"
+
+typedef enum {
+    TYPE_RULES,
+    TYPE_POSITION,
+    TYPE_MOVE,
+    TYPE_STICKS,
+    TYPE_GAME,
+    TYPE_EVALUATOR,
+    TYPE_AGENT,
+    TYPE_LANES,
+    TYPE_COUNT,
+} Type;
+
+/* Objects that are made or looked up once. */
+typedef enum {
+    KEPT_RULE_SETS, /* a tuple of Rules, as RULE_SETS */
+    KEPT_MOVES,     /* a tuple of every Move, so that playing allocates none */
+    KEPT_SIDES,     /* (LIGHT, DARK) */
+    KEPT_NUMPY_BOOL,
+    KEPT_COUNT,
+} Kept;
+
+typedef struct {
+    PyObject *module; /* borrowed */
+    PyTypeObject *types[TYPE_COUNT];
+    PyObject *kept[KEPT_COUNT];
+    Heuristic normal, hard;
+} State;
+
+/* The state behind one of our types, or behind a subclass of one. */
+State *state_of(PyTypeObject *type);
+
+INLINE bool is_a(const State *state, PyObject *object, Type type) {
+    return PyObject_TypeCheck(object, state->types[type]);
+}
+
+/* A zeroed instance. */
+INLINE void *object_new(PyTypeObject *type) {
+    return ((allocfunc)PyType_GetSlot(type, Py_tp_alloc))(type, 0);
+}
+
+/* The end of every tp_dealloc. */
+INLINE void object_free(void *object) {
+    PyTypeObject *type = Py_TYPE((PyObject *)object);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
+    Py_DECREF(type);
+}
+
+INLINE void *new_ref(void *object) { return Py_XNewRef((PyObject *)object); }
+
+INLINE PyObject *new_ref_or_none(void *object) { return new_ref(object ? object : Py_None); }
+
+#define FINAL_TYPE (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE)
+#define BASE_TYPE (FINAL_TYPE | Py_TPFLAGS_BASETYPE)
+
+/* Functions and methods with arguments are all of this one kind; see UNPACK in convert.h. */
+#define ARGUMENTS PyObject *const *args, Py_ssize_t nargs, PyObject *kwnames
+#define WITH_ARGUMENTS(function)                                                                   \
+    (PyCFunction)(void (*)(void))(function), METH_FASTCALL | METH_KEYWORDS
+#define NO_ARGUMENTS(function) (PyCFunction)(void (*)(void))(function), METH_NOARGS
+
+/* Between these, no other thread touches the object, as long as no Python code is called. */
+#ifdef Py_GIL_DISABLED
+#define LOCK(object) Py_BEGIN_CRITICAL_SECTION((PyObject *)(object))
+#define UNLOCK() Py_END_CRITICAL_SECTION()
+#else
+#define LOCK(object) ((void)0)
+#define UNLOCK() ((void)0)
+#endif
+
+#endif

@@ -1,0 +1,70 @@
+"""Senet, the ancient Egyptian race game: an engine, bots, and arrays for training.
+
+>>> import senet
+>>> game = senet.Game(seed="demo")
+>>> game.play(senet.Agent().choose(game)) in game.history
+True
+"""
+
+from senet import sticks
+from senet._arrays import action_mask, features, observe
+from senet._batch import Afterstates, Batch, Step
+from senet._bots import Bot, Policy, play
+from senet._core import (
+    ACTION_COUNT,
+    FEATURE_SIZE,
+    LEVELS,
+    OBSERVATION_SIZE,
+    OFF,
+    RULE_SETS,
+    Agent,
+    Game,
+    Move,
+    Position,
+    Rules,
+    Sticks,
+    perft,
+)
+from senet._errors import BotError, IllegalMoveError, RecordError
+from senet._match import match
+from senet._match_result import MatchResult
+from senet._side import DARK, LIGHT, Side
+from senet._tournament import Tournament, tournament
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "ACTION_COUNT",
+    "DARK",
+    "FEATURE_SIZE",
+    "LEVELS",
+    "LIGHT",
+    "OBSERVATION_SIZE",
+    "OFF",
+    "RULE_SETS",
+    "Afterstates",
+    "Agent",
+    "Batch",
+    "Bot",
+    "BotError",
+    "Game",
+    "IllegalMoveError",
+    "MatchResult",
+    "Move",
+    "Policy",
+    "Position",
+    "RecordError",
+    "Rules",
+    "Side",
+    "Step",
+    "Sticks",
+    "Tournament",
+    "action_mask",
+    "features",
+    "match",
+    "observe",
+    "perft",
+    "play",
+    "sticks",
+    "tournament",
+]

@@ -1,0 +1,6 @@
+"""`python -m senet`."""
+
+from senet._cli import main
+
+if __name__ == "__main__":
+    raise SystemExit(main())

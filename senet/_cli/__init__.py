@@ -1,0 +1,67 @@
+"""The command line. Each sub-command is a module with `configure(parser)` and `run(arguments)`.
+
+The first line of a module's docstring is its help, and `run` returns the exit status. All are
+imported to build the parser, so they import optional libraries only inside `run`.
+"""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+
+import senet
+
+COMMANDS = (
+    "match",
+    "bench",
+)
+
+INTERRUPTED = 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = _parser()
+    arguments = parser.parse_args(argv)
+    if arguments.command is None:
+        parser.print_help()
+        return 0
+    try:
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        print("\ninterrupted", file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # nobody reads on
+        return 1
+    except (ValueError, OSError, ImportError, MemoryError) as error:
+        print(f"senet {arguments.command}: {error or type(error).__name__}", file=sys.stderr)
+        return 2
+    except senet.BotError as error:
+        _report_bot(error, arguments.command)
+        return 1
+    return status
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="senet", description="The ancient Egyptian race game.")
+    parser.add_argument("--version", action="version", version=f"senet {senet.__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name in COMMANDS:
+        module = importlib.import_module(f"{__name__}.{name}")
+        about = module.__doc__ or ""
+        command = commands.add_parser(
+            name, help=about.partition("\n")[0], description=about, allow_abbrev=False
+        )
+        module.configure(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def _report_bot(error: senet.BotError, command: str) -> None:
+    import traceback
+
+    if error.__cause__ and error.__cause__.__traceback__:
+        traceback.print_exception(error.__cause__)
+    print(f"senet {command}: {error}\nThe game so far:\n{error.record}", end="", file=sys.stderr)

@@ -1,0 +1,72 @@
+"""The options that several sub-commands share."""
+
+import argparse
+import importlib
+import os
+import sys
+
+import senet
+from senet._errors import brief, unknown
+from senet._rules_text import FIELDS, read_field
+
+BOT_HELP = f"a level ({', '.join(senet.LEVELS)}), LEVEL:DEPTH, or a Python bot as module:function"
+
+METAVARS = {
+    "pieces": "1-7",
+    "blockade": "0|2|3",
+    "safe": "HOUSE,...|none",
+    "overshoot": "forbidden|water",
+    "end_houses": "wait|advance",
+    "exit_30": "exact|any",
+}
+
+
+def add_rule_flags(parser: argparse.ArgumentParser) -> None:
+    """`--rules SET`, and a flag for each field. `rules_from` reads them."""
+    group = parser.add_argument_group("rules")
+    group.add_argument(
+        "--rules", metavar="SET", help=f"{', '.join(senet.RULE_SETS)} (default: the first)"
+    )
+    for field in FIELDS:
+        flag, about = f"--{field.replace('_', '-')}", getattr(senet.Rules, field).__doc__
+        if field in METAVARS:
+            group.add_argument(flag, metavar=METAVARS[field], help=about)
+        else:
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=about)
+
+
+def has_rule_flags(arguments: argparse.Namespace) -> bool:
+    return any(getattr(arguments, name) is not None for name in ("rules", *FIELDS))
+
+
+def rules_from(arguments: argparse.Namespace) -> senet.Rules:
+    given = {field: value for field in FIELDS if (value := getattr(arguments, field)) is not None}
+    changes = {field: read_field(field, str(value).lower()) for field, value in given.items()}
+    return senet.Rules(None if arguments.rules is None else arguments.rules.lower(), **changes)
+
+
+def bot_from(text: str) -> senet.Bot:
+    """The bot that a word on the command line names: see BOT_HELP."""
+    module, colon, name = text.rpartition(":")
+    if not colon:
+        if text.lower() not in senet.LEVELS:
+            raise ValueError(f"{unknown('level', text, senet.LEVELS)}; or give module:function")
+        return senet.Agent(text.lower())
+    if name.isdecimal():
+        return senet.Agent(module.lower(), depth=int(name))
+    return _import_bot(module, name)
+
+
+def _import_bot(module: str, name: str) -> senet.Bot:
+    """`module` is looked for in the working folder first, and may be a path that ends in .py."""
+    folder, module = os.path.split(module.removesuffix(".py"))
+    if not module or module.startswith("."):
+        raise ValueError("name a Python bot as module:function")
+    sys.path.insert(0, os.path.abspath(folder))
+    found = getattr(importlib.import_module(module), name, None)
+    if found is None:
+        raise ValueError(f"the module {module} has nothing named {brief(name)}")
+    if not callable(found) or isinstance(found, type):
+        raise ValueError(f"{module}:{name} is no bot: a bot is called as bot(position, roll)")
+    bot: senet.Bot = found
+    return bot

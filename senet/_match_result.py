@@ -1,0 +1,123 @@
+"""The result of a match."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import operator
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from senet._bots import is_agent, twin
+from senet._core import Agent, Game, Rules
+from senet._errors import brief, wrong_type
+from senet._fixture import Fixture
+from senet._pickling import Saved, public
+from senet._setup import Setup, game_from_log
+from senet._statistics import wilson_interval
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+
+@public
+class MatchResult(Saved):
+    """What `match` gives. Every figure is for the first bot, `a`."""
+
+    names: tuple[str, str]
+    """The names of `a` and `b`."""
+    seed: bytes
+    """The match's seed."""
+    wins: int
+    losses: int
+    draws: int
+
+    _setup: Setup
+    _half_points: bytearray
+    _logs: list[bytes] | None
+    _agents: tuple[Agent, ...]  # without logs: the two that play a game again when it is wanted
+
+    def __init__(self) -> None:
+        raise TypeError("a MatchResult comes from senet.match")
+
+    @classmethod
+    def _of(
+        cls,
+        fixture: Fixture,
+        names: tuple[str, str],
+        half_points: bytearray,
+        logs: list[bytes] | None,
+    ) -> Self:
+        self = cls.__new__(cls)
+        self.names, self.seed, self._setup = names, fixture.seed, fixture.setup
+        self.losses, self.draws, self.wins = (half_points.count(points) for points in range(3))
+        self._half_points, self._logs = half_points, logs
+        bots = (fixture.a, fixture.b) if logs is None else ()
+        self._agents = tuple(twin(bot, bot.seed) for bot in bots if is_agent(bot))
+        return self
+
+    def _for_b(self) -> Self:
+        """The same games, with every figure for the other bot."""
+        other = copy.copy(self)
+        other.names, other.wins, other.losses = self.names[::-1], self.losses, self.wins
+        other._half_points = self._half_points.translate(bytes.maketrans(b"\0\2", b"\2\0"))
+        return other
+
+    @property
+    def games(self) -> int:
+        return len(self._half_points)
+
+    @property
+    def rules(self) -> Rules:
+        return self._setup[0].rules
+
+    @property
+    def win_rate(self) -> float:
+        """The mean score, 0 to 1: a draw counts a half."""
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def ci95(self) -> tuple[float, float]:
+        """The 95% confidence interval of `win_rate` (Wilson's), as (low, high)."""
+        return wilson_interval(self.wins + self.draws / 2, self.games)
+
+    @functools.cached_property
+    def scores(self) -> NDArray[np.float64]:
+        """The score in each game, 1, 0.5 or 0, as a read-only array."""
+        scores = np.frombuffer(self._half_points, np.uint8) / 2
+        scores.flags.writeable = False
+        return scores
+
+    def game(self, i: int) -> Game:
+        """Game number `i`, finished. Its throws are scripted, so it has no seed of its own."""
+        if isinstance(i, bool) or not hasattr(i, "__index__"):
+            raise wrong_type("a game's number", "a whole number", i)
+        if not -self.games <= (number := operator.index(i)) < self.games:
+            raise NoSuchGameError(
+                f"the games are numbered 0 to {self.games - 1}, not {brief(number)}"
+            )
+        number %= self.games
+        logs = self._logs
+        if logs is None:
+            fixture = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
+            logs, number = fixture.play(range(number, number + 1), keep_logs=True).logs or [], 0
+        return game_from_log(self._setup, logs[number])
+
+    def __repr__(self) -> str:
+        low, high = self.ci95
+        drawn = f", {self.draws:,} drawn" if self.draws else ""
+        return (
+            f"{self.names[0]} against {self.names[1]}: {self.win_rate:.1%}"
+            f" (95% interval {low:.1%} to {high:.1%});"
+            f" {self.wins:,} won, {self.losses:,} lost{drawn}"
+        )
+
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        version, attributes = super().__getstate__()
+        attributes.pop("scores", None)
+        return version, attributes
+
+
+class NoSuchGameError(IndexError, ValueError):
+    """A wrong value, as everywhere in senet, and a wrong index, as everywhere in Python."""
