@@ -6,6 +6,8 @@
 True
 """
 
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
 from senet import sticks
 from senet._arrays import action_mask, features, observe
 from senet._batch import Afterstates, Batch, Step
@@ -68,3 +70,15 @@ __all__ = [
     "sticks",
     "tournament",
 ]
+
+if _TYPE_CHECKING:
+    from senet import svg as svg
+else:
+
+    def __getattr__(name: str) -> object:
+        """Import a heavier module when it is first named."""
+        if name not in ("svg",):
+            raise AttributeError(f"module 'senet' has no attribute {name!r}")
+        import importlib
+
+        return importlib.import_module(f"senet.{name}")

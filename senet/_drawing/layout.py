@@ -1,0 +1,34 @@
+"""Where things are, in the picture's own units."""
+
+Point = tuple[float, float]
+
+WIDTH, HEIGHT = 720, 416
+BOX_HEIGHT = 316
+MARGIN = 40
+HOUSE_WIDTH, HOUSE_HEIGHT = 64, 72
+ROW_GAP = 10
+
+WELL_TOP, WELL_WIDTH, WELL_HEIGHT = 326, 232, 76
+WELL_LEFT = (28, WIDTH - 28 - WELL_WIDTH)
+HOME_SCALE = 0.78
+
+WATER = 27
+
+
+def corner(house: int) -> Point:
+    """The top left of a house."""
+    row, step = divmod(house - 1, 10)
+    column = 9 - step if row == 1 else step
+    return MARGIN + column * HOUSE_WIDTH, MARGIN + row * (HOUSE_HEIGHT + ROW_GAP)
+
+
+def middle(house: int) -> Point:
+    """The middle of a piece that stands on a house."""
+    x, y = corner(house)
+    return x + HOUSE_WIDTH / 2, y + 42
+
+
+def home(side: int, count: int, pieces: int) -> Point:
+    """The middle of the piece that a side bears off after `count` others, of `pieces` in all."""
+    step = min(40, (WELL_WIDTH - 16) // pieces)
+    return WELL_LEFT[side] + WELL_WIDTH / 2 + (count - (pieces - 1) / 2) * step, WELL_TOP + 50

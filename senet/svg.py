@@ -1,0 +1,113 @@
+"""Pictures of positions and games."""
+
+from collections.abc import Iterable, Sequence
+
+from senet._core import Agent, Game, Move, Position, check_flag, check_roll, check_whole
+from senet._drawing import layout, palette
+from senet._drawing.options import THEMES, names_of, sides_of, theme_of
+from senet._drawing.scene import Scene, faces_for, led_to
+from senet._errors import wrong_type
+from senet._files import StrPath, write_atomically
+from senet._side import SideLike
+
+__all__ = ["Picture", "board"]
+
+
+class Picture(str):
+    """The text of an SVG file, which draws itself in a notebook."""
+
+    __slots__ = ()
+
+    def _repr_svg_(self) -> str:
+        return str(self)
+
+    def save(self, path: StrPath) -> None:
+        """Write the SVG file."""
+        write_atomically(path, self.encode())
+
+
+def board(
+    subject: Position | Game,
+    roll: int | None = None,
+    *,
+    theme: str = "light",
+    width: int = layout.WIDTH,
+    names: Sequence[str] | None = None,
+    last_move: Move | bool | None = True,
+    legal_moves: bool = False,
+    threats: SideLike | bool = False,
+    protected: SideLike | bool = False,
+    walls: SideLike | bool = False,
+    ranking: Agent | str | Iterable[tuple[Move, float]] | None = None,
+) -> Picture:
+    """Draw a position, or a game as it stands.
+
+    Args:
+        roll: what the sticks show, 1 to 5. A game brings its own.
+        theme: `"light"` or `"dark"`.
+        width: in pixels. The picture shrinks to fit a narrower page.
+        names: the light player's and the dark player's.
+        last_move: mark a game's last move, or the `Move` that led to a position.
+        legal_moves: make the pieces that can move glow, and ring where they land. Needs a roll.
+        threats: give the chance that the enemy's next throw can swap a piece.
+        protected: put a shield by each protected piece.
+        walls: draw blockades. These three take one side, or `True` for both.
+        ranking: give each move's value for the mover, and an arrow for the best. Takes an
+            `Agent`, a level's name, or what `Agent.rank` returned. Needs a roll.
+    """
+    colours = palette.THEMES[theme_of(theme, THEMES)]
+    width = check_whole(width, "width", 1, 10_000)
+    if not isinstance(last_move, Move | bool | None):
+        raise wrong_type("last_move", "a Move, True or False", last_move)
+    legal_moves = check_flag(legal_moves, "legal_moves")
+    if isinstance(subject, Game):
+        position, faces = subject.position, None
+        if roll is None:
+            roll, faces = subject.roll, subject.faces
+        if last_move is True and subject.history:
+            last_move = subject.history[-1]
+    elif isinstance(subject, Position):
+        position, faces = subject, None
+        if roll is None and not position.is_over and (legal_moves or ranking is not None):
+            raise ValueError("legal_moves and ranking need a roll: board(position, roll=3, ...)")
+    else:
+        raise wrong_type("what is drawn", "a Position or a Game", subject)
+
+    if isinstance(last_move, Move) and not led_to(last_move, position):
+        raise ValueError(f"{last_move} cannot have been the last move in {position}")
+
+    scene = Scene(
+        position,
+        names=names_of(names, ("", "")),
+        last_move=last_move if isinstance(last_move, Move) else None,
+        threats=sides_of(threats, "threats"),
+        protected=sides_of(protected, "protected"),
+        walls=sides_of(walls, "walls"),
+    )
+    if roll is not None:
+        moves = position.legal_moves(roll)
+        scene.faces = faces or faces_for(check_roll(roll))
+        if legal_moves:
+            scene.legal_moves = moves
+        if ranking is not None and moves:
+            scene.ranking = _ranked(ranking, position, roll)
+    return Picture(scene.svg(colours, width))
+
+
+def _ranked(
+    ranking: Agent | str | Iterable[tuple[Move, float]], position: Position, roll: int
+) -> list[tuple[Move, float]]:
+    if isinstance(ranking, str):
+        ranking = Agent(ranking)
+    if isinstance(ranking, Agent):
+        return ranking.rank(position, roll)
+    try:
+        ranked = [(move, float(value)) for move, value in ranking]
+    except (TypeError, ValueError):
+        raise TypeError("ranking must be an Agent, a level's name or (move, value) pairs") from None
+    for move, value in ranked:
+        if move not in position.legal_moves(roll):
+            raise ValueError(f"ranking holds {move!r}, which is no legal Move with a {roll} here")
+        if not 0 <= value <= 1:
+            raise ValueError(f"ranking gives {move} the value {value}; values run from 0 to 1")
+    return sorted(ranked, key=lambda pair: -pair[1])
