@@ -11,7 +11,7 @@
 /* Rules of thumb: pairs count, and so does progress, a little more at the rear. So the water is
  * the worst move, and a swap, which sets the enemy back, a good one. */
 const Weights NORMAL_WEIGHTS = {{
-       50,    48,     0,     0,     0,     0,
+       50,    48,     0,     0,     0,     0,     0,     0,     0,     0,
     -1185, -1138, -1092, -1046, -1001,  -956,  -912,  -868,  -825,  -782,
      -740,  -698,  -657,  -616,  -576,  -536,  -497,  -458,  -420,  -382,
      -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
@@ -19,44 +19,67 @@ const Weights NORMAL_WEIGHTS = {{
 
 /* From docs/scripts/fit_hard.py. */
 const Weights HARD_WEIGHTS = {{
-       27,   -27,    67,    24,   -17,     9,
-     -137,  -156,  -188,  -200,  -177,  -171,  -184,  -189,  -188,  -185,
-     -179,  -161,  -167,  -158,  -159,  -152,  -144,  -143,  -141,  -131,
-     -118,  -123,  -102,   -94,  -102,    20,     0,     3,    26,    74,
+       55,     3,    64,    29,   -19,     6,    41,   -24,  3607,    -8,
+     -541,  -531,  -518,  -524,  -486,  -468,  -452,  -419,  -397,  -367,
+     -349,  -312,  -303,  -272,  -248,  -222,  -196,  -172,  -154,  -123,
+      -95,   -86,   -58,   -35,   -52,    47,     0,    44,    50,   121,
 }};
 
 // clang-format on
 
-INLINE int32_t side_count(const Heuristic *heuristic, const Rules *rules, Houses own,
-                          Houses enemy) {
-    const int32_t *weight = heuristic->weights.of;
-    Houses ahead = enemy ^ -enemy;
-    Houses in_range = enemy << 1 | enemy << 2 | enemy << 3;
-    Houses protected = protected_pieces(rules, own);
-    return heuristic->rows[0][own >> 1 & 1023] + heuristic->rows[1][own >> 11 & 1023] +
-           heuristic->rows[2][own >> 21] + weight[TERM_PROTECTED] * house_count(protected) +
-           weight[TERM_PROTECTED_AHEAD] * house_count(protected & ahead) +
-           weight[TERM_WALL_AHEAD] * house_count(blockade_pieces(rules, own) & ahead) +
-           weight[TERM_IN_RANGE] * house_count(exposed_pieces(rules, own) & in_range) +
-           weight[TERM_REAR] * rear_house(own);
+/* As house_count, but in steps that vectorise. */
+INLINE int32_t tally(Houses houses) {
+    houses -= houses >> 1 & 0x55555555;
+    houses = (houses & 0x33333333) + (houses >> 2 & 0x33333333);
+    houses = (houses + (houses >> 4)) & 0x0F0F0F0F;
+    houses += houses >> 8;
+    return (int32_t)((houses + (houses >> 16)) & 63);
 }
 
-INLINE int32_t lead(const Heuristic *heuristic, const Rules *rules, Board board) {
-    return heuristic->weights.of[TERM_THROW] +
-           side_count(heuristic, rules, board.mine, board.theirs) -
-           side_count(heuristic, rules, board.theirs, board.mine);
+INLINE int32_t shape_count(const int32_t *weight, const Rules *rules, Houses own, Houses enemy) {
+    Houses ahead = enemy ^ -enemy, in_range = enemy << 1 | enemy << 2 | enemy << 3;
+    Houses protected = protected_pieces(rules, own), exposed = exposed_pieces(rules, own);
+    Houses walls = blockade_pieces(rules, own);
+    return weight[TERM_PROTECTED] * tally(protected) +
+           weight[TERM_PROTECTED_AHEAD] * tally(protected & ahead) +
+           weight[TERM_EXPOSED_AHEAD] * tally(exposed & ahead) +
+           weight[TERM_IN_RANGE] * tally(exposed & in_range) +
+           weight[TERM_WALL_AHEAD] * tally(walls & ahead) +
+           weight[TERM_HELD] * tally(enemy & (walls >> 1 | walls >> 2 | walls >> 3)) +
+           weight[TERM_REAR] * tally(rear_only(own) - 1) +
+           weight[TERM_HOME] * !(own & (HOUSE(BEAUTY) - 1)) +
+           weight[TERM_LAST_PIECE] * !(own & (own - 1));
+}
+
+INLINE int32_t shape_lead(const int32_t *weight, const Rules *rules, Board board) {
+    return weight[TERM_THROW] + shape_count(weight, rules, board.mine, board.theirs) -
+           shape_count(weight, rules, board.theirs, board.mine);
+}
+
+INLINE int32_t house_lead(const Heuristic *heuristic, Board board) {
+    int32_t lead = 0;
+    for (int row = 0; row < 3; row++) {
+        const int32_t *sums = heuristic->rows[row];
+        lead +=
+            sums[board.mine >> (10 * row + 1) & 1023] - sums[board.theirs >> (10 * row + 1) & 1023];
+    }
+    return lead;
 }
 
 int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board board) {
-    return lead(heuristic, rules, board);
+    return house_lead(heuristic, board) + shape_lead(heuristic->weights.of, rules, board);
 }
 
+/* Two loops, because the look-ups would keep the second from being vectorised. The leads are whole
+ * numbers that a float holds exactly. */
 INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
-                          const Board *boards, size_t count, float *values) {
-    for (size_t i = 0; i < count; i++)
-        values[i] = (float)lead((const Heuristic *)self, rules, boards[i]);
-    for (size_t i = 0; i < count; i++)
-        values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
+                          const Board *boards, size_t count, float *restrict values) {
+    const Heuristic *heuristic = (const Heuristic *)self;
+    for (size_t i = 0; i < count; i++) values[i] = (float)house_lead(heuristic, boards[i]);
+    for (size_t i = 0; i < count; i++) {
+        float lead = values[i] + (float)shape_lead(heuristic->weights.of, rules, boards[i]);
+        values[i] = 0.5F + 0.5F * lead / (HEURISTIC_SCALE + fabsf(lead));
+    }
     return true;
 }
 

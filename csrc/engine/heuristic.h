@@ -9,9 +9,13 @@ typedef enum {
     TERM_THROW,           /* being the side to throw */
     TERM_PROTECTED,       /* each protected piece */
     TERM_PROTECTED_AHEAD, /* each of those that is ahead */
+    TERM_EXPOSED_AHEAD,   /* each piece that is ahead and can be swapped */
+    TERM_IN_RANGE,        /* each of those with an enemy 1 to 3 houses behind */
     TERM_WALL_AHEAD,      /* each piece of a blockade that is ahead */
-    TERM_IN_RANGE,        /* each piece that can be swapped, with an enemy 1 to 3 houses behind */
+    TERM_HELD,            /* each enemy piece 1 to 3 houses behind a piece of a blockade */
     TERM_REAR,            /* each house that the rear piece has come */
+    TERM_HOME,            /* having every piece on 26 or beyond */
+    TERM_LAST_PIECE,      /* having only one piece left */
     TERM_HOUSE,           /* the first of 30: a piece on each house, against one borne off */
     TERM_COUNT = TERM_HOUSE + LAST_HOUSE,
 } Term;

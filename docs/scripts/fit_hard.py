@@ -20,8 +20,8 @@ from senet import _core
 
 Floats = NDArray[np.float64]
 
-SHARPNESS = 150  # how strictly the fit's softened choice follows the values
-VALUE_WEIGHT = 0.5  # keeps the values near the exact ones, which the search averages
+SHARPNESS = 400  # how strictly the fit's softened choice follows the values
+VALUE_WEIGHT = 0.02  # keeps the values near the exact ones, which the search averages
 
 
 class Decision(NamedTuple):
