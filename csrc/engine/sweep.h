@@ -1,0 +1,42 @@
+/* One step of value iteration on the stale rows of a run, in place. */
+#ifndef SENET_SWEEP_H
+#define SENET_SWEEP_H
+
+#include <stdatomic.h>
+
+#include "rowmoves.h"
+
+/* A row makes the rows that read it stale when one update moves a value by more than the
+ * tolerance, or when smaller changes add up to more than MAX_DRIFT. Both are in 65,535ths. */
+enum { SWEEP_TOLERANCE = 2, MAX_DRIFT = 5 };
+
+typedef struct {
+    atomic_bool stale; /* it needs an update */
+    uint8_t drift;     /* how far its values have moved since it last marked its readers stale */
+    uint8_t retreats;  /* bit r: with a roll of r, some lane moves backward to another row */
+} RowState;
+
+/* One layer of the pair being solved. Every array has SHUFFLE_OVERREAD values to spare. */
+typedef struct {
+    Value *values;
+    /* Where bearing off leads: [0] if the same side throws again, [1] if the other does. Both are
+     * NULL if it wins. */
+    const Value *smaller[2];
+    int smaller_lanes;
+    RowMoves moves;
+} SweepSide;
+
+/* `mine` against `theirs` and the reverse lead into each other, so they are solved together. */
+typedef struct {
+    Rules rules;
+    Kernel kernel;
+    int pieces, lanes; /* in a row */
+    int side_count;    /* 1 if the two layers are the same */
+    SweepSide sides[2];
+    RowState *states;
+} Sweep;
+
+/* Updates the stale rows among `count` from `first` on, in order. Returns how many there were. */
+int sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count);
+
+#endif
