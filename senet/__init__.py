@@ -28,6 +28,8 @@ from senet._core import (
     perft,
 )
 from senet._errors import BotError, IllegalMoveError, RecordError
+from senet._exact.solving import solve
+from senet._exact.table import Table
 from senet._match import match
 from senet._match_result import MatchResult
 from senet._side import DARK, LIGHT, Side
@@ -60,6 +62,7 @@ __all__ = [
     "Side",
     "Step",
     "Sticks",
+    "Table",
     "Tournament",
     "action_mask",
     "features",
@@ -67,6 +70,7 @@ __all__ = [
     "observe",
     "perft",
     "play",
+    "solve",
     "sticks",
     "tournament",
 ]

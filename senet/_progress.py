@@ -31,6 +31,11 @@ class Progress:
         elif progress is None and _has_audience():
             self._shows_at = time.monotonic() + PATIENCE_SECONDS
 
+    @property
+    def is_visible(self) -> bool:
+        """Whether a bar is shown if the job takes long enough."""
+        return self._shows_at < float("inf")
+
     def update(self, done: int) -> None:
         if self._callback:
             self._callback(done, self._total)

@@ -43,7 +43,7 @@ Houses row_houses(uint32_t row, int pieces) {
     return occupied;
 }
 
-int lane_of(Colouring colouring, int pieces) {
+int colouring_lane(Colouring colouring, int pieces) {
     uint32_t lane = 0;
     for (; colouring; colouring &= colouring - 1)
         lane += CHOOSE[pieces - 1 - __builtin_ctz(colouring)][__builtin_popcount(colouring)];

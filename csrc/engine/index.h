@@ -63,6 +63,6 @@ INLINE uint64_t board_index(Board board) {
 /* The colours of a row's pieces: bit i is set if the i-th from the rear is the thrower's. */
 typedef unsigned Colouring;
 
-int lane_of(Colouring colouring, int pieces);
+int colouring_lane(Colouring colouring, int pieces);
 
 #endif

@@ -33,7 +33,7 @@ static int lane_after(const RowMove *move, Colouring colouring, int pieces) {
     } else {
         colouring = with_own_piece(without_piece(colouring, move->piece), move->place);
     }
-    return lane_of(move->handover ? colouring ^ ((1U << pieces) - 1) : colouring, pieces);
+    return colouring_lane(move->handover ? colouring ^ ((1U << pieces) - 1) : colouring, pieces);
 }
 
 /* The lanes in which the piece on `house` may move, judged by the pieces on `near` alone. */
@@ -149,7 +149,7 @@ bool row_moves_init(RowMoves *self, const Rules *rules, int mine, int theirs, Ke
         backward->walks[roll] = backward->drowns[roll] = backward->exits[roll] = 0;
     for (Colouring colouring = 0; colouring < 1U << builder.pieces; colouring++) {
         if (__builtin_popcount(colouring) != mine) continue;
-        int lane = lane_of(colouring, builder.pieces);
+        int lane = colouring_lane(colouring, builder.pieces);
         builder.colourings[lane] = colouring;
         add_lane(&self->all_lanes, lane);
     }

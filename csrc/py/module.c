@@ -5,6 +5,7 @@
 #include "engine/batch.h"
 #include "engine/cpu.h"
 #include "engine/encode.h"
+#include "engine/index.h"
 #include "engine/match.h"
 #include "errors.h"
 
@@ -13,15 +14,16 @@ static const struct {
     PyType_Spec *spec;
     bool is_evaluator;
 } TYPES[TYPE_COUNT] = {
-    [TYPE_RULES] = {&rules_spec}, [TYPE_POSITION] = {&position_spec},
-    [TYPE_MOVE] = {&move_spec},   [TYPE_STICKS] = {&sticks_spec},
-    [TYPE_GAME] = {&game_spec},   [TYPE_EVALUATOR] = {&evaluator_spec},
-    [TYPE_AGENT] = {&agent_spec}, [TYPE_LANES] = {&lanes_spec},
+    [TYPE_RULES] = {&rules_spec},   [TYPE_POSITION] = {&position_spec},
+    [TYPE_MOVE] = {&move_spec},     [TYPE_STICKS] = {&sticks_spec},
+    [TYPE_GAME] = {&game_spec},     [TYPE_EVALUATOR] = {&evaluator_spec},
+    [TYPE_AGENT] = {&agent_spec},   [TYPE_LANES] = {&lanes_spec},
+    [TYPE_SOLVER] = {&solver_spec}, [TYPE_LOOKUP] = {&lookup_spec, true},
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions, position_functions, move_functions, check_functions,
-    array_functions, match_functions,    NULL,
+    rules_functions, position_functions, move_functions,  check_functions,
+    array_functions, match_functions,    image_functions, NULL,
 };
 
 static const struct {
@@ -41,6 +43,7 @@ static const struct {
     {"SAVED_LANE_SIZE", sizeof(SavedLane)},
     {"HEURISTIC_TERMS", TERM_COUNT},
     {"HEURISTIC_SCALE", HEURISTIC_SCALE},
+    {"MAX_SOLVED_PIECES", MAX_SOLVED_PIECES},
     {NULL, 0},
 };
 

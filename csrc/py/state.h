@@ -20,6 +20,8 @@ typedef enum {
     TYPE_EVALUATOR,
     TYPE_AGENT,
     TYPE_LANES,
+    TYPE_SOLVER,
+    TYPE_LOOKUP,
     TYPE_COUNT,
 } Type;
 

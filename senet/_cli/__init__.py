@@ -14,6 +14,7 @@ import senet
 
 COMMANDS = (
     "match",
+    "solve",
     "bench",
 )
 

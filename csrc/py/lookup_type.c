@@ -1,0 +1,170 @@
+/* The half of senet.Table that is written in C: it looks values up. */
+#include "objects.h"
+
+#include "buffers.h"
+#include "convert.h"
+#include "errors.h"
+#include "images.h"
+
+typedef struct {
+    EvaluatorObject base;
+    Evaluator evaluator;
+    RulesObject *rules;
+    PyObject *name; /* for messages: "the table in ..." */
+    Images images;
+    Table table;
+} LookupObject;
+
+/* Says why `board` has no value. */
+static void raise_no_value(const LookupObject *self, Board board) {
+    int mine = house_count(board.mine), theirs = house_count(board.theirs);
+    int most = mine > theirs ? mine : theirs, pieces = self->rules->rules.pieces;
+    if (most > pieces) {
+        PyErr_Format(PyExc_ValueError,
+                     "%U holds positions with up to %d pieces a side, and this one has %d",
+                     self->name, pieces, most);
+    } else {
+        PyErr_Format(PyExc_ValueError,
+                     "%U is damaged: a checksum in %d-%d.layer does not match. Delete that file, "
+                     "and solving into the same folder makes it again",
+                     self->name, mine, theirs);
+    }
+}
+
+static bool evaluate_boards(const Evaluator *evaluator, const Rules *rules, const Board *boards,
+                            size_t count, float *values) {
+    const LookupObject *self =
+        (const LookupObject *)((const char *)evaluator - offsetof(LookupObject, evaluator));
+    size_t failed = table_values(&self->table, boards, count, values);
+    if (failed == count) return true;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    raise_no_value(self, boards[failed]);
+    PyGILState_Release(gil);
+    return false;
+}
+
+static bool plays_alike(const LookupObject *self, RulesObject *rules) {
+    return rules_play_alike(&self->rules->rules, &rules->rules) ||
+           fail(PyExc_ValueError, "%U was made for other rules: %R, not %R", self->name,
+                self->rules, rules);
+}
+
+/* A game with fewer pieces is the end of one with more. */
+static bool accepts(EvaluatorObject *object, RulesObject *rules) {
+    const LookupObject *self = (const LookupObject *)object;
+    int pieces = self->rules->rules.pieces;
+    return plays_alike(self, rules) &&
+           (rules->rules.pieces <= pieces ||
+            fail(PyExc_ValueError,
+                 "%U was made for other rules: up to %d pieces a side, and these have %d",
+                 self->name, pieces, rules->rules.pieces));
+}
+
+static PyObject *lookup_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    RulesObject *rules;
+    unsigned long long key;
+    PyObject *dict, *name;
+    if (!PyArg_ParseTuple(args, "O!KOU", state_of(type)->types[TYPE_RULES], &rules, &key, &dict,
+                          &name))
+        return NULL;
+    LookupObject *self = object_new(type);
+    if (!self) return NULL;
+    self->rules = new_ref(rules);
+    self->name = new_ref(name);
+    bool ok = true;
+    for (int mine = 1; mine <= rules->rules.pieces; mine++)
+        for (int theirs = 1; theirs <= rules->rules.pieces; theirs++)
+            ok = ok && images_hold(&self->images, dict, mine, theirs, false);
+    if (!ok || !(table_init(&self->table, &self->images.layers, key) || PyErr_NoMemory())) {
+        Py_DECREF(self);
+        return NULL;
+    }
+    /* Few at a time, as each may have to wait for the disk. */
+    self->evaluator = (Evaluator){.evaluate = evaluate_boards, .batch_size = 256};
+    self->base.evaluator = &self->evaluator;
+    self->base.accepts = accepts;
+    return (PyObject *)self;
+}
+
+static void dealloc(LookupObject *self) {
+    table_free(&self->table);
+    images_release(&self->images);
+    Py_XDECREF((PyObject *)self->rules);
+    Py_XDECREF(self->name);
+    object_free(self);
+}
+
+static PyObject *evaluate(LookupObject *self, ARGUMENTS) {
+    UNPACK("evaluate", 1, "position");
+    const PositionObject *position = to_position(self->rules->state, argument[0]);
+    float value;
+    if (!position || !plays_alike(self, position->rules) ||
+        !evaluate_boards(&self->evaluator, NULL, &position->position.board, 1, &value))
+        return NULL;
+    return PyFloat_FromDouble(value);
+}
+
+static bool is_board(Board board) {
+    Houses occupied = board.mine | board.theirs;
+    return occupied && !(occupied & ~DRY_HOUSES) && !(board.mine & board.theirs);
+}
+
+/* Works on copies, as another thread could change the array once it is checked. */
+static bool look_up_all(const LookupObject *self, const Board *boards, size_t count,
+                        float *values) {
+    Board copies[256];
+    for (size_t first = 0, size; first < count; first += size) {
+        size = count - first < 256 ? count - first : 256;
+        memcpy(copies, boards + first, size * sizeof *copies);
+        for (size_t i = 0; i < size; i++)
+            if (!is_board(copies[i]))
+                return fail(PyExc_ValueError, "row %zu is no board", first + i);
+        PyThreadState *released = PyEval_SaveThread();
+        bool ok = evaluate_boards(&self->evaluator, NULL, copies, size, values + first);
+        PyEval_RestoreThread(released);
+        if (!ok || PyErr_CheckSignals() < 0) return false;
+    }
+    return true;
+}
+
+static PyObject *look_up(LookupObject *self, PyObject *args) {
+    PyObject *boards_array, *values_array;
+    if (!PyArg_ParseTuple(args, "OO", &boards_array, &values_array)) return NULL;
+    Py_ssize_t count = PyObject_Size(values_array);
+    if (count < 0) return NULL;
+    Buffers buffers = {0};
+    const Board *boards = buffer_to_read(&buffers, boards_array, 2 * (size_t)count, sizeof(Houses));
+    float *values = buffer_to_write(&buffers, values_array, count, sizeof *values);
+    bool ok = !buffers.failed && look_up_all(self, boards, count, values);
+    buffers_release(&buffers);
+    return ok ? new_ref(Py_None) : NULL;
+}
+
+static PyObject *get_rules(LookupObject *self, void *unused) { return new_ref(self->rules); }
+
+static PyMethodDef methods[] = {
+    {"evaluate", WITH_ARGUMENTS(evaluate),
+     "evaluate($self, /, position)\n--\n\n"
+     "The value of a position under perfect play, 0 to 1, for the side about to throw.\n\n"
+     "Its rules may differ from the table's in `pieces`, if no more than the table's are left."},
+    {"_look_up", (PyCFunction)look_up, METH_VARARGS,
+     "_look_up($self, boards, values, /)\n--\n\n"
+     "Fill float32 `values` from uint32 `boards`: rows of (mine, theirs), bit h for house h."},
+    {NULL},
+};
+
+static PyGetSetDef getters[] = {
+    {"rules", (getter)get_rules, NULL, "The rules that were solved."},
+    {NULL},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc, "Lookup(rules, key, images, name, /)\n--\n\nThe base of Table."},
+    {Py_tp_new, lookup_new},
+    {Py_tp_dealloc, dealloc},
+    {Py_tp_methods, methods},
+    {Py_tp_getset, getters},
+    {0, NULL},
+};
+
+PyType_Spec lookup_spec = {"senet._core.Lookup", sizeof(LookupObject), 0, BASE_TYPE, slots};

@@ -1,0 +1,101 @@
+"""Layers: the positions with given numbers of pieces, and the memory that holds their values."""
+
+import contextlib
+import hashlib
+import json
+import math
+import mmap
+from collections.abc import Iterator
+from typing import Any, TypeAlias
+
+from senet import _core
+from senet._core import Rules
+from senet._rules_text import FIELDS
+
+# The pieces of the side to throw, and of the other.
+Layer: TypeAlias = tuple[int, int]
+# A layer's values and checksums, the same in memory and on disk: see csrc/engine/table.h.
+Image: TypeAlias = mmap.mmap | bytes
+
+DRY_HOUSES = 29
+BLOCKS_PER_STEP = 1024
+
+
+def all_layers(pieces: int) -> list[Layer]:
+    """Smallest first, so each comes after those that it leads to."""
+    counts = range(1, pieces + 1)
+    layers = [(mine, theirs) for mine in counts for theirs in counts]
+    return sorted(layers, key=lambda layer: (sum(layer), max(layer), -layer[0]))
+
+
+def pair_of(layer: Layer) -> list[Layer]:
+    """A layer and its reverse, which lead into each other and so are solved together."""
+    return sorted({layer, (layer[1], layer[0])}, reverse=True)
+
+
+def inputs_of(layer: Layer) -> list[Layer]:
+    """The layers to which bearing off leads from the pair."""
+    smaller = [(mine - 1, theirs) for mine, theirs in pair_of(layer) if mine > 1]
+    return sorted({each for one in smaller for each in pair_of(one)})
+
+
+def row_count(layer: Layer) -> int:
+    return math.comb(DRY_HOUSES, sum(layer))
+
+
+def position_count(layer: Layer) -> int:
+    return row_count(layer) * math.comb(sum(layer), layer[0])
+
+
+def byte_count(layer: Layer) -> int:
+    return _core.image_size(*layer)[1]
+
+
+def fields_of(rules: Rules) -> dict[str, Any]:
+    return {field: getattr(rules, field) for field in FIELDS}
+
+
+def digest(data: object) -> str:
+    """The SHA-256 of JSON data, however it was laid out."""
+    text = json.dumps(data, sort_keys=True, separators=(",", ":"))
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def key_of(rules: Rules) -> int:
+    """What ties a layer's checksums to its rules."""
+    return int(digest(fields_of(rules))[:16], 16)
+
+
+def new_image(layer: Layer) -> mmap.mmap:
+    try:
+        image = mmap.mmap(-1, byte_count(layer), flags=mmap.MAP_PRIVATE)
+    except OSError as error:
+        raise MemoryError(f"no memory for a layer of {size_text(byte_count(layer))}") from error
+    # The solver reads from many places at once, and huge pages spare it most misses of the TLB.
+    with contextlib.suppress(AttributeError, OSError):
+        image.madvise(mmap.MADV_HUGEPAGE)
+    return image
+
+
+def _steps(layer: Layer) -> Iterator[tuple[int, int]]:
+    """(first block, count), few enough at a time that Ctrl-C is prompt."""
+    blocks = _core.image_size(*layer)[0]
+    for first in range(0, blocks, BLOCKS_PER_STEP):
+        yield first, min(BLOCKS_PER_STEP, blocks - first)
+
+
+def seal(image: Image, key: int, layer: Layer) -> None:
+    for step in _steps(layer):
+        _core.image_checksums(image, key, layer, *step, True)
+
+
+def is_intact(image: Image, key: int, layer: Layer) -> bool:
+    return all(_core.image_checksums(image, key, layer, *step, False) for step in _steps(layer))
+
+
+def size_text(size: float) -> str:
+    for unit in ("KiB", "MiB", "GiB", "TiB"):
+        size /= 1024
+        if size < 1000 or unit == "TiB":
+            break
+    return f"{size:.1f} {unit}"

@@ -1,0 +1,78 @@
+"""What a solve needs, and whether this machine has it."""
+
+import contextlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from senet._core import MAX_SOLVED_PIECES, Rules
+from senet._exact import layers
+from senet._exact.folder import Folder
+from senet._exact.layers import Layer, size_text
+
+ROW_STATE_BYTES = 3
+
+
+@dataclass(frozen=True)
+class Needs:
+    pairs: list[Layer]  # still to solve, in order; each stands for its reverse too
+    positions: int  # in the whole table
+    memory: int
+    disk: int
+
+    def __str__(self) -> str:
+        disk = f" and {size_text(self.disk)} of disk" if self.disk else ""
+        return f"{self.positions:,} positions; needs {size_text(self.memory)} of memory{disk}"
+
+
+def check_pieces(rules: Rules) -> None:
+    if rules.pieces > MAX_SOLVED_PIECES:
+        positions = sum(map(layers.position_count, layers.all_layers(rules.pieces)))
+        raise ValueError(
+            f"{rules.pieces} pieces a side make {positions:,} positions, which would need"
+            f" {size_text(2 * positions)} of disk and nearly as much memory. The solver takes up to"
+            f" {MAX_SOLVED_PIECES} pieces: give the rules pieces={MAX_SOLVED_PIECES} or fewer"
+        )
+
+
+def needs_of(rules: Rules, folder: Folder | None) -> Needs:
+    every = layers.all_layers(rules.pieces)
+    missing = folder.missing() if folder else every
+    pairs = list(dict.fromkeys(layers.pair_of(layer)[0] for layer in missing))
+
+    def memory(pair: Layer) -> int:
+        held = layers.pair_of(pair) + layers.inputs_of(pair) if folder else every
+        return sum(map(layers.byte_count, held)) + ROW_STATE_BYTES * layers.row_count(pair)
+
+    written = [layer for pair in pairs for layer in layers.pair_of(pair)] if folder else []
+    return Needs(
+        pairs,
+        positions=sum(map(layers.position_count, every)),
+        memory=max(map(memory, pairs), default=0),
+        disk=sum(map(layers.byte_count, written)),
+    )
+
+
+def check_fit(needs: Needs, folder: Folder | None) -> None:
+    if needs.memory > (free := free_memory()):
+        advice = "" if folder else ". With a path, only the layers in use are in memory"
+        raise MemoryError(
+            f"this solve needs {size_text(needs.memory)} of memory, and only {size_text(free)}"
+            f" is free{advice}"
+        )
+    if folder:
+        folder.check_room(needs.disk)
+
+
+def free_memory() -> int:
+    """The least of the machine's memory and, on Linux, what is free and a container's limit."""
+    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
+    for file, pattern, unit in (
+        ("/proc/meminfo", r"MemAvailable: *(\d+)", 1024),
+        ("/sys/fs/cgroup/memory.max", r"(\d+)", 1),
+        ("/sys/fs/cgroup/memory/memory.limit_in_bytes", r"(\d+)", 1),
+    ):
+        with contextlib.suppress(OSError):
+            limits += [int(found) * unit for found in re.findall(pattern, Path(file).read_text())]
+    return min(limits)

@@ -1,0 +1,119 @@
+"""A solved rule set."""
+
+from __future__ import annotations
+
+import contextlib
+import mmap
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from senet import _core
+from senet._core import Rules
+from senet._exact import layers
+from senet._exact.folder import Folder, to_path
+from senet._exact.layers import Image, Layer
+from senet._files import StrPath
+from senet._pickling import check_saved, public
+from senet._progress import Progress, ProgressArgument
+
+PICKLE_VERSION = 1
+
+
+@public
+class Table(_core.Lookup):
+    """The value of every position of one rule set, from `senet.solve` or `Table.load`.
+
+    `Agent(evaluator=table)` plays perfectly, also with fewer pieces than the table's. A table is
+    immutable, and threads may share it. One on disk pickles as its path.
+    """
+
+    _images: Mapping[Layer, Image]
+    _residuals: dict[Layer, float]
+    _path: Path | None
+
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
+        raise TypeError("a Table comes from senet.solve(rules) or Table.load(path)")
+
+    @classmethod
+    def _of(
+        cls,
+        rules: Rules,
+        images: Mapping[Layer, Image],
+        residuals: dict[Layer, float],
+        path: Path | None = None,
+    ) -> Self:
+        name = "the table" if path is None else f"the table in {path}"
+        self = super().__new__(cls, rules, layers.key_of(rules), images, name)
+        self._images, self._residuals, self._path = images, residuals, path
+        return self
+
+    @classmethod
+    def load(cls, path: StrPath) -> Self:
+        """Open a table's folder at once, memory-mapped.
+
+        This checks the header and the sizes. Each block of 4 KiB is checked when it is first used,
+        so any later call may raise the ValueError that says that the table is damaged.
+        """
+        folder = Folder.read(to_path(path))
+        if missing := folder.missing():
+            raise ValueError(
+                f"{folder.name} is unfinished: {len(missing)} of its {folder.rules.pieces**2}"
+                f" layers {'is' if len(missing) == 1 else 'are'} missing. Solving"
+                f" {folder.rules!r} into the same folder goes on from there"
+            )
+        images = {layer: folder.map(layer) for layer in folder.residuals}
+        for image in images.values():
+            image.madvise(mmap.MADV_RANDOM)  # or each look-up would read ahead by megabytes
+        return cls._of(folder.rules, images, folder.residuals, folder.path)
+
+    @property
+    def residual(self) -> float:
+        """No value differs by more than this from the mean, over the rolls, of its best move."""
+        return max(self._residuals.values())
+
+    @property
+    def path(self) -> Path | None:
+        """The folder that the table is mapped from; None for a table in memory."""
+        return self._path
+
+    def save(self, path: StrPath, *, progress: ProgressArgument = None) -> None:
+        """Write the table to a folder: new, empty, or with a table of the same rules."""
+        folder = Folder.for_rules(to_path(path), self.rules)
+        bar = Progress(progress, sum(map(len, self._images.values())), "bytes")
+        with contextlib.suppress(FileNotFoundError):
+            if self._path and self._path.samefile(folder.path):
+                return
+        folder.check_room(sum(map(layers.byte_count, folder.missing())))
+        done = 0
+        with bar, folder.writing():
+            for layer in layers.all_layers(self.rules.pieces):
+                image = self._images[layer]
+                if not layers.is_intact(image, layers.key_of(self.rules), layer):
+                    raise Folder(self._path or Path("memory"), self.rules, {}).damaged(layer)
+                folder.add({layer: image}, self._residuals[layer])
+                bar.update(done := done + len(image))
+
+    def __repr__(self) -> str:
+        if self._path:
+            return f"Table.load({str(self._path)!r})"
+        return f"<Table of {self.rules!r}, in memory>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if self._path:
+            return type(self)._restore, (PICKLE_VERSION, self.rules, str(self._path))
+        images = {layer: image[:] for layer, image in self._images.items()}
+        return type(self)._restore, (PICKLE_VERSION, self.rules, (images, self._residuals))
+
+    @classmethod
+    def _restore(cls, *saved: Any) -> Self:
+        check_saved(saved, "Table", PICKLE_VERSION)
+        _, rules, source = saved
+        if not isinstance(source, str):
+            return cls._of(rules, *source)
+        table = cls.load(source)
+        if table.rules != rules:
+            raise ValueError(
+                f"the table in {source} is now for {table.rules!r}, and the pickle is of {rules!r}"
+            )
+        return table
