@@ -33,21 +33,26 @@ INLINE Houses wall_shadow(Houses walls, Roll roll) {
     return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls >> (roll - 1));
 }
 
-/* Forward moves if there are any, else backward ones. */
-INLINE Options legal_options(const Rules *rules, Board board, Roll roll) {
+/* legal_options, with the roll's masks already looked up: a loop over this vectorises. */
+INLINE Options options_within(const Rules *rules, Board board, Roll roll, Houses walks,
+                              Houses drowns, Houses exits) {
     Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
     Houses walls = blockade_pieces(rules, board.theirs);
     Houses shadow = wall_shadow(walls, roll);
+    /* The way to the water ends on 27 whatever the roll, so the houses beyond cannot bar it. */
+    Houses shadow_before_water = wall_shadow(walls & (HOUSE(WATER) - 1), roll);
 
-    Houses exits = houses_if(!(board.mine & rules->exit_locks), rules->exits[roll]);
-    Houses reach = ((rules->walks[roll] & ~(closed >> roll)) | exits) & ~shadow;
-    /* The way to the water ends on 27, whatever the roll: it passes every house above the piece. */
-    Houses drowns = rules->drowns[roll];
-    if (drowns & ~HOUSE(BEAUTY)) drowns &= ~wall_shadow(walls & (HOUSE(WATER) - 1), roll);
-    Houses forward = board.mine & (reach | drowns);
-
+    Houses unlocked = houses_if(!(board.mine & rules->exit_locks), exits);
+    Houses forward = board.mine & ((((walks & ~(closed >> roll)) | unlocked) & ~shadow) |
+                                   (drowns & ~shadow_before_water));
     Houses backward = board.mine & rules->retreats & ~(closed | shadow | HOUSE(NO_HOUSE)) << roll;
     return (Options){forward | houses_if(!forward, backward), forward ? roll : -roll};
+}
+
+/* Forward moves if there are any, else backward ones. */
+INLINE Options legal_options(const Rules *rules, Board board, Roll roll) {
+    return options_within(rules, board, roll, rules->walks[roll], rules->drowns[roll],
+                          rules->exits[roll]);
 }
 
 /* Where a piece comes out of the water, given every other piece on the board. */
@@ -65,20 +70,32 @@ INLINE Houses landing(const Rules *rules, Board board, Houses piece, int step) {
     return piece << (step & 31) | piece >> (-step & 31);
 }
 
-/* The board, still as the mover sees it, after `piece` has moved: one of the legal sources as a
- * set of one house, or the empty set for a pass. */
-INLINE Board board_after(const Rules *rules, Board board, Houses piece, int step) {
-    Houses target = landing(rules, board, piece, step);
+/* The board, still as the mover sees it, once `piece` has gone to its landing. */
+INLINE Board board_moved(Board board, Houses piece, Houses target) {
     Houses swapped = houses_if(board.theirs & target, piece | target);
     return (Board){board.mine ^ piece ^ target, board.theirs ^ swapped};
 }
 
+/* The same for one of the legal sources as a set of one house, or the empty set for a pass. */
+INLINE Board board_after(const Rules *rules, Board board, Houses piece, int step) {
+    return board_moved(board, piece, landing(rules, board, piece, step));
+}
+
+/* As board_moved, but seen by whoever throws next. A loop over this vectorises. */
+INLINE Position position_moved(const Rules *rules, Position position, Houses piece, Houses target,
+                               int step) {
+    Board board = board_moved(position.board, piece, target);
+    Houses handover =
+        houses_if(board.mine, throws_again(rules, step < 0 ? -step : step, !piece) - 1U);
+    Houses exchange = handover & (board.mine ^ board.theirs);
+    return (Position){{board.mine ^ exchange, board.theirs ^ exchange},
+                      position.turn ^ (handover & 1)};
+}
+
 /* As board_after, but seen by whoever throws next. */
 INLINE Position position_after(const Rules *rules, Position position, Houses piece, int step) {
-    Board board = board_after(rules, position.board, piece, step);
-    bool handover = !throws_again(rules, step < 0 ? -step : step, !piece) & (board.mine != 0);
-    Houses exchange = houses_if(handover, board.mine ^ board.theirs);
-    return (Position){{board.mine ^ exchange, board.theirs ^ exchange}, position.turn ^ handover};
+    return position_moved(rules, position, piece, landing(rules, position.board, piece, step),
+                          step);
 }
 
 /* An action is a move's source house, or 0 for a pass. This is the set of the legal ones. */

@@ -7,7 +7,7 @@
 #include "referee.h"
 
 /* Games at once: enough to fill a model's batches, and to hide the latency of quick moves. */
-enum { MODEL_WINDOW = 1024, QUICK_WINDOW = 128 };
+enum { MODEL_WINDOW = 1024, QUICK_WINDOW = 192 };
 
 static void accuse(Bot *bot, const Turn *turn) {
     bot->player.culprit = turn;
