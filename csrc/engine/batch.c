@@ -24,14 +24,14 @@ void batch_free(Batch *batch) {
 }
 
 static void save(Batch *batch) {
-    batch->unplayable = false;
-    for (size_t i = 0; i < batch->size; i++) batch->saved[i] = lane_save(&batch->lanes[i]);
+    for (size_t i = 0; i < batch->size; i++) lane_save(&batch->lanes[i], &batch->saved[i]);
 }
 
 /* Goes back to the last save unless all is well. */
 static Status finish(Batch *batch, Status status) {
     for (size_t i = 0; status != STATUS_OK && i < batch->size; i++) {
-        SavedLane now = lane_save(&batch->lanes[i]);
+        SavedLane now;
+        lane_save(&batch->lanes[i], &now);
         if (memcmp(&now, &batch->saved[i], sizeof now) != 0)
             lane_restore(&batch->lanes[i], &batch->setup, &batch->saved[i]);
     }
@@ -168,49 +168,60 @@ size_t batch_find_illegal(const Batch *batch, const int64_t *actions, const uint
     return batch->size;
 }
 
+/* Reports on a game that has ended. */
+static bool report_end(const Batch *batch, const Lane *lane, Step *step) {
+    size_t i = lane->stream.place.lane;
+    Side winner = winner_of(lane->outcome, lane->turn.position);
+    if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
+    (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
+    float row[OBSERVATION_SIZE];
+    encode_observation(batch->setup.rules, batch_view(batch, lane), lane->turn.roll, row);
+    return list_append(&step->final_observations, row, sizeof row);
+}
+
 /* Reports on the first `count` picked lanes, and leaves picked those whose games ended. */
 static bool report(Batch *batch, size_t *count, Step *step) {
-    size_t ended = 0;
-    for (size_t picked = 0; picked < *count; picked++) {
-        Lane *lane = lane_of(batch->picked[picked]);
-        size_t i = lane->stream.place.lane;
-        step->same_turn[i] = lane->turn.position.turn == lane->seat;
-        if (lane->outcome == IN_PLAY) continue;
-
-        Side winner = winner_of(lane->outcome, lane->turn.position);
-        if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
-        (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
-        float row[OBSERVATION_SIZE];
-        encode_observation(batch->setup.rules, batch_view(batch, lane), lane->turn.roll, row);
-        if (!list_append(&step->final_observations, row, sizeof row)) return false;
-        batch->picked[ended++] = &lane->turn;
+    memset(step->reward, 0, batch->size * sizeof *step->reward);
+    memset(step->terminated, false, batch->size);
+    memset(step->truncated, false, batch->size);
+    uint8_t *same_turn = memset(step->same_turn, true, batch->size);
+    Turn **ended = batch->picked, **end = ended + *count;
+    for (Turn **turn = ended; turn < end; turn++) {
+        const Lane *lane = lane_of(*turn);
+        same_turn[lane->stream.place.lane] = lane->turn.position.turn == lane->seat;
+        if (UNLIKELY(lane->outcome != IN_PLAY)) {
+            if (!report_end(batch, lane, step)) return false;
+            *ended++ = *turn;
+        }
     }
-    *count = ended;
+    *count = (size_t)(ended - batch->picked);
     return true;
+}
+
+/* Saves every lane, and picks those that move, with their actions. Returns their number. */
+static size_t pick_movers(const Batch *shared, const int64_t *actions, const uint8_t *where) {
+    const Batch batch = *shared; /* a copy, which the stores cannot be suspected of changing */
+    size_t count = 0;
+    for (size_t i = 0; i < batch.size; i++) {
+        Lane *lane = &batch.lanes[i];
+        lane_save(lane, &batch.saved[i]);
+        /* Another thread may have changed the action since it was checked. */
+        uint8_t action = (uint8_t)actions[i] % 32;
+        bool legal = legal_actions(lane->turn.options) >> action & 1;
+        if (UNLIKELY(!legal || lane->outcome != IN_PLAY || (where && !where[i]))) continue;
+        lane->seat = (uint8_t)lane->turn.position.turn;
+        batch.picked[count] = &lane->turn;
+        batch.actions[count++] = action;
+    }
+    return count;
 }
 
 Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
                   Stop *stop) {
-    save(batch);
-    size_t count = 0;
-    for (size_t i = 0; i < batch->size; i++) {
-        Lane *lane = &batch->lanes[i];
-        /* The caller's threads may have changed the action since it was checked. */
-        uint8_t action = (uint8_t)actions[i] % 32;
-        lane->seat = (uint8_t)lane->turn.position.turn;
-        batch->picked[count] = &lane->turn;
-        batch->actions[count] = action;
-        count += (lane->outcome == IN_PLAY) & (!where || where[i]) &
-                 legal_actions(lane->turn.options) >> action;
-    }
+    size_t count = pick_movers(batch, actions, where);
     lanes_play(&batch->setup, batch->picked, count, batch->actions);
     Status status = run_on(batch, count, stop);
     if (status != STATUS_OK) return finish(batch, status);
-
-    memset(step->reward, 0, batch->size * sizeof *step->reward);
-    memset(step->terminated, false, batch->size);
-    memset(step->truncated, false, batch->size);
-    memset(step->same_turn, true, batch->size);
     if (!report(batch, &count, step)) return finish(batch, STATUS_NO_MEMORY);
     if (!batch->autoreset) return STATUS_OK;
     for (size_t i = 0; i < count; i++) start_next_game(batch, lane_of(batch->picked[i]));

@@ -24,7 +24,7 @@ typedef struct {
     Turn **picked, **waiting;
     uint8_t *actions;
 
-    /* After a failure. */
+    /* After a failure. The caller clears `unplayable`. */
     Lane culprit;    /* the game in which an opponent failed, if one did */
     bool unplayable; /* MAX_DEALS games running ended before the caller had a move */
 } Batch;

@@ -47,20 +47,21 @@ INLINE void encode_observation(const Rules *rules, Board board, Roll roll, float
     memcpy(row + FEATURE_SIZE, ONE_HOT + MAX_ROLL - roll, MAX_ROLL * sizeof *row);
 }
 
-/* Eight bytes, 0 or 1, for the bits of `houses` from `first` on. */
-INLINE void encode_eight_flags(Houses houses, int first, uint8_t *out) {
+/* Sixteen bytes, 0 or 1, for the low bits of `houses`. */
+INLINE void encode_sixteen_flags(Houses houses, uint8_t *out) {
+    typedef uint8_t Bytes __attribute__((vector_size(16)));
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    const Bytes BITS = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
     const uint64_t ONES = UINT64_C(0x0101010101010101);
-    uint64_t spread = (houses >> first & 255) * ONES & UINT64_C(0x8040201008040201);
-    uint64_t flags = (spread + 127 * ONES) >> 7 & ONES;
+    Bytes spread = (Bytes)(Halves){(houses & 255) * ONES, (houses >> 8 & 255) * ONES};
+    Bytes flags = (Bytes)((spread & BITS) == BITS) & 1;
     memcpy(out, &flags, sizeof flags);
 }
 
 INLINE void encode_mask(Options options, uint8_t *row) {
     Houses actions = legal_actions(options);
-    encode_eight_flags(actions, 0, row);
-    encode_eight_flags(actions, 8, row + 8);
-    encode_eight_flags(actions, 16, row + 16);
-    encode_eight_flags(actions, 23, row + 23);
+    encode_sixteen_flags(actions, row);
+    encode_sixteen_flags(actions >> 15, row + 15);
 }
 
 #endif

@@ -33,8 +33,10 @@ typedef struct {
 
 _Static_assert(sizeof(SavedLane) == 48, "a stored format");
 
-INLINE SavedLane lane_save(const Lane *lane) {
-    return (SavedLane){lane->stream.place, lane->turn.position, lane->plies};
+INLINE void lane_save(const Lane *lane, SavedLane *saved) {
+    saved->place = lane->stream.place;
+    saved->position = lane->turn.position;
+    saved->plies = lane->plies;
 }
 
 /* Whether lane_save could have given this under `setup`. */

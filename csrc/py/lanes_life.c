@@ -23,7 +23,9 @@ void lanes_begin(LanesObject *self, Interrupt *interrupt) {
 
 bool lanes_end(LanesObject *self, Interrupt *interrupt, Status status) {
     if (interrupt_end(interrupt, status)) return true;
-    if (self->batch.unplayable)
+    bool unplayable = self->batch.unplayable;
+    self->batch.unplayable = false;
+    if (unplayable)
         return fail(PyExc_ValueError,
                     "%d games running ended before the learner had a move to make: "
                     "check the position, the side and max_plies",

@@ -123,7 +123,8 @@ static void fill_is_over(const Batch *batch, uint8_t *flags) {
 
 static void fill_saved(const Batch *batch, uint8_t *bytes) {
     for (size_t i = 0; i < batch->size; i++) {
-        SavedLane saved = lane_save(&batch->lanes[i]);
+        SavedLane saved;
+        lane_save(&batch->lanes[i], &saved);
         memcpy(bytes + i * sizeof saved, &saved, sizeof saved);
     }
 }
@@ -165,7 +166,7 @@ LANES_METHOD(method_positions) {
 
 /* A finished game has no choice, so it gets action 0 unasked. */
 static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
-    Batch *batch = &self->batch;
+    const Batch local = self->batch, *batch = &local; /* so that the loops vectorise */
     Interrupt interrupt;
     interrupt_begin(&interrupt, thinker_is_slow(&bot->thinker) || batch->size > 1);
     for (size_t i = 0; i < batch->size; i++) batch->picked[i] = &batch->lanes[i].turn;
