@@ -75,9 +75,7 @@ def describe_ply(ply: Ply, names: tuple[str, str]) -> str:
     elif move.is_water:
         deed = f"fell from {move.source} into the water: back to {move.target}"
     else:
-        deed = "swapped" if move.is_swap else "moved"
-        deed += f" {move.source} {'back ' if move.is_backward else ''}"
-        deed += f"{'with' if move.is_swap else 'to'} {move.target}"
+        deed = f"moved {describe_move(move)}"
     return f"{names[ply.side]} threw {move.roll} and {deed}."
 
 

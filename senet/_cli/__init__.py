@@ -13,6 +13,7 @@ from collections.abc import Sequence
 import senet
 
 COMMANDS = (
+    "play",
     "match",
     "solve",
     "bench",

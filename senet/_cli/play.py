@@ -1,0 +1,121 @@
+"""Play a game in the terminal.
+
+It is saved after every move. Type help at the prompt for the commands.
+"""
+
+import argparse
+import contextlib
+import io
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import senet
+from senet._bots import is_agent, twin
+from senet._cli import options
+from senet._core import check_seed, check_side
+from senet._errors import brief
+from senet._sitting import Sitting, default_names
+from senet._terminal import saves
+from senet._terminal.dialogue import Dialogue, opening_throws
+from senet._terminal.screen import open_screen
+
+HUMAN = "human"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--opponent",
+        "--level",
+        metavar="BOT",
+        help=f"{options.BOT_HELP}; {HUMAN} for two people (default: normal)",
+    )
+    parser.add_argument("--side", choices=("light", "dark"), help="yours (default: light)")
+    parser.add_argument("--first", choices=("light", "dark", "throw"), help="who starts")
+    parser.add_argument("--seed", help="any text; the same seed gives the same throws")
+    parser.add_argument(
+        "--real-sticks",
+        action=argparse.BooleanOptionalAction,
+        help="throw sticks of your own, and type how they fell",
+    )
+    parser.add_argument("--play-forced", action="store_true", help="forced moves play themselves")
+    parser.add_argument(
+        "--save", type=Path, metavar="FILE", help="a new file to save in (default: one of its own)"
+    )
+    parser.add_argument(
+        "--continue",
+        dest="saved",
+        nargs="?",
+        const="",
+        metavar="FILE",
+        help="go on with a saved game (default: the latest)",
+    )
+    options.add_rule_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    if sys.stdin.isatty():
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401 (it gives input() line editing)
+    if arguments.save and arguments.save.exists():
+        raise ValueError(f"{arguments.save} exists: go on with --continue, or name a new file")
+    if arguments.real_sticks and arguments.seed is not None:
+        raise ValueError("real sticks take no --seed")
+
+    screen = open_screen()
+    if arguments.saved is None:
+        save, seats = saves.Save(saves.fresh_path()), _seats(arguments, saves.Seats())
+        game = None
+    else:
+        save = saves.Save(Path(arguments.saved) if arguments.saved else saves.latest_path())
+        game, seats = _continued(arguments, save)
+    bot = _bot(seats.opponent, arguments.seed)
+    names = default_names(bot, seats.side)
+    if game is None:
+        rules = options.rules_from(arguments)
+        rolls: list[int] | None = [] if seats.real_sticks else None
+        if seats.real_sticks and arguments.first == "throw":
+            try:
+                rolls = opening_throws(screen, names)
+            except EOFError:
+                return 0
+        game = senet.Game(rules, seed=arguments.seed, first=arguments.first, rolls=rolls)
+    if arguments.save:
+        save = saves.Save(arguments.save)
+        save.write(game, seats)
+    sitting = Sitting(game, bot, seats.side, names)
+    return Dialogue(sitting, seats, save, screen, arguments.play_forced).run()
+
+
+def _seats(arguments: argparse.Namespace, seats: saves.Seats) -> saves.Seats:
+    """`seats`, with whatever the command line changes."""
+    side = arguments.side and check_side(arguments.side, "--side")
+    given = {"opponent": arguments.opponent, "side": side, "real_sticks": arguments.real_sticks}
+    return replace(seats, **{name: value for name, value in given.items() if value is not None})
+
+
+def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.Game, saves.Seats]:
+    if options.has_rule_flags(arguments) or (arguments.first, arguments.seed) != (None, None):
+        raise ValueError("a saved game brings its own rules, --first and --seed: leave them out")
+    game, seats = save.read()
+    # A file must not be able to choose code to run.
+    level, _, depth = seats.opponent.lower().partition(":")
+    is_built_in = level in (*senet.LEVELS, HUMAN) and (not depth or depth.isdecimal())
+    if arguments.opponent is None and not is_built_in:
+        raise ValueError(f"this game was against {brief(seats.opponent)}: name it with --opponent")
+    seats = _seats(arguments, seats)
+    if seats.real_sticks and game.seed:
+        raise ValueError("this game's throws come from its seed, so it takes no real sticks")
+    return game, seats
+
+
+def _bot(opponent: str, seed: str | None) -> senet.Bot | None:
+    if opponent.lower() == HUMAN:
+        return None
+    bot = options.bot_from(opponent)
+    if seed is not None and is_agent(bot) and bot.level:
+        return twin(bot, check_seed(seed))
+    return bot

@@ -1,0 +1,111 @@
+"""The board in colour, on Rich."""
+
+import time
+from collections.abc import Sequence
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from senet._core import Game, Move
+from senet._drawing.furniture import ground
+from senet._drawing.lettering import printable, shorten
+from senet._drawing.palette import CARNELIAN, DARK, EBONY, GOLD, IVORY, LAPIS, LIGHT, TURQUOISE
+from senet._drawing.scene import faces_for
+from senet._side import Side
+from senet._terminal.screen import Screen
+
+_HOUSE = 6
+_INSIDE = 10 * _HOUSE
+_WOOD = f"on {LIGHT.wood}"
+_ROWS = (range(1, 11), range(20, 10, -1), range(21, 31))
+_PIECES = (("▟▙", "▟██▙"), ("▀██▀", "▄██▄"))
+_TOKENS = ("▲", "■")
+_INKS = (IVORY, "#0a0f24")
+_SIGNS = {15: ("☥", ""), 26: ("★", ""), 27: ("≈≈≈≈", "≈≈≈≈")}
+_SIGNS |= {28: ("●", "● ●"), 29: ("● ●", ""), 30: ("●", "")}
+_TONES = {"good": "bold green", "bad": "red", "quiet": "dim"}
+
+
+class ColourScreen(Screen):
+    def __init__(self) -> None:
+        self._console = Console(markup=False, highlight=False, emoji=False)
+
+    def say(self, words: str, tone: str = "") -> None:
+        token = {"light": f"{_TOKENS[0]} ", "dark": f"{_TOKENS[1]} "}.get(tone, "")
+        self._console.print(Text(token + printable(words), _TONES.get(tone, "")), soft_wrap=True)
+
+    def table(self, rows: Sequence[tuple[str, str]]) -> None:
+        table = Table.grid(padding=(0, 2), pad_edge=True)
+        table.add_column(style="bold", no_wrap=True)
+        for row in rows:
+            table.add_row(*row)
+        self._console.print(table, width=min(self._console.width, 90))
+
+    def board(self, game: Game, names: tuple[str, str], moves: Sequence[Move] = ()) -> None:
+        if self._console.width < _INSIDE + 4:
+            super().board(game, names, moves)
+        else:
+            self._console.print("", *draw(game, names, moves), "", sep="\n")
+
+    def pause(self) -> None:
+        time.sleep(0.25)
+
+
+def draw(game: Game, names: tuple[str, str], moves: Sequence[Move]) -> list[Text]:
+    """The lines of the board and its drawer."""
+    lines = [_border()]
+    for row, divider in zip(_ROWS, ("─" * 54 + "  ▼   ", "  ▼   " + "─" * 54, ""), strict=True):
+        houses = [_house(game, house, moves) for house in row]
+        lines += [Text().join(parts) for parts in zip(*houses, strict=True)]
+        lines.append(Text(divider, DARK.inlay) if divider else _border())
+    lines += _drawer(game, names)
+    return [Text.assemble("  ", line, "  ", style=_WOOD) for line in lines]
+
+
+def _border() -> Text:
+    colours = (TURQUOISE, CARNELIAN, TURQUOISE, LAPIS)
+    blocks = [("╺━━╸", colours[block % 4]) for block in range(_INSIDE // 4)]
+    return Text.assemble(*blocks)
+
+
+def _house(game: Game, house: int, moves: Sequence[Move]) -> list[Text]:
+    position = game.position
+    figure, ink = _SIGNS.get(house, ("", "")), DARK.sign
+    for side, houses in enumerate((position.light, position.dark)):
+        if house in houses:
+            figure, ink = _PIECES[side], _INKS[side]
+    if any(move.source == house for move in moves):
+        heading = Text(f" {house}".ljust(_HOUSE), f"bold {EBONY} on {GOLD}")
+    else:
+        ring = "○" if any(move.target == house for move in moves) else " "
+        heading = Text.assemble((f" {house:<3}", DARK.number), (f"{ring} ", f"bold {DARK.ring}"))
+    lines = [heading, *(Text(part.center(_HOUSE), ink) for part in figure)]
+    return [Text.assemble(line, style=f"on {ground(house, DARK)}") for line in lines]
+
+
+def _drawer(game: Game, names: tuple[str, str]) -> list[Text]:
+    """Two lines: each side's name over its pieces borne off, and the sticks between them."""
+    faces = game.faces or (faces_for(game.roll) if game.roll else ())
+    sticks = Text(" ").join(Text("█", IVORY if face else EBONY) for face in faces)
+    roll = Text(f" {game.roll} ", f"bold {EBONY} on {GOLD}") if game.roll else Text()
+    middles = Text.assemble(sticks, "  ", roll), Text.assemble(sticks, "     ")
+    wells = []
+    for side in Side:
+        home, count = game.position.borne_off(side), game.rules.pieces
+        name = Text(shorten(printable(names[side]), 20), GOLD if side == game.turn else IVORY)
+        tokens = Text(" ").join(
+            Text(_TOKENS[side], _INKS[side]) if piece < home else Text("·", LIGHT.drawer)
+            for piece in range(count)
+        )
+        wells.append([_centred(line, 22, f"on {LIGHT.well}") for line in (name, tokens)])
+    return [
+        Text.assemble(light, _centred(middle, _INSIDE - 44, ""), dark)
+        for light, middle, dark in zip(wells[0], middles, wells[1], strict=True)
+    ] + [Text(" " * _INSIDE)]
+
+
+def _centred(line: Text, width: int, style: str) -> Text:
+    centred = Text.assemble(line, style=style)
+    centred.align("center", width)
+    return centred

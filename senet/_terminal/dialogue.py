@@ -1,0 +1,266 @@
+"""One game, as a conversation."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from senet import _narration
+from senet._core import Game, Move
+from senet._drawing.lettering import printable
+from senet._errors import IllegalMoveError
+from senet._sitting import Sitting
+from senet._terminal.saves import Save, Seats
+from senet._terminal.screen import Screen
+
+HELP = [
+    ("12-15", "move a piece; 12, 12 15, 12 to 15 and to 15 do as well"),
+    ("26 off", "bear a piece off"),
+    ("Enter", "play the only move"),
+    ("hint", "show what each move is worth"),
+    ("undo", "take back your last choice"),
+    ("board", "show the board again"),
+    ("rules", "explain the rules and the marked houses"),
+    ("resign", "give the game up"),
+    ("quit", "stop for now; the game is saved"),
+]
+_SHORT = {"?": "help", "h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit"}
+# No light face is worth 5, and people type either.
+_ROLL_OF = {str(number): number or 5 for number in range(6)}
+_NO_THROW = "Type the number of light faces, 0 to 4."
+_FILLER = {"move", "play", "from", "bear", "piece", "house", "back", "swap", "with", "x", "the"}
+
+
+def spell_move(typed: str, moves: Sequence[Move]) -> str:
+    """What a person typed, as the engine spells moves. It is the engine that judges it."""
+    words = [word for word in re.findall(r"[0-9]+|[^\W\d]+", typed.lower()) if word not in _FILLER]
+    words = ["27" if word == "water" else "to" if word == "into" else word for word in words]
+    match words:
+        case [] if not typed and len(moves) == 1:
+            return str(moves[0])
+        case ["to", place] | ["off" | "27" as place]:
+            ending = [
+                m for m in moves if place == str(m).split("-")[1] or (place == "27" and m.is_water)
+            ]
+            return str(ending[0]) if len(ending) == 1 else typed
+        case ["off", source]:
+            return f"{source}-off"
+        case [source, "to", target] | [source, target] if source.isdigit():
+            return f"{source}-{target}"
+        case [source] if source.isdigit() and not typed.startswith("-") and not typed.endswith("-"):
+            return str(source)
+    return typed
+
+
+def _ask_for_faces(screen: Screen, name: str) -> str:
+    whose = "Your throw" if name == _narration.YOU else f"{printable(name)}'s throw"
+    return screen.ask(f"{whose}: how many light faces? ").strip()
+
+
+def opening_throws(screen: Screen, names: tuple[str, str]) -> list[int]:
+    """The contest for the start, with real sticks."""
+    screen.say("The first to throw a 1 starts.")
+    rolls: list[int] = []
+    while 1 not in rolls:
+        typed = _ask_for_faces(screen, names[len(rolls) % 2]).lower()
+        if _SHORT.get(typed, typed) == "quit":
+            raise EOFError
+        if typed in _ROLL_OF:
+            rolls.append(_ROLL_OF[typed])
+        else:
+            screen.say(_NO_THROW, "bad")
+    return rolls
+
+
+class Dialogue:
+    def __init__(
+        self, sitting: Sitting, seats: Seats, save: Save, screen: Screen, play_forced: bool
+    ) -> None:
+        self._sitting, self._seats, self._save, self._screen = sitting, seats, save, screen
+        self._play_forced = play_forced
+        self._told = len(sitting.game.history)
+        self._saved_record = sitting.game.to_record()
+        self._save_failed = False
+        # With real sticks: the game before each thing typed, so that a throw too can be undone.
+        self._earlier: list[Game] = []
+
+    def run(self) -> int:
+        """Play until the game or the input ends. Returns the exit status."""
+        screen, names = self._screen, self._sitting.names
+        seated = f" Light: {names[0]}. Dark: {names[1]}." if self._sitting.bot else ""
+        screen.say(f"Senet.{seated} Type help for the commands.")
+        if self._told <= 1 and (opening := _narration.describe_opening(self._game, names)):
+            screen.say(opening)
+            self._told = 0
+        try:
+            self._catch_up()
+            while not self._game.is_over:
+                if not self._advance():
+                    return 1
+                self._catch_up()
+        except EOFError:
+            screen.say("")
+            return 0
+        except KeyboardInterrupt:
+            screen.say("")
+            return 130
+        else:
+            screen.board(self._game, names)
+            screen.say(_narration.describe_result(self._game, names), "good")
+            return 0
+        finally:
+            self._autosave()
+            self._say_where_saved()
+
+    @property
+    def _game(self) -> Game:
+        return self._sitting.game
+
+    def _advance(self) -> bool:
+        """Take one step. False if the bot failed."""
+        sitting, game = self._sitting, self._game
+        if game.roll is None and self._seats.real_sticks:
+            self._ask_for_throw()
+            return True
+        sitting.throw()
+        only, *others = game.legal_moves
+        if sitting.is_person(game.turn) and (others or not (only.is_pass or self._play_forced)):
+            self._ask_for_move()
+            return True
+        self._screen.pause()
+        if not others:
+            game.play(only)
+            return True
+        try:
+            sitting.play_bot()
+        except Exception as error:
+            name = sitting.names[game.turn]
+            self._screen.say(f"{name} failed. {type(error).__name__}: {error}", "bad")
+            return False
+        return True
+
+    def _ask_for_throw(self) -> None:
+        while True:
+            typed = _ask_for_faces(self._screen, self._sitting.names[self._game.turn])
+            if typed in _ROLL_OF:
+                self._earlier.append(self._game.copy())
+                self._game.set_roll(_ROLL_OF[typed])
+                return
+            if (is_changed := self._obey(typed)) is None:
+                self._screen.say(_NO_THROW, "bad")
+            elif is_changed:
+                return
+
+    def _ask_for_move(self) -> None:
+        game, screen = self._game, self._screen
+        self._offer()
+        while True:
+            typed = screen.ask("Move> ").strip()
+            if (is_changed := self._obey(typed)) is not None:
+                if is_changed:
+                    return
+                continue
+            try:
+                assert game.roll is not None
+                move = game.position.move(game.roll, spell_move(typed, game.legal_moves))
+            except IllegalMoveError as refusal:
+                advice = " Type help for the commands." if refusal.reason == "bad_move" else ""
+                screen.say(f"{refusal}{advice}" if typed else self._choices(), "bad")
+                continue
+            if self._seats.real_sticks:
+                self._earlier.append(game.copy())
+            game.play(move)
+            return
+
+    def _offer(self) -> None:
+        self._screen.board(self._game, self._sitting.names, self._game.legal_moves)
+        if self._game.roll:
+            self._screen.say(self._choices())
+
+    def _choices(self) -> str:
+        game = self._game
+        spelt = [
+            f"{move}{' (swap)' * move.is_swap}{' (water)' * move.is_water}"
+            for move in game.legal_moves
+        ]
+        way = " No way forward." if game.legal_moves[0].is_backward else ""
+        offer = (
+            f"Play {_narration.listed(spelt, 'or')}." if spelt[1:] else f"Enter plays {spelt[0]}."
+        )
+        return f"{self._sitting.names[game.turn]} threw {game.roll}.{way} {offer}"
+
+    def _obey(self, typed: str) -> bool | None:
+        """Carry out a command and tell whether the game changed; None if `typed` is no command."""
+        command = typed.lower().strip(".!/:")
+        game, screen = self._game, self._screen
+        match _SHORT.get(command, command):
+            case "quit":
+                raise EOFError
+            case "undo":
+                return self._undo()
+            case "resign":
+                game.resign(game.turn if self._sitting.bot is None else self._sitting.side)
+                return True
+            case "help":
+                screen.table(HELP)
+            case "board" | "moves":
+                self._offer()
+            case "rules":
+                houses = _narration.describe_houses(game.rules).items()
+                key = [
+                    (f"{house} {_narration.HOUSE_NAMES[house]}", words) for house, words in houses
+                ]
+                screen.table(_narration.describe_rules(game.rules) + key)
+            case "hint" if game.roll is None:
+                screen.say("Throw the sticks first.", "bad")
+            case "hint":
+                screen.say("The chance to win after each move, best first:")
+                screen.table([(str(move), f"{value:.1%}") for move, value in self._sitting.hint()])
+            case _:
+                return None
+        return False
+
+    def _undo(self) -> bool:
+        if self._earlier:
+            self._sitting.game = self._earlier.pop()
+        elif self._sitting.can_undo():
+            self._sitting.undo()
+        else:
+            self._screen.say("There is no move to take back.", "bad")
+            return False
+        self._screen.say("Taken back.")
+        return True
+
+    def _catch_up(self) -> None:
+        """Save the game, and tell the plies not yet told."""
+        self._autosave()
+        plies = _narration.plies(self._game)
+        for ply in plies[self._told :]:
+            extra = " An extra throw." if ply.earns_throw else ""
+            self._screen.say(
+                _narration.describe_ply(ply, self._sitting.names) + extra, str(ply.side)
+            )
+        self._told = len(plies)
+
+    def _autosave(self) -> None:
+        record, path = self._game.to_record(), self._save.path
+        if record == self._saved_record:
+            return
+        try:
+            self._save.write(self._game, self._seats)
+        except OSError as error:
+            if not self._save_failed:
+                self._screen.say(f"The game cannot be saved: {error}", "bad")
+            self._save_failed = True
+            return
+        self._saved_record, self._save_failed = record, False
+        if self._save.path != path:
+            self._screen.say(f"{path} has changed, so the game is now in {self._save.path}.", "bad")
+
+    def _say_where_saved(self) -> None:
+        if self._save.path.exists() and not self._save_failed:
+            what, command = (
+                ("review", "review") if self._game.is_over else ("go on", "play --continue")
+            )
+            self._screen.say(
+                f"Saved. To {what}: senet {command} {shlex.quote(str(self._save.path))}", "quiet"
+            )

@@ -1,0 +1,75 @@
+"""The autosave: an ordinary record under one line that says who plays."""
+
+import os
+import re
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from secrets import token_hex
+
+from senet._core import Game
+from senet._drawing.lettering import printable
+from senet._errors import RecordError
+from senet._files import write_atomically
+from senet._side import DARK, LIGHT, Side
+
+_SEATS = re.compile(
+    r"^\W*#\s*senet play 1:\s*side=(light|dark)\s+sticks=(real|seeded)\s+opponent=(.*\S)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Seats:
+    opponent: str = "normal"
+    side: Side = LIGHT
+    real_sticks: bool = False
+
+
+def folder() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "senet"
+
+
+def fresh_path() -> Path:
+    return folder() / f"{datetime.now():%Y-%m-%d-%H%M%S}-{token_hex(2)}.senet"
+
+
+def latest_path() -> Path:
+    paths = list(folder().glob("*.senet"))
+    if not paths:
+        raise ValueError(f"there is no saved game in {folder()}")
+    return max(paths, key=lambda path: path.stat().st_mtime_ns)
+
+
+class Save:
+    """A file that is only ever replaced while it holds what this object read or wrote."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._known: bytes | None = None
+
+    def read(self) -> tuple[Game, Seats]:
+        try:
+            game = Game.load(self.path)
+        except RecordError as error:
+            raise RecordError(f"{self.path} is damaged, and was left as it is: {error}") from None
+        self._known = self.path.read_bytes()
+        found = _SEATS.search(self._known.decode("utf-8-sig", "replace"))
+        if not found:
+            return game, Seats()
+        side, sticks, opponent = found.groups()
+        return game, Seats(
+            opponent, DARK if side.lower() == "dark" else LIGHT, sticks.lower() == "real"
+        )
+
+    def write(self, game: Game, seats: Seats) -> None:
+        """Save the game; if another hand has changed the file, under a fresh `path`."""
+        if self.path.exists() and self.path.read_bytes() != self._known:
+            self.path = fresh_path()
+        sticks = "real" if seats.real_sticks else "seeded"
+        title = f"# senet play 1: side={seats.side} sticks={sticks} opponent={seats.opponent}"
+        contents = f"{printable(title)}\n{game.to_record()}".encode()
+        if self.path.parent == folder():
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(self.path, contents)
+        self._known = contents

@@ -1,0 +1,49 @@
+"""Talking to the player in plain text, and the choice between that and colour."""
+
+import os
+import sys
+import textwrap
+from collections.abc import Sequence
+
+from senet._core import Game, Move
+from senet._drawing.lettering import printable
+from senet._errors import missing_extra
+
+
+class Screen:
+    """Plain text, for pipes, `NO_COLOR` and screen readers."""
+
+    def say(self, words: str, tone: str = "") -> None:
+        """`tone` is `light`, `dark`, `good`, `bad`, `quiet` or empty."""
+        print(printable(words))
+
+    def table(self, rows: Sequence[tuple[str, str]]) -> None:
+        width = max(len(heading) for heading, _ in rows)
+        for heading, words in rows:
+            line = f"  {heading:{width}}  {words}"
+            print(textwrap.fill(line, 79, subsequent_indent=" " * (width + 4)))
+
+    def board(self, game: Game, names: tuple[str, str], moves: Sequence[Move] = ()) -> None:
+        """Show the game; `moves` are those on offer."""
+        print(f"\n{game.position.diagram()}\n")
+
+    def pause(self) -> None:
+        """Leave time to read a move that nobody typed."""
+
+    def ask(self, prompt: str) -> str:
+        answer = input(prompt)
+        if not sys.stdin.isatty():
+            print(printable(answer))
+        return answer
+
+
+def open_screen() -> Screen:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if is_plain or not sys.stdout.isatty() or sys.stdout.encoding.lower() != "utf-8":
+        return Screen()
+    try:
+        from senet._terminal.colour import ColourScreen
+    except ImportError as error:
+        print(missing_extra(error, "A board in colour", "terminal"))
+        return Screen()
+    return ColourScreen()
