@@ -113,6 +113,11 @@ class MatchResult(Saved):
             f" {self.wins:,} won, {self.losses:,} lost{drawn}"
         )
 
+    def _repr_html_(self) -> str:
+        from senet._drawing import cards
+
+        return cards.match(self)
+
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         version, attributes = super().__getstate__()
         attributes.pop("scores", None)

@@ -75,6 +75,11 @@ class Tournament(Saved):
             for name, *cells in rows
         )
 
+    def _repr_html_(self) -> str:
+        from senet._drawing import cards
+
+        return cards.tournament(self)
+
 
 def tournament(
     bots: Mapping[str, BotLike] | Sequence[BotLike],

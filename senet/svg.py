@@ -8,9 +8,10 @@ from senet._drawing.options import THEMES, names_of, sides_of, theme_of
 from senet._drawing.scene import Scene, faces_for, led_to
 from senet._errors import wrong_type
 from senet._files import StrPath, write_atomically
+from senet._pickling import Saved
 from senet._side import SideLike
 
-__all__ = ["Picture", "board"]
+__all__ = ["Picture", "Replay", "board"]
 
 
 class Picture(str):
@@ -24,6 +25,33 @@ class Picture(str):
     def save(self, path: StrPath) -> None:
         """Write the SVG file."""
         write_atomically(path, self.encode())
+
+
+class Replay(Saved):
+    """What `Game.replay()` returns: it shows itself in a notebook, and saves as a web page."""
+
+    _html: str
+    _plies: int
+
+    def __init__(self, html: str, plies: int) -> None:
+        self._html = html
+        self._plies = plies
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self._plies} plies>"
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+    def save(self, path: StrPath) -> None:
+        """Write a page that any browser opens."""
+        head = (
+            '<!doctype html><html lang="en"><meta charset="utf-8"><title>Senet</title>'
+            '<meta name="viewport" content="width=device-width,initial-scale=1">'
+            '<meta name="color-scheme" content="light dark">'
+            '<body style="max-width:752px;margin:3vh auto;padding:0 4px">'
+        )
+        write_atomically(path, (head + self._html).encode())
 
 
 def board(

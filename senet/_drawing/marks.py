@@ -47,7 +47,7 @@ def _arc(start: Point, end: Point) -> tuple[str, str]:
     """The paths of a bowed arrow's shaft and head, which stop short of the pieces."""
     length = math.dist(start, end)
     across, down = (end[0] - start[0]) / length, (end[1] - start[1]) / length
-    bow = min(18 + length / 16, 34) * (1 if across > 0 else -1)
+    bow = min(18 + length / 16, 34) * (1 if across > 0 or (across == 0 and down > 0) else -1)
     bend = (start[0] + end[0]) / 2 + down * bow, (start[1] + end[1]) / 2 - across * bow
     tail, tip = _toward(start, bend, 17), _toward(end, bend, 17)
     x, y = _toward(tip, bend, 10)

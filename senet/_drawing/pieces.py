@@ -9,7 +9,7 @@ from senet._drawing.lettering import number
 from senet._drawing.palette import CARNELIAN, EBONY, GOLD, IVORY, Palette
 
 # Both are centred on the origin.
-_CONE = "M-4-13C-10-7-14.5 6-15 18a15 5.2 0 0 0 30 0C14.5 6 10-7 4-13a6 5.6 0 1 0-8 0z"
+_CONE = "M-3.6-13Q-11 1-15 18a15 5.2 0 0 0 30 0Q11 1 3.6-13a5.8 5.8 0 1 0-7.2 0z"
 _SPOOL = "M-15-14v3C-5-5-5 8-16.5 15v3a16.5 5.2 0 0 0 33 0v-3C5 8 5-5 15-11v-3a15 5 0 0 0-30 0z"
 
 _STICKS_LEFT, _STICKS_MIDDLE, _STICK_STEP = 293, 365, 24
@@ -23,10 +23,11 @@ def shape(side: int, palette: Palette) -> str:
     if side == 0:
         return (
             f'{shadow}<path d="{_CONE}" fill="{IVORY}"/>'
-            '<path d="M1-12.5C5-4 7.5 10 7 22.6Q15 21 15 18C14.5 6 10-7 4-13'
-            'C7.5-16 6-21.5 2-22.4Q4.5-17 1-12.5z" fill="#e6d3ab"/>'
-            f'<path d="M-14.2 10q14.2 7 28.4 0l.5 4q-14.7 7.4-29.4 0z" fill="{GOLD}"/>'
-            f'<path d="{_CONE}M-4-13q4 2 8 0" fill="none" stroke="#4d321b" stroke-width="1.4"/>'
+            '<path d="M1-12.5Q5.5 4 7 22.6Q15 21 15 18Q11 1 3.6-13'
+            'C7.5-16 6-21.5 2-23Q4.5-17 1-12.5z" fill="#e6d3ab"/>'
+            f'<path d="M-12.6 9q12.6 6.4 25.2 0l1.2 4.4q-13.8 7-27.6 0z" '
+            f'fill="{GOLD}"/><path d="{_CONE}M-3.6-13q3.6 1.8 7.2 0" '
+            'fill="none" stroke="#4d321b" stroke-width="1.4"/>'
         )
     return (
         f'{shadow}<path d="{_SPOOL}" fill="{palette.spool}"/>'

@@ -1,0 +1,103 @@
+"""Results as HTML tables. They take the page's own ink, so they suit any theme."""
+
+from collections.abc import Iterable, Sequence
+
+from senet._drawing.lettering import SERIF, escape, shorten
+from senet._drawing.palette import CARNELIAN, GOLD, LAPIS, TURQUOISE
+from senet._match_result import MatchResult
+from senet._records import rules_text
+from senet._tournament import Tournament
+
+_RULE = "1px solid rgba(185,140,44,.45)"
+_BLOCKS = ",".join(
+    f"{colour} {24 * n}px {24 * n + 20}px,{GOLD} {24 * n + 20}px {24 * n + 24}px"
+    for n, colour in enumerate((TURQUOISE, CARNELIAN, TURQUOISE, LAPIS))
+)
+
+
+def card(*parts: str) -> str:
+    # The classes keep MathJax from reading a name with dollar signs as a formula.
+    return (
+        '<div class="tex2jax_ignore mathjax_ignore" style="display:inline-block;'
+        f"box-sizing:border-box;min-width:min(100%,440px);max-width:100%;border:{_RULE};"
+        f'border-radius:10px;overflow:hidden;font:15px/1.4 {SERIF};white-space:normal">'
+        f'<div style="height:6px;background:repeating-linear-gradient(90deg,{_BLOCKS})"></div>'
+        f'<div style="padding:10px 12px;overflow-x:auto">{"".join(parts)}</div></div>'
+    )
+
+
+def heading(words: str) -> str:
+    return f'<div style="margin:0 6px 6px;font-size:19px">{escape(words)}</div>'
+
+
+def note(words: str) -> str:
+    return f'<div style="margin:8px 6px 0;font-size:13px;opacity:.75">{escape(words)}</div>'
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str | tuple[str, str]]]) -> str:
+    """A row begins with its own heading. A cell is its words, or its words and its colour."""
+
+    def cell(tag: str, content: str | tuple[str, str], is_first: bool, style: str) -> str:
+        words, colour = (content, "none") if isinstance(content, str) else content
+        return (
+            f'<{tag} style="padding:5px 6px;text-align:{"left" if is_first else "right"};'
+            f'font-weight:normal;background:{colour};{style}">{escape(shorten(words, 40))}</{tag}>'
+        )
+
+    lines = ["".join(cell("th", name, not n, "opacity:.75") for n, name in enumerate(columns))]
+    lines += [
+        "".join(
+            cell("td" if n else "th", content, not n, f"border-top:{_RULE}")
+            for n, content in enumerate(row)
+        )
+        for row in rows
+    ]
+    return (
+        '<table style="width:100%;margin:0;border-collapse:collapse;table-layout:auto;'
+        'font:inherit;color:inherit;font-variant-numeric:lining-nums tabular-nums">'
+        + "".join(f'<tr style="background:none">{line}</tr>' for line in lines)
+        + "</table>"
+    )
+
+
+def _rate(rate: float) -> tuple[str, str]:
+    """Turquoise above a half and carnelian below, stronger the farther from it."""
+    return (
+        f"{rate:.1%}",
+        f"{TURQUOISE if rate > 0.5 else CARNELIAN}{round(280 * abs(rate - 0.5)):02x}",
+    )
+
+
+def match(result: MatchResult) -> str:
+    (a, b), (low, high) = result.names, result.ci95
+    sides = (
+        (a, result.wins, result.win_rate, low, high),
+        (b, result.losses, 1 - result.win_rate, 1 - high, 1 - low),
+    )
+    rows = [
+        (name, f"{wins:,}", _rate(rate), f"{least:.1%} to {most:.1%}")
+        for name, wins, rate, least, most in sides
+    ]
+    drawn = f", {result.draws:,} drawn" if result.draws else ""
+    return card(
+        heading(f"{shorten(a, 40)} against {shorten(b, 40)}"),
+        table(("", "Won", "Win rate", "95% interval"), rows),
+        note(f"{result.games:,} games{drawn}. Rules: {rules_text(result.rules)}."),
+    )
+
+
+def tournament(result: Tournament) -> str:
+    columns, *lines = result._cells()
+    rows = [
+        [*line[:3], *("" if a == b else _rate(result.results[a, b].win_rate) for b in result.elo)]
+        for a, line in zip(result.elo, lines, strict=True)
+    ]
+    sample = next(iter(result.results.values()))
+    return card(
+        heading("Tournament"),
+        table(columns, rows),
+        note(
+            f"Each row's win rate against each column, in {sample.games:,} games."
+            f" Rules: {rules_text(sample.rules)}."
+        ),
+    )
