@@ -32,6 +32,7 @@ from senet._exact.solving import solve
 from senet._exact.table import Table
 from senet._match import match
 from senet._match_result import MatchResult
+from senet._review import Review, ReviewedPly, ReviewTotals, review
 from senet._side import DARK, LIGHT, Side
 from senet._tournament import Tournament, tournament
 
@@ -58,6 +59,9 @@ __all__ = [
     "Policy",
     "Position",
     "RecordError",
+    "Review",
+    "ReviewTotals",
+    "ReviewedPly",
     "Rules",
     "Side",
     "Step",
@@ -70,6 +74,7 @@ __all__ = [
     "observe",
     "perft",
     "play",
+    "review",
     "solve",
     "sticks",
     "tournament",

@@ -15,6 +15,7 @@ import senet
 COMMANDS = (
     "play",
     "match",
+    "review",
     "solve",
     "bench",
 )

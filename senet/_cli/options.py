@@ -9,7 +9,10 @@ import senet
 from senet._errors import brief, unknown
 from senet._rules_text import FIELDS, read_field
 
-BOT_HELP = f"a level ({', '.join(senet.LEVELS)}), LEVEL:DEPTH, or a Python bot as module:function"
+BOT_HELP = (
+    f"a level ({', '.join(senet.LEVELS)}), a table's folder or a network's file, any of them with"
+    " :DEPTH, or a Python bot as module:function"
+)
 
 METAVARS = {
     "pieces": "1-7",
@@ -47,14 +50,15 @@ def rules_from(arguments: argparse.Namespace) -> senet.Rules:
 
 def bot_from(text: str) -> senet.Bot:
     """The bot that a word on the command line names: see BOT_HELP."""
-    module, colon, name = text.rpartition(":")
-    if not colon:
-        if text.lower() not in senet.LEVELS:
-            raise ValueError(f"{unknown('level', text, senet.LEVELS)}; or give module:function")
-        return senet.Agent(text.lower())
-    if name.isdecimal():
-        return senet.Agent(module.lower(), depth=int(name))
-    return _import_bot(module, name)
+    head, colon, tail = text.rpartition(":")
+    if colon and not tail.isdecimal() and not os.path.exists(text):
+        return _import_bot(head, tail)
+    name, depth = (head, int(tail)) if colon and tail.isdecimal() else (text, None)
+    if name.lower() in senet.LEVELS:
+        return senet.Agent(name.lower(), depth=depth)
+    if os.path.isdir(name):
+        return senet.Agent(evaluator=senet.Table.load(name), depth=depth)
+    raise ValueError(f"{unknown('level', name, senet.LEVELS)}; or give a path or module:function")
 
 
 def _import_bot(module: str, name: str) -> senet.Bot:
