@@ -86,7 +86,7 @@ else:
 
     def __getattr__(name: str) -> object:
         """Import a heavier module when it is first named."""
-        if name not in ("svg",):
+        if name not in ("envs", "svg"):
             raise AttributeError(f"module 'senet' has no attribute {name!r}")
         import importlib
 

@@ -1,0 +1,19 @@
+"""Senet in the frameworks of reinforcement learning. Each module needs the extra of its name.
+
+gymnasium:  gym.make("senet.envs.gymnasium:Senet-v0"), and gym.make_vec likewise
+pettingzoo: senet.envs.pettingzoo.env()
+sb3:        senet.envs.sb3.SenetVecEnv(n)
+openspiel:  import senet.envs.openspiel, then pyspiel.load_game("python_senet")
+"""
+
+import importlib
+from types import ModuleType
+
+__all__: list[str] = []
+
+
+def __getattr__(name: str) -> ModuleType:
+    """Import an adapter when it is first named."""
+    if name not in ("gymnasium", "openspiel", "pettingzoo", "sb3"):
+        raise AttributeError(f"module 'senet.envs' has no attribute {name!r}")
+    return importlib.import_module(f"{__name__}.{name}")

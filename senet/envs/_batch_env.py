@@ -1,0 +1,182 @@
+"""A Batch as Gymnasium and Stable-Baselines3 see it: resets when they say, and forfeits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.error import ResetNeeded
+
+from senet._arrays import as_actions
+from senet._batch import Batch, Step, _as_opponent
+from senet._bots import Bot, BotLike
+from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Position
+from senet._errors import IllegalMoveError
+from senet._pickling import Saved
+from senet._setup import RulesLike, Seed
+from senet._side import First, SideLike
+from senet.envs import _common
+from senet.envs._common import Frame, Illegal
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+Opponent: TypeAlias = BotLike | Sequence[BotLike] | None
+
+
+class BatchOptions(TypedDict, total=False):
+    seed: Seed | None
+    rules: RulesLike
+    side: SideLike | None
+    skip_forced: bool
+    first: First
+    position: Position | None
+    max_plies: int
+
+
+def single_spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
+    """The observation space and the action space of one game."""
+    return spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32), spaces.Discrete(ACTION_COUNT)
+
+
+class BatchEnv(Saved):
+    """The base of the environments that play on a Batch."""
+
+    render_mode: str | None
+
+    def _set_up(
+        self,
+        n: int,
+        opponent: Opponent,
+        illegal: Illegal,
+        render_mode: str | None,
+        options: BatchOptions,
+        autoreset: bool = False,
+    ) -> None:
+        for name in options.keys() - BatchOptions.__annotations__.keys():
+            known = ", ".join(["opponent", "illegal", "render_mode", *BatchOptions.__annotations__])
+            raise TypeError(f"{type(self).__name__} has no option {name!r}. It takes {known}")
+        self.render_mode = _common.check_render_mode(render_mode)
+        self._illegal = _common.check_illegal(illegal)
+        # The opponent joins at the first reset: it may be a model that is made from this env.
+        self._opponent = _as_opponent(opponent)
+        self._batch = Batch(n, **options)
+        self._batch_options, self._autoreset = options, autoreset
+        self._started = self._warned = False
+        self._ended = np.zeros(n, np.bool_)  # the games that wait for a reset
+        self._forfeited = False  # whether the Batch may take some of those to be in play
+
+    @property
+    def batch(self) -> Batch:
+        """The games, for `positions()`, `afterstates()` or `agent.choose`. Do not step it."""
+        if not self._started:
+            raise ResetNeeded("there is no game yet: call reset() first")
+        return self._batch
+
+    @property
+    def opponent(self) -> Bot | tuple[Bot, ...] | None:
+        """The opponent or the pool. A new one takes over at once, in the games under way too."""
+        return self._opponent
+
+    @opponent.setter
+    def opponent(self, opponent: Opponent) -> None:
+        bots = _as_opponent(opponent)
+        if self._started:
+            if (bots is None) != (self._opponent is None):
+                raise ValueError("to change between self-play and an opponent, make a new env")
+            self._batch.opponent = bots
+        self._opponent = bots
+
+    def _restart(self, seed: Seed | None, where: ArrayLike | None = None) -> None:
+        if self._started or where is not None:
+            self.batch.reset(where, seed)
+        else:
+            options: BatchOptions = {**self._batch_options}
+            options["seed"] = self._batch.seed if seed is None else seed
+            self._batch = Batch(
+                len(self._batch), opponent=self._opponent, autoreset=self._autoreset, **options
+            )
+        self._started = True
+        self._ended[slice(None) if where is None else np.asarray(where)] = False
+
+    def _masks(self) -> NDArray[np.bool_]:
+        masks = self.batch.action_mask()
+        if self._forfeited:
+            masks[self._ended] = _common.ONLY_PASS
+        return masks
+
+    def _advance(self, actions: ArrayLike) -> tuple[Step, NDArray[np.bool_]]:
+        """Step the games that are in play, and say also in which the action was illegal.
+
+        Without autoreset, a game that ends is replaced by the next call, which ignores its action.
+        """
+        batch = self.batch
+        try:
+            if self._autoreset:
+                step = batch.step(actions)
+            else:
+                step = self._step_then_reset(actions, ~self._ended, self._ended)
+                self._ended, self._forfeited = step.terminated | step.truncated, False
+            return step, np.zeros(len(batch), np.bool_)
+        except IllegalMoveError as error:
+            refusal = error
+        return self._step_with_forfeits(as_actions(actions, len(batch)), refusal)
+
+    def _step_with_forfeits(
+        self, actions: NDArray[np.int64], error: IllegalMoveError
+    ) -> tuple[Step, NDArray[np.bool_]]:
+        batch, in_play = self._batch, ~self._ended
+        for lane in np.flatnonzero(in_play & ((actions < 0) | (actions >= ACTION_COUNT))):
+            raise _common.outside_the_space(int(actions[lane]), f"lane {lane}: ")
+        self._allow_forfeit(error)
+        illegal = in_play & ~batch.action_mask()[np.arange(len(batch)), actions * in_play]
+        final = batch.observe()
+        replaced = illegal if self._autoreset else self._ended
+        step = self._step_then_reset(actions, in_play & ~illegal, replaced)
+        final[step.terminated | step.truncated] = step.final_observation
+        step.reward[illegal], step.terminated[illegal] = -1, True
+        ended = step.terminated | step.truncated
+        if not self._autoreset:
+            self._ended, self._forfeited = ended, True
+        return step._replace(final_observation=final[ended]), illegal
+
+    def _step_then_reset(
+        self, actions: ArrayLike, stepped: NDArray[np.bool_], replaced: NDArray[np.bool_]
+    ) -> Step:
+        """Both or neither: an opponent may fail in a new game, after the step has been made."""
+        batch = self._batch
+        if not np.count_nonzero(replaced):
+            return batch.step(actions, stepped)
+        before = None if self._opponent is None else batch.__getstate__()
+        step = batch.step(actions, stepped)
+        try:
+            batch.reset(replaced)
+        except BaseException:
+            if before:
+                batch.__setstate__(before)
+            raise
+        return step
+
+    def _allow_forfeit(self, error: IllegalMoveError) -> None:
+        if self._illegal == "raise":
+            raise error
+        if not self._warned:
+            _common.warn_of_forfeit(error)
+            self._warned = True
+
+    def _frames(self) -> list[Frame]:
+        games = zip(self.batch.positions(), self.batch.roll.tolist(), strict=True)
+        return [_common.draw(self.render_mode, position, roll) for position, roll in games]
+
+    def _for_each_lane(self, method: str) -> list[Any]:
+        """What a method would give in each game, if each were an environment of its own."""
+        if method == "action_masks":
+            return list(self._masks())
+        if method == "render":
+            return self._frames()
+        raise AttributeError(
+            f"the games of a {type(self).__name__} have the methods action_masks and render,"
+            f" not {method!r}"
+        )

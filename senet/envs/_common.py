@@ -1,0 +1,106 @@
+"""What all the adapters share: checks, a side's view of a position, and rendering."""
+
+from __future__ import annotations
+
+import operator
+import warnings
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
+
+import numpy as np
+
+from senet._arrays import observe
+from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Move, Position
+from senet._errors import IllegalMoveError, brief, unknown, wrong_type
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+Illegal: TypeAlias = Literal["lose", "raise"]
+Frame: TypeAlias = "str | NDArray[np.uint8] | None"
+Word = TypeVar("Word", bound=str)
+
+RENDER_MODES = ("ansi", "rgb_array", "human")
+RENDER_FPS = 2
+
+#: The mask of a side that has nothing to play.
+ONLY_PASS = np.arange(ACTION_COUNT) == 0
+
+# Puts the features of one side in the order in which the other sees them.
+_OTHER_SIDE = np.r_[30:60, 0:30, 61, 60]
+
+
+def check_word(word: Word, what: str, words: Sequence[str]) -> Word:
+    if not isinstance(word, str):
+        raise wrong_type(what, f"one of {', '.join(map(repr, words))}", word)
+    if word not in words:
+        raise ValueError(unknown(what, word, words))
+    return word
+
+
+def check_illegal(illegal: Illegal) -> Illegal:
+    return check_word(illegal, "illegal=", ("lose", "raise"))
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else check_word(mode, "render_mode", RENDER_MODES)
+
+
+def check_action(action: Any) -> int:
+    """One member of the action space. Anything else is a bug, so it never just loses a game."""
+    if shape := tuple(getattr(action, "shape", ())):
+        raise ValueError(f"the action must be one number, not an array of shape {shape}")
+    try:
+        number = operator.index(action)
+    except TypeError:
+        number = None
+    if number is None or isinstance(action, bool):
+        hint = ": pass int(move)" if isinstance(action, Move) else ""
+        given = getattr(action, "dtype", type(action).__name__)
+        raise TypeError(f"the action must be a whole number, not {given}{hint}")
+    if not 0 <= number < ACTION_COUNT:
+        raise outside_the_space(number)
+    return number
+
+
+def outside_the_space(action: int, where: str = "") -> IllegalMoveError:
+    advice = f"an action is a house, 1 to {ACTION_COUNT - 1}, or 0 for a pass"
+    return IllegalMoveError(f"{where}{advice}, not {brief(action)}")
+
+
+def game_is_over(advice: str, where: str = "") -> IllegalMoveError:
+    return IllegalMoveError(f"{where}the game is over: {advice}", "game_over")
+
+
+def warn_of_forfeit(error: IllegalMoveError) -> None:
+    warnings.warn(
+        f"an illegal action loses the game ({error}) Choose within the action mask, or pass"
+        ' illegal="raise" to make this an error. This environment will not warn again.',
+        stacklevel=4,
+    )
+
+
+def seen_by(side: int, position: Position, roll: int | None) -> NDArray[np.float32]:
+    """A row of `senet.observe` with this side's pieces first, and no roll but its own."""
+    features = observe([position], [1])[0, :FEATURE_SIZE]
+    row = np.zeros(OBSERVATION_SIZE, np.float32)
+    row[:FEATURE_SIZE] = features if side == position.turn else features[_OTHER_SIDE]
+    if roll and side == position.turn:
+        row[FEATURE_SIZE + roll - 1] = 1
+    return row
+
+
+def draw(mode: str | None, position: Position, roll: int | None) -> Frame:
+    """What `render` gives in this mode. The mode "human" prints the text."""
+    if mode is None:
+        warnings.warn('render() needs a render_mode, such as "ansi"', stacklevel=3)
+        return None
+    if mode == "rgb_array":
+        from senet._raster import rgb_array
+
+        return rgb_array(position, roll or None)
+    text = position.diagram() + (f"\nroll in hand: {roll}" if roll else "")
+    if mode == "ansi":
+        return text
+    print(text, end="\n\n")
+    return None

@@ -1,0 +1,261 @@
+"""Senet for Gymnasium: `gym.make("senet.envs.gymnasium:Senet-v0")`, or `gym.make_vec`."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
+
+import numpy as np
+
+from senet._arrays import FLOAT32
+from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Position
+from senet._errors import IllegalMoveError, brief, missing_extra, wrong_type
+from senet.envs import _common
+from senet.envs._common import Illegal
+
+try:
+    import gymnasium as gym
+    from gymnasium.vector import AutoresetMode, VectorEnv
+    from gymnasium.vector.utils import batch_space
+except ImportError as error:
+    raise missing_extra(error, "senet.envs.gymnasium", "gymnasium") from error
+
+from senet.envs._batch_env import BatchEnv, BatchOptions, Opponent, single_spaces
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+__all__ = ["SenetEnv", "SenetVectorEnv"]
+
+_Rows: TypeAlias = "NDArray[np.float32]"
+_Flags: TypeAlias = "NDArray[np.bool_]"
+_Info: TypeAlias = dict[str, Any]
+
+_INT8 = np.dtype(np.int8)  # the only dtype of mask that a space's `sample` takes
+_METADATA: dict[str, Any] = {
+    "render_modes": list(_common.RENDER_MODES),
+    "render_fps": _common.RENDER_FPS,
+}
+
+
+class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
+    """One game against an opponent. An action is the house to move from, or 0 for a pass.
+
+    opponent: a bot, or a list from which each game draws one. With None the caller moves for both
+        sides, the reward is the mover's, and `info["same_turn"]` says whether it throws again.
+    illegal: an action outside the mask loses the game ("lose"), or is an error ("raise").
+
+    The other options are `senet.Batch`'s. An observation is a row of `senet.observe`, and the
+    reward is +1 or -1 at the end. `info` has "action_mask" (int8) and "illegal_action".
+    """
+
+    metadata = _METADATA
+
+    def __init__(
+        self,
+        *,
+        opponent: Opponent = "normal",
+        illegal: Illegal = "lose",
+        render_mode: str | None = None,
+        **options: Unpack[BatchOptions],
+    ) -> None:
+        self._set_up(1, opponent, illegal, render_mode, options)
+        self.observation_space, self.action_space = single_spaces()
+        self._in_play = False
+        # The engine's arguments for a step: Batch.step would take longer to make them than to play.
+        self._buffers: tuple[Any, ...] = (
+            array("q", [0]),
+            None,
+            array("f", [0]),
+            *(bytearray(1) for _ in range(3)),
+        )
+
+    @property
+    def position(self) -> Position:
+        return self.batch.positions()[0]
+
+    @property
+    def roll(self) -> int | None:
+        """The roll in hand; None once a side has won."""
+        return int(self.batch.roll[0]) or None
+
+    def action_masks(self) -> _Flags:
+        """The legal actions, as 31 bools. A finished game has only 0."""
+        return self._masks().reshape(ACTION_COUNT)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[_Rows, _Info]:
+        """Start the next game, or with a seed the first game of that seed."""
+        self._restart(seed := _check_seed(seed))
+        super().reset(seed=seed)
+        self._in_play = True
+        return self._look(same_turn=True)
+
+    def step(self, action: Any) -> tuple[_Rows, float, bool, bool, _Info]:
+        if not self._in_play:
+            self.batch  # noqa: B018 (it raises if there has been no reset)
+            raise _common.game_is_over("call reset()")
+        actions, _, reward, terminated, truncated, same_turn = buffers = self._buffers
+        is_plain = type(action) in (np.int64, int) and 0 <= action < ACTION_COUNT
+        actions[0] = action if is_plain else _common.check_action(action)
+        try:
+            self._batch._lanes.step(*buffers)
+        except IllegalMoveError as error:
+            return self._forfeit(IllegalMoveError(str(error).partition(": ")[2], error.reason))
+        if terminated[0] or truncated[0]:
+            self._in_play = False
+        observation, info = self._look(same_turn[0] == 1)
+        return observation, reward[0], terminated[0] == 1, truncated[0] == 1, info
+
+    def render(self) -> Any:
+        return _common.draw(self.render_mode, self.position, self.roll)
+
+    def _forfeit(self, error: IllegalMoveError) -> tuple[_Rows, float, bool, bool, _Info]:
+        error.__suppress_context__ = True
+        self._allow_forfeit(error)
+        self._in_play, self._ended[0], self._forfeited = False, True, True
+        observation, info = self._look(same_turn=True)
+        info.update(action_mask=self.action_masks().astype(_INT8), illegal_action=True)
+        return observation, -1.0, True, False, info
+
+    def _look(self, same_turn: bool) -> tuple[_Rows, _Info]:
+        lanes = self._batch._lanes
+        lanes.observe(observation := np.empty(OBSERVATION_SIZE, FLOAT32))
+        lanes.action_mask(mask := np.empty(ACTION_COUNT, _INT8))
+        info = {"action_mask": mask, "illegal_action": False}
+        if self._opponent is None:
+            info["same_turn"] = same_turn
+        if self.render_mode == "human":
+            self.render()
+        return observation, info
+
+
+class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
+    """`num_envs` games that step together in C. The options are `SenetEnv`'s, and:
+
+    autoreset_mode: an `AutoresetMode` or its value. NEXT_STEP (the default) starts a new game in
+        the step after an end, and ignores that action. SAME_STEP starts it at once, and gives
+        `info["final_obs"]`. DISABLED leaves it to `reset(options={"reset_mask": ended})`.
+    """
+
+    metadata = _METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        *,
+        opponent: Opponent = "normal",
+        illegal: Illegal = "lose",
+        render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Unpack[BatchOptions],
+    ) -> None:
+        if not isinstance(autoreset_mode, AutoresetMode):
+            _common.check_word(autoreset_mode, "autoreset_mode", [m.value for m in AutoresetMode])
+        mode = AutoresetMode(autoreset_mode)
+        at_once = mode is AutoresetMode.SAME_STEP
+        self._set_up(num_envs, opponent, illegal, render_mode, options, at_once)
+        self.num_envs = len(self._batch)
+        self.metadata = self.metadata | {"autoreset_mode": mode}
+        self.single_observation_space, self.single_action_space = single_spaces()
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        mode: AutoresetMode = self.metadata["autoreset_mode"]
+        return mode
+
+    def action_masks(self) -> _Flags:
+        """The legal actions, as bools of shape (num_envs, 31). A finished game has only 0."""
+        return self._masks()
+
+    def reset(
+        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[_Rows, _Info]:
+        """Start new games: all, or those where `options["reset_mask"]` is true.
+
+        One seed serves every lane, as in `senet.Batch`. A list of `num_envs` is taken as one seed.
+        """
+        where = (options or {}).get("reset_mask")
+        if isinstance(seed, list | tuple):
+            if len(seed) != self.num_envs or None in seed:
+                raise ValueError(f"a list of seeds must have {self.num_envs} numbers")
+            self._restart(str([_check_seed(number) for number in seed]), where)
+        else:
+            self._restart(number := _check_seed(seed), where)
+            super().reset(seed=number)
+        return self._look(np.zeros(self.num_envs, np.bool_), np.ones(self.num_envs, np.bool_))
+
+    def step(self, actions: ArrayLike) -> tuple[_Rows, _Rows, _Flags, _Flags, _Info]:
+        if self.autoreset_mode is AutoresetMode.DISABLED and np.count_nonzero(self._ended):
+            advice = 'call reset(options={"reset_mask": terminated | truncated})'
+            raise _common.game_is_over(advice, f"lane {self._ended.argmax()}: ")
+        step, illegal = self._advance(actions)
+        observations, info = self._look(illegal, step.same_turn)
+        if self._autoreset and len(step.final_observation):
+            ended = step.terminated | step.truncated
+            lanes, final = ended.nonzero()[0], np.empty(self.num_envs, object)
+            for lane, row in zip(lanes.tolist(), step.final_observation, strict=True):
+                final[lane] = row
+            masks = np.zeros((self.num_envs, ACTION_COUNT), _INT8)
+            masks[lanes, 0] = 1
+            final_info = self._info(masks, illegal.copy(), step.same_turn.copy(), ended)
+            info.update(final_obs=final, _final_obs=ended.copy())
+            info.update(final_info=final_info, _final_info=ended)
+        return observations, step.reward, step.terminated, step.truncated, info
+
+    def render(self) -> tuple[Any, ...]:
+        return tuple(self._frames())
+
+    def call(self, name: str) -> tuple[Any, ...]:
+        """As `SyncVectorEnv.call`: a method's result or an attribute, for each game."""
+        value = getattr(self, name)
+        if callable(getattr(type(self), name, None)):
+            return tuple(self._for_each_lane(name))
+        return (value,) * self.num_envs
+
+    get_attr = call
+
+    def set_attr(self, name: str, value: Any) -> None:
+        """Set an attribute, such as "opponent", for all the games. A list of bots is a pool."""
+        setattr(self, name, value)
+
+    def _look(self, illegal: _Flags, same_turn: _Flags) -> tuple[_Rows, _Info]:
+        if self.render_mode == "human":
+            self.render()
+        everywhere = ~np.zeros(self.num_envs, np.bool_)
+        info = self._info(self._masks().view(_INT8), illegal, same_turn, everywhere)
+        return self._batch.observe(), info
+
+    def _info(self, masks: NDArray[Any], illegal: _Flags, same_turn: _Flags, has: _Flags) -> _Info:
+        """An `info` in Gymnasium's form, where "_key" tells which lanes have the key."""
+        info = {"action_mask": masks, "illegal_action": illegal}
+        info["_action_mask"], info["_illegal_action"] = has.copy(), has.copy()
+        if self._opponent is None:
+            info["same_turn"], info["_same_turn"] = same_turn, has.copy()
+        return info
+
+
+def _check_seed(seed: Any) -> int | None:
+    """Gymnasium's own generator takes only a plain int, and not a negative one."""
+    if seed is None:
+        return None
+    if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
+        raise wrong_type("Gymnasium's seed", "a whole number", seed)
+    if seed < 0:
+        raise ValueError(f"Gymnasium's seed must be 0 or more, not {brief(seed)}")
+    return int(seed)
+
+
+gym.register(
+    "Senet-v0",
+    entry_point=f"{__name__}:SenetEnv",
+    vector_entry_point=f"{__name__}:SenetVectorEnv",
+    # The env enforces the order itself, and the tests run Gymnasium's checks. A wrapper would
+    # only slow a step and hide `action_masks`.
+    order_enforce=False,
+    disable_env_checker=True,
+)

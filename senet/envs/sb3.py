@@ -1,0 +1,122 @@
+"""Senet as a Stable-Baselines3 `VecEnv`, with the masks that MaskablePPO asks for."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from senet._arrays import as_actions
+from senet._errors import missing_extra
+from senet.envs._common import RENDER_FPS, Illegal
+
+try:
+    from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices
+except ImportError as error:
+    raise missing_extra(error, "senet.envs.sb3", "sb3") from error
+
+from senet.envs._batch_env import BatchEnv, BatchOptions, Opponent, single_spaces
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+__all__ = ["SenetVecEnv"]
+
+
+class SenetVecEnv(BatchEnv, VecEnv):
+    """`n` games that step together in C, with the options of `senet.envs.gymnasium.SenetEnv`.
+
+    A game that ends is replaced at once, and its `info` has "terminal_observation".
+    """
+
+    def __init__(
+        self,
+        n: int,
+        *,
+        opponent: Opponent = "normal",
+        illegal: Illegal = "lose",
+        render_mode: str | None = None,
+        **options: Unpack[BatchOptions],
+    ) -> None:
+        self._set_up(n, opponent, illegal, render_mode, options, autoreset=True)
+        self._actions: NDArray[np.int64] | None = None
+        VecEnv.__init__(self, len(self._batch), *single_spaces())
+        self.metadata: dict[str, Any] = {**self.metadata, "render_fps": RENDER_FPS}
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, as bools of shape (n, 31)."""
+        return self._masks()
+
+    def reset(self) -> NDArray[np.float32]:
+        """Start the next games, or after `seed(s)` those of `senet.Batch(n, seed=s)`."""
+        self._restart(self._seeds[0])
+        self._reset_seeds()
+        self._reset_options()
+        self._actions = None
+        return self._look()
+
+    def step_async(self, actions: ArrayLike) -> None:
+        self._actions = as_actions(actions, len(self.batch)).copy()
+
+    def step_wait(
+        self,
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.bool_], list[dict[str, Any]]]:
+        actions, self._actions = self._actions, None
+        if actions is None:
+            raise RuntimeError("step_wait() needs a step_async(actions) before it")
+        step, illegal = self._advance(actions)
+        ended = step.terminated | step.truncated
+        infos: list[dict[str, Any]] = [
+            {"TimeLimit.truncated": truncated, "illegal_action": forfeited}
+            for truncated, forfeited in zip(step.truncated.tolist(), illegal.tolist(), strict=True)
+        ]
+        for lane, row in zip(ended.nonzero()[0].tolist(), step.final_observation, strict=True):
+            infos[lane]["terminal_observation"] = row
+        if self._opponent is None:
+            for info, same_turn in zip(infos, step.same_turn.tolist(), strict=True):
+                info["same_turn"] = same_turn
+        return self._look(), step.reward, ended, infos
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def render(self, mode: str | None = None) -> Any:
+        """With "ansi", every board in one text; with "rgb_array", in one picture."""
+        if self.render_mode == "ansi" and mode in (None, "ansi"):
+            return "\n\n".join(map(str, self._frames()))
+        return super().render(mode)
+
+    def get_images(self) -> list[Any]:
+        if self.render_mode != "rgb_array":
+            raise ValueError('pictures need render_mode="rgb_array"')
+        return self._frames()
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * len(self._lanes_at(indices))
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        """Set an attribute, such as "opponent", for all the games."""
+        if len(set(self._lanes_at(indices))) != self.num_envs:
+            raise ValueError(
+                f"the games share {attr_name!r}, so it cannot be set for only some of them."
+                " For a mix of opponents, set a list"
+            )
+        setattr(self, attr_name, value)
+
+    def env_method(
+        self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
+    ) -> list[Any]:
+        results = self._for_each_lane(method_name)
+        return results if indices is None else [results[i] for i in self._lanes_at(indices)]
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False] * len(self._lanes_at(indices))
+
+    def _lanes_at(self, indices: VecEnvIndices) -> list[int]:
+        lanes = range(self.num_envs)
+        return [lanes[i] for i in self._get_indices(indices)]
+
+    def _look(self) -> NDArray[np.float32]:
+        if self.render_mode == "human":
+            self._frames()
+        return self._batch.observe()
