@@ -56,8 +56,9 @@ static LaneSet legal_lanes(const Builder *builder, Houses near, House house, int
 }
 
 /* Completes and stores a move that has all but its map's `from` and its shuffle. */
-static bool add_move(Builder *builder, RowMove move) {
+static bool add_move(Builder *builder, const RowMove *draft) {
     RowMoves *out = builder->out;
+    RowMove move = *draft;
     for (int lane = 0; lane < builder->lanes; lane++) {
         if (!has_lane(&move.map.lanes, lane)) continue;
         move.map.from[lane] =
@@ -70,19 +71,19 @@ static bool add_move(Builder *builder, RowMove move) {
 }
 
 /* Stores a move, and the rest of its run if it has one. */
-static bool add_run(Builder *builder, RowMove move) {
-    bool has_run = move.kind == ROW_WATER || move.kind == ROW_EXIT;
-    for (int behind = 0; behind <= (has_run ? move.piece : 0); behind++) {
-        RowMove variant = move;
-        if (move.kind == ROW_WATER) variant.place = (uint8_t)behind;
-        if (move.kind == ROW_EXIT) {
+static bool add_run(Builder *builder, const RowMove *move) {
+    bool has_run = move->kind == ROW_WATER || move->kind == ROW_EXIT;
+    for (int behind = 0; behind <= (has_run ? move->piece : 0); behind++) {
+        RowMove variant = *move;
+        if (move->kind == ROW_WATER) variant.place = (uint8_t)behind;
+        if (move->kind == ROW_EXIT) {
             variant.map.lanes = (LaneSet){{0}};
             for (int lane = 0; lane < builder->lanes; lane++) {
                 bool locked = builder->colourings[lane] & ((1U << behind) - 1);
-                if (has_lane(&move.map.lanes, lane) && !locked) add_lane(&variant.map.lanes, lane);
+                if (has_lane(&move->map.lanes, lane) && !locked) add_lane(&variant.map.lanes, lane);
             }
         }
-        if (!add_move(builder, variant)) return false;
+        if (!add_move(builder, &variant)) return false;
     }
     return true;
 }
@@ -111,7 +112,7 @@ static int find_move(Builder *builder, Houses near, House house, int piece, Roll
     }
     int index = search_from;
     while (index < builder->out->count && !same_move(&builder->out->moves[index], &move)) index++;
-    return index < builder->out->count || add_run(builder, move) ? index : -1;
+    return index < builder->out->count || add_run(builder, &move) ? index : -1;
 }
 
 static bool add_piece(Builder *builder, int piece, Direction direction) {
@@ -123,11 +124,17 @@ static bool add_piece(Builder *builder, int piece, Direction direction) {
             Houses near = (Houses)(placed >> SIGHT & DRY_HOUSES);
             if (house == WATER || house_count(near) != house_count(seen)) continue;
             if (house_count(near) > neighbours) continue;
+            uint16_t (*indexes)[MAX_ROLL] = builder->out->lookup[direction][house][piece];
             for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
-                int index = find_move(builder, near | HOUSE(house), house, piece, roll, direction,
-                                      search_from);
+                /* A shorter roll sees less far, so most of its cases have come up already. */
+                int blind = MAX_ROLL - roll;
+                unsigned matters =
+                    direction == FORWARD ? seen % (1U << (SIGHT - blind)) : seen >> blind << blind;
+                int index = matters < seen ? indexes[matters][roll - 1]
+                                           : find_move(builder, near | HOUSE(house), house, piece,
+                                                       roll, direction, search_from);
                 if (index < 0) return false;
-                builder->out->lookup[direction][house][piece][seen][roll - 1] = (uint16_t)index;
+                indexes[seen][roll - 1] = (uint16_t)index;
             }
         }
     }

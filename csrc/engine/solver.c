@@ -21,7 +21,8 @@ struct Solver {
     size_t block_count, wave_end;
     atomic_size_t next_block;
     _Atomic uint64_t updates;
-    bool filling; /* the first wave is every block, and only sets the starting values */
+    _Atomic uint32_t moved; /* rows, in this sweep */
+    bool filling;           /* the first wave is every block, and only sets the starting values */
     int sweeps, polishes_left;
 };
 
@@ -75,7 +76,8 @@ Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layer
                      .pieces = mine + theirs,
                      .lanes = lane_count(mine, theirs),
                      .side_count = mine == theirs ? 1 : 2,
-                     .states = calloc(row_count(mine + theirs), sizeof(RowState))};
+                     .states = calloc(row_count(mine + theirs), sizeof(RowState)),
+                     .flooding = true};
     solver->polishes_left = polish_count(sweep->pieces);
     if (sweep->states && list_blocks(solver) && side_init(sweep, 0, mine, theirs, layers) &&
         (mine == theirs || side_init(sweep, 1, theirs, mine, layers)))
@@ -114,6 +116,8 @@ static bool start_sweep(Solver *solver) {
         solver->polishes_left--;
         make_stale(&solver->sweep, 0, rows);
     }
+    if (solver->moved < rows - rows / 5) solver->sweep.flooding = false;
+    solver->moved = 0;
     solver->sweeps++;
     solver->wave_end = 0;
     return true;
@@ -158,8 +162,10 @@ Status solver_work(Solver *solver, Stop *stop) {
             uint32_t first = block.first + done, left = block.count - done;
             uint32_t count = left < ROWS_PER_POLL ? left : ROWS_PER_POLL;
             if (solver->filling) fill_rows(&solver->sweep, first, count);
-            else if (any_stale(&solver->sweep, first, count))
-                solver->updates += sweep_rows(&solver->sweep, first, count);
+            if (solver->filling || !any_stale(&solver->sweep, first, count)) continue;
+            SweepCounts counts = sweep_rows(&solver->sweep, first, count);
+            solver->updates += counts.updated;
+            solver->moved += counts.moved;
         }
     }
     return STATUS_OK;

@@ -21,10 +21,17 @@ typedef struct {
 
 /* A forward move, in all lanes. */
 typedef struct {
-    const RowMove *move;
-    const Value *source;
+    Shuffle shuffle;
+    uintptr_t source; /* for a step, less the row's own offset: that holds for the next rows too */
     Value *best;
+    Value invert;
 } Job;
+
+/* The forward moves of a row's pieces up to some piece, from the rear. */
+typedef struct {
+    LaneSet stuck[MAX_ROLL]; /* by roll - 1, the lanes in which none of them can move */
+    int step_count, swap_count;
+} Plan;
 
 /* A backward swap or a pass, in one lane. */
 typedef struct {
@@ -44,10 +51,12 @@ typedef struct {
 typedef struct {
     Lanes now, old;
     Lanes leaving[MAX_ROLL], staying[MAX_ROLL]; /* by roll - 1, the best move of each kind */
-    Job swaps[MAX_MOVES + 1];
+    Houses planned; /* the row that `plans`, `steps` and `swaps` are for */
+    Plan plans[MAX_ROW_PIECES + 1];
+    Job steps[MAX_MOVES + 1], swaps[MAX_MOVES + 1];
     Link links[MAX_LANE_MOVES];
     Retreat retreats[MAX_LANE_MOVES];
-    int swap_count, link_count, retreat_count;
+    int link_count, retreat_count;
 } Work;
 
 static const Lanes NOTHING;
@@ -57,21 +66,79 @@ INLINE size_t rows_ahead(const Sweep *sweep) { return 2 * (size_t)sweep->lanes +
 
 INLINE Value inverter(bool handover) { return (Value)-handover; }
 
-/* The job for a move into the water or off the board. */
-INLINE Job end_job(const Sweep *sweep, int side, const Row *row, const RowMove *move, Value *best) {
+/* The side whose layer holds what a move leads to. */
+INLINE int next_side(const Sweep *sweep, int side, bool handover) {
+    return (side ^ handover) & (sweep->side_count - 1);
+}
+
+INLINE uintptr_t row_offset(size_t rank, int lanes) { return rank * lanes * sizeof(Value); }
+
+/* Picks a move into the water or off the board out of its run, and finds the row that it reads. */
+INLINE const RowMove *plan_end(const Sweep *sweep, int side, const Row *row, const RowMove *move,
+                               Job *job) {
     const SweepSide *own = &sweep->sides[side];
+    const Value *source = NOTHING.of;
+    Value invert = inverter(move->handover);
     if (move->kind == ROW_WATER) {
         House target = rebirth_house(row->occupied);
         move += pieces_behind(row->occupied, target);
         size_t rank = rank_backward(row, sweep->pieces, move->piece, move->place, target);
-        const SweepSide *next = &sweep->sides[(side ^ move->handover) & (sweep->side_count - 1)];
-        return (Job){move, next->values + rank * sweep->lanes, best};
+        source = sweep->sides[next_side(sweep, side, move->handover)].values + rank * sweep->lanes;
+    } else {
+        move += house_count(row->occupied & sweep->rules.exit_locks);
+        size_t rank = row_of(row->occupied ^ HOUSE(row->houses[move->piece]));
+        if (own->smaller[0]) source = own->smaller[move->handover] + rank * own->smaller_lanes;
+        else invert = VALUE_WON;
     }
-    move += house_count(row->occupied & sweep->rules.exit_locks);
-    const Value *smaller = own->smaller[move->handover];
-    if (!smaller) return (Job){move, NULL, best};
-    size_t rank = row_of(row->occupied ^ HOUSE(row->houses[move->piece]));
-    return (Job){move, smaller + rank * own->smaller_lanes, best};
+    job->shuffle = move->shuffle;
+    job->source = (uintptr_t)source - row_offset(row->rank, sweep->lanes);
+    job->invert = invert;
+    return move;
+}
+
+/* Adds one piece's forward moves to the plan of those behind it. */
+INLINE void plan_piece(const Sweep *sweep, int side, const Row *row, int piece, Work *works) {
+    const RowMoves *moves = &sweep->sides[side].moves;
+    Work *work = &works[side];
+    const Plan *before = &work->plans[piece];
+    Plan *plan = &work->plans[piece + 1];
+    Job *step = work->steps + before->step_count, *swap = work->swaps + before->swap_count;
+    House house = row->houses[piece];
+    const uint16_t *indexes = row_moves_of(moves, row->occupied, house, piece, FORWARD);
+#pragma GCC unroll 5
+    for (int r = 0; r < MAX_ROLL; r++) {
+        const RowMove *move = &moves->moves[indexes[r]];
+        int next = next_side(sweep, side, move->handover);
+        if (move->kind == ROW_STEP) {
+            size_t rank = rank_forward(row, sweep->pieces, piece, move->place, house + r + 1);
+            uintptr_t source =
+                (uintptr_t)sweep->sides[next].values + row_offset(rank - row->rank, sweep->lanes);
+            *step++ = (Job){move->shuffle, source, work->leaving[r].of, inverter(move->handover)};
+        } else if (move->kind == ROW_SWAP) {
+            *swap++ = (Job){move->shuffle, (uintptr_t)works[next].now.of, work->staying[r].of,
+                            inverter(move->handover)};
+        } else if (move->kind != ROW_BARRED) {
+            step->best = work->leaving[r].of;
+            move = plan_end(sweep, side, row, move, step++);
+        }
+        for (int word = 0; word < WORDS; word++)
+            plan->stuck[r].words[word] =
+                before->stuck[r].words[word] & ~move->map.lanes.words[word];
+    }
+    plan->step_count = (int)(step - work->steps);
+    plan->swap_count = (int)(swap - work->swaps);
+}
+
+/* Rows in turn differ mostly at the front, so pieces that cannot see a change keep their plans.
+ * Not those that may leave the track: where they go depends on all the others. */
+INLINE const Plan *plan_row(const Sweep *sweep, int side, const Row *row, Work *works) {
+    Houses changed = (works[side].planned ^ row->occupied) | HOUSE(WATER - MAX_ROLL + SIGHT);
+    House first = rear_house(changed) - SIGHT;
+    for (int piece = first > 0 ? pieces_behind(row->occupied, first) : 0; piece < sweep->pieces;
+         piece++)
+        plan_piece(sweep, side, row, piece, works);
+    works[side].planned = row->occupied;
+    return &works[side].plans[sweep->pieces];
 }
 
 INLINE bool any_lane(const LaneSet *set) {
@@ -83,7 +150,7 @@ INLINE void gather_stuck(const Sweep *sweep, int side, const Row *row, Roll roll
                          const LaneSet *stuck, Work *work) {
     const RowMoves *moves = &sweep->sides[side].moves;
     bool handover = !throws_again(&sweep->rules, roll, false);
-    const Value *next = sweep->sides[(side ^ handover) & (sweep->side_count - 1)].values;
+    const Value *next = sweep->sides[next_side(sweep, side, handover)].values;
     Retreat *retreat = work->retreats + work->retreat_count;
     Link *link = work->links + work->link_count;
     LaneSet passing = *stuck;
@@ -130,55 +197,22 @@ INLINE void gather_stuck(const Sweep *sweep, int side, const Row *row, Roll roll
 /* Finds the best move that leaves the row for every roll and lane, and lists those that stay. */
 INLINE void gather(const Sweep *sweep, int side, const Row *row, Work *works, int padded,
                    Raise *raise) {
-    int other = side ^ (sweep->side_count - 1), pieces = sweep->pieces;
-    size_t lanes = sweep->lanes;
-    const RowMoves *moves = &sweep->sides[side].moves;
-    const Value *layers[2] = {sweep->sides[side].values, sweep->sides[other].values};
-    const Value *here[2] = {works[side].now.of, works[other].now.of};
     Work *work = &works[side];
-    Job steps[MAX_MOVES + 1], *step = steps, *swap = work->swaps;
-    LaneSet stuck[MAX_ROLL];
-    for (int r = 0; r < MAX_ROLL; r++) {
-        stuck[r] = moves->all_lanes;
-        for (int lane = 0; lane < padded; lane += 16) memset(work->leaving[r].of + lane, 0, 32);
-    }
-    for (int piece = 0; piece < pieces; piece++) {
-        House house = row->houses[piece];
-        const uint16_t *indexes = row_moves_of(moves, row->occupied, house, piece, FORWARD);
-#pragma GCC unroll 5
-        for (int r = 0; r < MAX_ROLL; r++) {
-            const RowMove *move = &moves->moves[indexes[r]];
-            if (UNLIKELY(move->kind >= ROW_WATER)) {
-                *step = end_job(sweep, side, row, move, work->leaving[r].of);
-                move = step->move;
-                if (step->source) step++;
-                else raise(step->best, NOTHING.of, VALUE_WON, move->shuffle, 0);
-            } else {
-                /* Both jobs are written and at most one is kept, as a branch would be a guess. */
-                House target = house + r < LAST_HOUSE ? house + r + 1 : LAST_HOUSE;
-                size_t rank = rank_forward(row, pieces, piece, move->place, target);
-                bool is_step = move->kind == ROW_STEP;
-                *step = (Job){move, layers[move->handover] + (rank & -(size_t)is_step) * lanes,
-                              work->leaving[r].of};
-                *swap = (Job){move, here[move->handover], work->staying[r].of};
-                step += is_step;
-                swap += move->kind == ROW_SWAP;
-            }
-            for (int word = 0; word < WORDS; word++)
-                stuck[r].words[word] &= ~move->map.lanes.words[word];
-        }
-    }
-    work->swap_count = (int)(swap - work->swaps);
+    const Plan *plan = plan_row(sweep, side, row, works);
+    for (int lane = 0; lane < padded; lane += 16)
+        for (int r = 0; r < MAX_ROLL; r++)
+            memset(work->leaving[r].of + lane, 0, 16 * sizeof(Value));
     work->link_count = work->retreat_count = 0;
     for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
-        if (!any_lane(&stuck[roll - 1])) continue;
+        if (!any_lane(&plan->stuck[roll - 1])) continue;
         int before = work->retreat_count;
-        gather_stuck(sweep, side, row, roll, &stuck[roll - 1], work);
+        gather_stuck(sweep, side, row, roll, &plan->stuck[roll - 1], work);
         sweep->states[row->rank].retreats |= (work->retreat_count > before) << roll;
     }
     size_t ahead = rows_ahead(sweep); /* the next rows mostly read the rows after these */
-    for (const Job *job = steps; job < step; job++)
-        raise(job->best, job->source, inverter(job->move->handover), job->move->shuffle, ahead);
+    uintptr_t offset = row_offset(row->rank, sweep->lanes);
+    for (const Job *job = work->steps, *end = job + plan->step_count; job < end; job++)
+        raise(job->best, (const Value *)(job->source + offset), job->invert, job->shuffle, ahead);
     for (const Retreat *back = work->retreats; back < work->retreats + work->retreat_count; back++)
         raise_lane(&work->leaving[back->roll - 1].of[back->lane], *back->source ^ back->invert);
 }
@@ -207,10 +241,11 @@ INLINE Value average(Work *work, int padded) {
     return change;
 }
 
-INLINE Value settle(Work *work, const Work *other, int padded, Raise *raise) {
+INLINE Value settle(Work *work, const Work *other, int pieces, int padded, Raise *raise) {
     const Value *here[2] = {work->now.of, other->now.of};
-    for (const Job *job = work->swaps; job < work->swaps + work->swap_count; job++)
-        raise(job->best, job->source, inverter(job->move->handover), job->move->shuffle, 0);
+    for (const Job *job = work->swaps, *end = job + work->plans[pieces].swap_count; job < end;
+         job++)
+        raise(job->best, (const Value *)job->source, job->invert, job->shuffle, 0);
     for (const Link *link = work->links; link < work->links + work->link_count; link++) {
         Value value = here[link->handover][link->from] ^ inverter(link->handover);
         raise_lane(&work->staying[link->roll - 1].of[link->lane], value);
@@ -264,12 +299,12 @@ INLINE Value update_row(const Sweep *sweep, const Row *row, Work *works, int pad
     for (int pass = 0; pass < MAX_PASSES; pass++) {
         change = 0;
         for (int side = 0; side < sides; side++)
-            change =
-                larger(change, settle(&works[side], &works[side ^ (sides - 1)], padded, raise));
+            change = larger(change, settle(&works[side], &works[side ^ (sides - 1)], sweep->pieces,
+                                           padded, raise));
         if (!pass) enough = change / SETTLING + 1;
         if (change <= enough) break;
     }
-    set_stale(sweep, row->rank, change > SWEEP_TOLERANCE);
+    set_stale(sweep, row->rank, sweep->flooding || change > SWEEP_TOLERANCE);
     change = 0;
     for (int side = 0; side < sides; side++) {
         Work *work = &works[side];
@@ -281,14 +316,17 @@ INLINE Value update_row(const Sweep *sweep, const Row *row, Work *works, int pad
     return change;
 }
 
-INLINE int update_rows(const Sweep *sweep, uint32_t first, uint32_t count, int vector,
-                       Raise *raise) {
+INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t count, int vector,
+                               Raise *raise) {
     Work works[2];
     for (int side = 0; side < sweep->side_count; side++)
-        memset(&works[side], 0, offsetof(Work, swaps));
+        memset(&works[side], 0, offsetof(Work, steps));
     int padded = (sweep->lanes + vector - 1) & -vector;
+    for (int side = 0; side < sweep->side_count; side++)
+        for (int r = 0; r < MAX_ROLL; r++)
+            works[side].plans[0].stuck[r] = sweep->sides[side].moves.all_lanes;
     Houses occupied = 0;
-    int updated = 0;
+    SweepCounts counts = {0};
     for (uint32_t rank = first; rank < first + count; rank++) {
         RowState *state = &sweep->states[rank];
         if (!atomic_load_explicit(&state->stale, memory_order_relaxed)) {
@@ -302,23 +340,24 @@ INLINE int update_rows(const Sweep *sweep, uint32_t first, uint32_t count, int v
         int drift = state->drift + change;
         bool moved = change > SWEEP_TOLERANCE || drift > MAX_DRIFT;
         state->drift = (uint8_t)(moved ? 0 : drift);
-        if (moved) mark_readers(sweep, &row);
-        updated++;
+        if (moved && !sweep->flooding) mark_readers(sweep, &row);
+        counts.updated++;
+        counts.moved += moved;
     }
-    return updated;
+    return counts;
 }
 
 #ifdef SENET_X86
-TARGET_AVX2 static int rows_avx2(const Sweep *sweep, uint32_t first, uint32_t count) {
+TARGET_AVX2 static SweepCounts rows_avx2(const Sweep *sweep, uint32_t first, uint32_t count) {
     return update_rows(sweep, first, count, 16, raise_avx2);
 }
 
-TARGET_AVX512 static int rows_avx512(const Sweep *sweep, uint32_t first, uint32_t count) {
+TARGET_AVX512 static SweepCounts rows_avx512(const Sweep *sweep, uint32_t first, uint32_t count) {
     return update_rows(sweep, first, count, 32, raise_avx512);
 }
 #endif
 
-int sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count) {
+SweepCounts sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count) {
 #ifdef SENET_X86
     if (sweep->kernel == KERNEL_AVX512) return rows_avx512(sweep, first, count);
     if (sweep->kernel == KERNEL_AVX2) return rows_avx2(sweep, first, count);

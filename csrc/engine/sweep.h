@@ -7,8 +7,9 @@
 #include "rowmoves.h"
 
 /* A row makes the rows that read it stale when one update moves a value by more than the
- * tolerance, or when smaller changes add up to more than MAX_DRIFT. Both are in 65,535ths. */
-enum { SWEEP_TOLERANCE = 2, MAX_DRIFT = 5 };
+ * tolerance, in 65,535ths. Smaller changes are added up for the residual, and passed on only when
+ * that count is full: they are mostly rounding, which would keep every row stale. */
+enum { SWEEP_TOLERANCE = 2, MAX_DRIFT = 250 };
 
 typedef struct {
     atomic_bool stale; /* it needs an update */
@@ -34,9 +35,14 @@ typedef struct {
     int side_count;    /* 1 if the two layers are the same */
     SweepSide sides[2];
     RowState *states;
+    bool flooding; /* nearly all rows are still moving, so all stay stale and none is marked */
 } Sweep;
 
-/* Updates the stale rows among `count` from `first` on, in order. Returns how many there were. */
-int sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count);
+typedef struct {
+    uint32_t updated, moved; /* rows; one has moved if its readers need an update */
+} SweepCounts;
+
+/* Updates the stale rows among `count` from `first` on, in order. */
+SweepCounts sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count);
 
 #endif
