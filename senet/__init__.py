@@ -28,6 +28,7 @@ from senet._core import (
     perft,
 )
 from senet._errors import BotError, IllegalMoveError, RecordError
+from senet._exact.regret import Mistake, Regret, regret
 from senet._exact.solving import solve
 from senet._exact.table import Table
 from senet._match import match
@@ -55,10 +56,12 @@ __all__ = [
     "Game",
     "IllegalMoveError",
     "MatchResult",
+    "Mistake",
     "Move",
     "Policy",
     "Position",
     "RecordError",
+    "Regret",
     "Review",
     "ReviewTotals",
     "ReviewedPly",
@@ -74,6 +77,7 @@ __all__ = [
     "observe",
     "perft",
     "play",
+    "regret",
     "review",
     "solve",
     "sticks",

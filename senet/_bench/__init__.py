@@ -9,6 +9,7 @@ SECTIONS = (
     "engine",
     "batch",
     "envs",
+    "solver",
     "drawing",
 )
 

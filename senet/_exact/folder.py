@@ -72,7 +72,7 @@ class Folder:
     @classmethod
     def for_rules(cls, path: Path, rules: Rules) -> Self:
         """A folder to write to: new, empty, or begun for the same rules. Changes nothing."""
-        if (path / HEADER).exists():
+        if path.is_file() or (path / HEADER).exists():
             self = cls.read(path)
             if self.rules != rules:
                 raise ValueError(
