@@ -97,11 +97,12 @@ static bool same_move(const RowMove *a, const RowMove *b) {
 static int find_move(Builder *builder, Houses near, House house, int piece, Roll roll,
                      Direction direction, int search_from) {
     const Rules *rules = &builder->rules[FORWARD];
+    House target = direction == FORWARD ? rules_destination(rules, house, roll) : house - roll;
+    if (target <= NO_HOUSE) return 0;
     RowMove move = {.piece = (uint8_t)piece, .handover = !throws_again(rules, roll, false)};
     move.map.lanes = legal_lanes(builder, near, house, piece, roll, direction);
     if (!memcmp(&move.map.lanes, &(LaneSet){{0}}, sizeof(LaneSet))) return 0;
 
-    House target = direction == FORWARD ? rules_destination(rules, house, roll) : house - roll;
     if (target == WATER || target == OFF) {
         move.kind = target == WATER ? ROW_WATER : ROW_EXIT;
     } else {

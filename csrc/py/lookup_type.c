@@ -7,16 +7,20 @@
 #include "images.h"
 
 typedef struct {
-    EvaluatorObject base;
     Evaluator evaluator;
     RulesObject *rules;
     PyObject *name; /* for messages: "the table in ..." */
-    Images images;
     Table table;
+} Lookup;
+
+typedef struct {
+    EvaluatorObject base;
+    Lookup lookup;
+    Images images;
 } LookupObject;
 
 /* Says why `board` has no value. */
-static void raise_no_value(const LookupObject *self, Board board) {
+static void raise_no_value(const Lookup *self, Board board) {
     int mine = house_count(board.mine), theirs = house_count(board.theirs);
     int most = mine > theirs ? mine : theirs, pieces = self->rules->rules.pieces;
     if (most > pieces) {
@@ -33,8 +37,7 @@ static void raise_no_value(const LookupObject *self, Board board) {
 
 static bool evaluate_boards(const Evaluator *evaluator, const Rules *rules, const Board *boards,
                             size_t count, float *values) {
-    const LookupObject *self =
-        (const LookupObject *)((const char *)evaluator - offsetof(LookupObject, evaluator));
+    const Lookup *self = (const Lookup *)evaluator;
     size_t failed = table_values(&self->table, boards, count, values);
     if (failed == count) return true;
     PyGILState_STATE gil = PyGILState_Ensure();
@@ -43,7 +46,7 @@ static bool evaluate_boards(const Evaluator *evaluator, const Rules *rules, cons
     return false;
 }
 
-static bool plays_alike(const LookupObject *self, RulesObject *rules) {
+static bool plays_alike(const Lookup *self, RulesObject *rules) {
     return rules_play_alike(&self->rules->rules, &rules->rules) ||
            fail(PyExc_ValueError, "%U was made for other rules: %R, not %R", self->name,
                 self->rules, rules);
@@ -51,7 +54,7 @@ static bool plays_alike(const LookupObject *self, RulesObject *rules) {
 
 /* A game with fewer pieces is the end of one with more. */
 static bool accepts(EvaluatorObject *object, RulesObject *rules) {
-    const LookupObject *self = (const LookupObject *)object;
+    const Lookup *self = &((LookupObject *)object)->lookup;
     int pieces = self->rules->rules.pieces;
     return plays_alike(self, rules) &&
            (rules->rules.pieces <= pieces ||
@@ -69,37 +72,37 @@ static PyObject *lookup_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
         return NULL;
     LookupObject *self = object_new(type);
     if (!self) return NULL;
-    self->rules = new_ref(rules);
-    self->name = new_ref(name);
+    self->lookup.rules = new_ref(rules);
+    self->lookup.name = new_ref(name);
     bool ok = true;
     for (int mine = 1; mine <= rules->rules.pieces; mine++)
         for (int theirs = 1; theirs <= rules->rules.pieces; theirs++)
             ok = ok && images_hold(&self->images, dict, mine, theirs, false);
-    if (!ok || !(table_init(&self->table, &self->images.layers, key) || PyErr_NoMemory())) {
+    if (!ok || !(table_init(&self->lookup.table, &self->images.layers, key) || PyErr_NoMemory())) {
         Py_DECREF(self);
         return NULL;
     }
     /* Few at a time, as each may have to wait for the disk. */
-    self->evaluator = (Evaluator){.evaluate = evaluate_boards, .batch_size = 256};
-    self->base.evaluator = &self->evaluator;
+    self->lookup.evaluator = (Evaluator){.evaluate = evaluate_boards, .batch_size = 256};
+    self->base.evaluator = &self->lookup.evaluator;
     self->base.accepts = accepts;
     return (PyObject *)self;
 }
 
 static void dealloc(LookupObject *self) {
-    table_free(&self->table);
+    table_free(&self->lookup.table);
     images_release(&self->images);
-    Py_XDECREF((PyObject *)self->rules);
-    Py_XDECREF(self->name);
+    Py_XDECREF((PyObject *)self->lookup.rules);
+    Py_XDECREF(self->lookup.name);
     object_free(self);
 }
 
 static PyObject *evaluate(LookupObject *self, ARGUMENTS) {
     UNPACK("evaluate", 1, "position");
-    const PositionObject *position = to_position(self->rules->state, argument[0]);
+    const PositionObject *position = to_position(self->lookup.rules->state, argument[0]);
     float value;
-    if (!position || !plays_alike(self, position->rules) ||
-        !evaluate_boards(&self->evaluator, NULL, &position->position.board, 1, &value))
+    if (!position || !plays_alike(&self->lookup, position->rules) ||
+        !evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, 1, &value))
         return NULL;
     return PyFloat_FromDouble(value);
 }
@@ -120,7 +123,7 @@ static bool look_up_all(const LookupObject *self, const Board *boards, size_t co
             if (!is_board(copies[i]))
                 return fail(PyExc_ValueError, "row %zu is no board", first + i);
         PyThreadState *released = PyEval_SaveThread();
-        bool ok = evaluate_boards(&self->evaluator, NULL, copies, size, values + first);
+        bool ok = evaluate_boards(&self->lookup.evaluator, NULL, copies, size, values + first);
         PyEval_RestoreThread(released);
         if (!ok || PyErr_CheckSignals() < 0) return false;
     }
@@ -140,7 +143,7 @@ static PyObject *look_up(LookupObject *self, PyObject *args) {
     return ok ? new_ref(Py_None) : NULL;
 }
 
-static PyObject *get_rules(LookupObject *self, void *unused) { return new_ref(self->rules); }
+static PyObject *get_rules(LookupObject *self, void *unused) { return new_ref(self->lookup.rules); }
 
 static PyMethodDef methods[] = {
     {"evaluate", WITH_ARGUMENTS(evaluate),
