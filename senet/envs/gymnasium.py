@@ -32,6 +32,7 @@ _Rows: TypeAlias = "NDArray[np.float32]"
 _Flags: TypeAlias = "NDArray[np.bool_]"
 _Info: TypeAlias = dict[str, Any]
 
+_DISABLED = AutoresetMode.DISABLED  # a look-up in an Enum is slow
 _INT8 = np.dtype(np.int8)  # the only dtype of mask that a space's `sample` takes
 _METADATA: dict[str, Any] = {
     "render_modes": list(_common.RENDER_MODES),
@@ -190,21 +191,18 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
         return self._look(np.zeros(self.num_envs, np.bool_), np.ones(self.num_envs, np.bool_))
 
     def step(self, actions: ArrayLike) -> tuple[_Rows, _Rows, _Flags, _Flags, _Info]:
-        if self.autoreset_mode is AutoresetMode.DISABLED and np.count_nonzero(self._ended):
+        if self.autoreset_mode is _DISABLED and np.count_nonzero(self._ended):
             advice = 'call reset(options={"reset_mask": terminated | truncated})'
             raise _common.game_is_over(advice, f"lane {self._ended.argmax()}: ")
         step, illegal = self._advance(actions)
         observations, info = self._look(illegal, step.same_turn)
         if self._autoreset and len(step.final_observation):
-            ended = step.terminated | step.truncated
-            lanes, final = ended.nonzero()[0], np.empty(self.num_envs, object)
-            for lane, row in zip(lanes.tolist(), step.final_observation, strict=True):
-                final[lane] = row
+            ended = info["_final_obs"] = info["_final_info"] = step.terminated | step.truncated
+            final = info["final_obs"] = np.empty(self.num_envs, object)
             masks = np.zeros((self.num_envs, ACTION_COUNT), _INT8)
-            masks[lanes, 0] = 1
-            final_info = self._info(masks, illegal.copy(), step.same_turn.copy(), ended)
-            info.update(final_obs=final, _final_obs=ended.copy())
-            info.update(final_info=final_info, _final_info=ended)
+            for row, lane in enumerate(ended.nonzero()[0].tolist()):
+                final[lane], masks[lane, 0] = step.final_observation[row], 1
+            info["final_info"] = self._info(masks, illegal, step.same_turn, ended)
         return observations, step.reward, step.terminated, step.truncated, info
 
     def render(self) -> tuple[Any, ...]:
@@ -233,9 +231,9 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
     def _info(self, masks: NDArray[Any], illegal: _Flags, same_turn: _Flags, has: _Flags) -> _Info:
         """An `info` in Gymnasium's form, where "_key" tells which lanes have the key."""
         info = {"action_mask": masks, "illegal_action": illegal}
-        info["_action_mask"], info["_illegal_action"] = has.copy(), has.copy()
+        info["_action_mask"] = info["_illegal_action"] = has
         if self._opponent is None:
-            info["same_turn"], info["_same_turn"] = same_turn, has.copy()
+            info["same_turn"], info["_same_turn"] = same_turn, has
         return info
 
 
