@@ -108,9 +108,9 @@ def call_evaluator(evaluator: Callable[[Any], Any], memory: bytearray) -> NDArra
     """The search's way to a user's model. The engine checks the range of the values."""
     rows = np.frombuffer(memory, FLOAT32).reshape(-1, FEATURE_SIZE)
     count = len(rows)
-    values = np.asarray(_from_model(evaluator(rows)))
-    if values.shape == (count, 1):
-        values = values[:, 0]
+    values = _from_model(evaluator(rows))
+    if np.shape(values) == (count, 1):
+        values = np.asarray(values)[:, 0]
     return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)
 
 

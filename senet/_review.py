@@ -97,7 +97,8 @@ class Review(Saved):
             f" in {len(self.plies)} plies. In points:"
         )
         for side, (luck, error, choices) in self.totals.items():
-            yield f"  {side:5}  luck {100 * luck:+6.1f}  errors {100 * error:5.1f}  in {choices} choices"
+            sums = f"luck {100 * luck:+6.1f}  errors {100 * error:5.1f}"
+            yield f"  {side:5}  {sums}  in {choices} choices"
         if plies := self.worst(worst):
             yield "The worst moves:"
         for ply in plies:

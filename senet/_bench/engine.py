@@ -8,6 +8,9 @@ import senet
 from senet._bench import Figure, rate
 from senet._workers import thread_count
 
+# What `signature` gives. It may never change.
+SIGNATURE = 94_594_173
+
 
 def measure(seconds: float) -> Iterator[Figure]:
     sample = senet.match("random", "random", games=2000, seed=0, progress=False)

@@ -1,0 +1,23 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from senet import _core
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=_core.KERNELS)
+def each_kernel(request):
+    """Runs a test once with each set of vector instructions that this processor has."""
+    before = _core.kernel()
+    _core.use_kernel(request.param)
+    yield request.param
+    _core.use_kernel(before)

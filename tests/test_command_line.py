@@ -1,0 +1,100 @@
+import csv
+import json
+import sys
+
+import pytest
+from support import DATA, front_bot, run_python
+
+import senet
+from senet._cli import main
+
+RECORD = DATA / "playthroughs" / "standard.senet"
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return (status, *capsys.readouterr())
+
+    return run
+
+
+def test_python_m_senet():
+    done = run_python("-m", "senet", "match", "easy", "random", "--games", 50, "--seed", 1)
+    assert done.stdout.splitlines()[0] == repr(senet.match("easy", "random", games=50, seed=1))
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_match_with_rule_flags_as_json(command):
+    flags = "--rules Kendall --pieces 3 --no-protection --safe 15,26 --exit-30 any --first throw"
+    status, out, _ = command("match", "hard:1", "EASY", "--games", 99, "--json", *flags.split())
+    report = json.loads(out)
+    rules = senet.Rules("kendall", pieces=3, protection=False, safe=[15, 26], exit_30="any")
+    expected = senet.match(
+        senet.Agent("hard", depth=1),
+        "easy",
+        games=99,
+        seed=report["seed"],
+        rules=rules,
+        first="throw",
+    )
+    assert (status, report["wins"], tuple(report["ci95"])) == (0, expected.wins, expected.ci95)
+
+
+@pytest.mark.parametrize("spelling", ["my_front:bot", "my_front.py:bot"])
+def test_match_with_a_python_bot(command, tmp_path, spelling):
+    (tmp_path / "my_front.py").write_text("def bot(p, roll): return p.legal_moves(roll)[-1]")
+    _, out, _ = command("match", spelling, "easy", "--games", 40, "--seed", "s", "--json")
+    assert json.loads(out)["wins"] == senet.match(front_bot, "easy", games=40, seed="s").wins
+
+
+def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
+    (tmp_path / "my_broken.py").write_text("def bot(p, roll):\n    return 1 / 0")
+    status, _, err = command("match", "my_broken:bot", "easy")
+    assert status == 1
+    assert 'my_broken.py", line 2' in err
+    assert senet.Game.from_record(err).roll
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("match hrad easy", "did you mean 'hard'"),
+        ("match no_such_module:bot easy", "No module named"),
+        ("match json:nothing easy", "nothing named 'nothing'"),
+        ("match :bot easy", "module:function"),
+        ("match hard:99 easy", "from 0 to 16"),
+        ("match easy easy --rules stict", "did you mean 'strict'"),
+        ("match easy easy --pieces 9", "from 1 to 7"),
+        ("match easy easy --safe 27", "27"),
+        ("match easy easy --games 0", "games must be"),
+        ("match easy easy --position dl", "no position"),
+        ("review missing.senet", "No such file"),
+        ("bench egnine", "did you mean 'engine'"),
+    ],
+)
+def test_a_mistake_gets_one_line(command, words, message):
+    status, out, err = command(*words.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert message in err
+
+
+def test_review(command):
+    review = senet.review(senet.Game.load(RECORD), "normal")
+    assert command("review", RECORD, "--agent", "normal") == (0, f"{review!r}\n", "")
+    _, out, _ = command("review", RECORD, "--agent", "normal", "--csv")
+    assert [float(row["luck"]) for row in csv.DictReader(out.splitlines())] == [
+        p.luck for p in review.plies
+    ]
+    _, out, _ = command("review", RECORD, "--agent", "normal", "--json")
+    assert json.loads(out)["totals"]["dark"]["error"] == review.totals[senet.DARK].error
+    assert command("review", RECORD, "--all")[1].count("\n") > len(review.plies)
+
+
+def test_bench_reports_figures(command):
+    status, out, _ = command("bench", "batch", "--seconds", 0.01, "--json")
+    assert (status, json.loads(out)["batch_steps_per_s"] > 0) == (0, True)

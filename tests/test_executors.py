@@ -1,0 +1,95 @@
+import functools
+import multiprocessing
+import os
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+
+import pytest
+from support import front_bot, front_policy
+
+import senet
+from senet import match
+
+GAMES = 256
+
+
+@pytest.fixture(scope="module")
+def expected():
+    return match(front_bot, "easy", games=GAMES, seed=1, threads=1).scores.tolist()
+
+
+def process_pool(method="spawn"):
+    return ProcessPoolExecutor(2, multiprocessing.get_context(method))
+
+
+def dies_once(folder, position, roll):
+    """As front_bot, but it ends its own process once, when the test gives the word."""
+    if os.path.exists(folder / "now") and multiprocessing.parent_process():
+        try:
+            os.rename(folder / "now", folder / "done")
+        except FileNotFoundError:
+            pass
+        else:
+            os._exit(1)
+    return front_bot(position, roll)
+
+
+def match_with_a_death(executor, folder):
+    def midway(done, total):
+        if done and not (folder / "asked").exists():
+            (folder / "asked").touch()
+            (folder / "now").touch()
+
+    bot = functools.partial(dies_once, folder)
+    result = match(bot, "easy", games=GAMES, seed=1, executor=executor, progress=midway)
+    assert (folder / "done").exists()
+    return result.scores.tolist()
+
+
+def cheat(position, roll):
+    return "1-30"
+
+
+def test_a_thread_pool(expected):
+    with ThreadPoolExecutor(3) as pool:
+        assert (
+            match(front_bot, "easy", games=GAMES, seed=1, executor=pool).scores.tolist() == expected
+        )
+        with pytest.raises(ValueError, match="not both"):
+            match("easy", "easy", executor=pool, threads=2)
+
+
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning", "ignore:os.fork:RuntimeWarning")
+def test_a_process_pool(expected, method):
+    with process_pool(method) as pool:
+        for bot in (front_bot, senet.Policy(front_policy)):
+            result = match(bot, "easy", games=GAMES, seed=1, executor=pool)
+            assert result.scores.tolist() == expected
+            assert result.game(GAMES - 1).is_over
+        table = senet.tournament(["easy", "normal", "random"], games=99, seed=1, executor=pool)
+        assert table.elo == senet.tournament(["easy", "normal", "random"], games=99, seed=1).elo
+        with pytest.raises(senet.BotError, match="illegal move") as caught:
+            match(cheat, "easy", executor=pool)
+    assert isinstance(caught.value.__cause__, senet.IllegalMoveError)
+    assert senet.Game.from_record(caught.value.record).roll
+
+
+def test_a_process_pool_that_loses_a_worker(expected, tmp_path):
+    with process_pool() as pool, pytest.warns(RuntimeWarning, match="the executor broke"):
+        assert match_with_a_death(pool, tmp_path) == expected
+
+
+@pytest.mark.slow
+def test_a_dask_cluster_also_when_it_loses_a_worker(expected, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with (
+        distributed.LocalCluster(n_workers=2, **options) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        executor = client.get_executor()
+        result = match(lambda *ask: front_bot(*ask), "easy", games=GAMES, seed=1, executor=executor)
+        assert result.scores.tolist() == expected
+        assert match_with_a_death(executor, tmp_path) == expected
+        table = senet.tournament(["easy", "normal"], games=99, seed=1, executor=executor)
+        assert table.elo == senet.tournament(["easy", "normal"], games=99, seed=1).elo

@@ -1,0 +1,179 @@
+import os
+import random
+import re
+
+import pytest
+from support import DATA, random_cases, texts
+
+import senet
+from senet import DARK, Game, RecordError, Rules
+
+SAMPLE = (DATA / "records" / "format-1.senet").read_text()
+CPAN = (DATA / "records" / "game-senet.txt").read_text()
+
+
+def test_the_sample_of_format_1():
+    game = Game.load(DATA / "records" / "format-1.senet")
+    assert game.rules == Rules(pieces=3, protection=False, safe=[26, 28])
+    assert (game.seed, texts(game.history)) == (b"demo", ["8-10", "6-9"])
+    assert (game.winner, game.outcome) == (DARK, "resign")
+    assert game.to_record() == SAMPLE
+
+
+def test_any_game_survives_its_record():
+    rng = random.Random(7)
+    for _, _, position in random_cases(200, seed=7):
+        start = rng.choice([{"position": position}, {"first": "throw"}, {"first": DARK}])
+        throws = rng.choice([{}, {"rolls": [2, 3], "seed": 1}, {"rolls": [4, 1, 2, 3, 5] * 9}])
+        game = Game(position.rules, max_plies=rng.choice([1, 30, 10_000]), **start, **throws)
+        for _ in range(rng.randrange(60)):
+            if game.roll:
+                game.play(rng.choice(game.legal_moves))
+        if not game.is_over and rng.random() < 0.3:
+            game.resign(rng.randrange(2))
+        read = Game.from_record(game.to_record())
+        assert read.__getstate__() == game.__getstate__()
+
+
+def test_a_record_of_game_senet():
+    game = Game.from_record(CPAN)
+    assert game.rules == Rules("kendall-cpan", protection=False)
+    assert (texts(game.history), game.roll) == (["2-3", "10-13", "9-11"], None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("kendall", "skyruk"),
+        ("protect=none", "protect=ends"),
+        ("reach26=exact", "reach26=any"),
+        ("throw_on_26=0", "throw_on_26=1"),
+    ],
+)
+def test_game_senets_other_rules_are_refused_by_name(old, new):
+    with pytest.raises(RecordError, match=f"line 1: .*{new}"):
+        Game.from_record(CPAN.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    "untidy",
+    [
+        lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: "\ufeff" + text,
+        lambda text: text.upper(),
+        lambda text: text.rstrip(),
+        lambda text: text.replace("\n", " \t\n\n  "),
+        lambda text: text.replace(" ", "\u00a0 ").replace("=", " = ").replace(",", ", "),
+        lambda text: "Our game #3\n[Senet club night]\n=====\n\n" + text,
+        lambda text: text.replace("8-10", "8 \u2192 10  # a bold start"),
+        lambda text: re.sub(r" [01]{4}:", ":", text),
+    ],
+)
+def test_a_record_reads_as_people_save_it(untidy, tmp_path):
+    (tmp_path / "game").write_bytes(untidy(SAMPLE).encode())
+    assert Game.load(tmp_path / "game").to_record() == SAMPLE
+    assert Game.from_record(untidy(SAMPLE)).to_record() == SAMPLE
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "message"),
+    [
+        ("[senet 1]", "[senet 2]", 1, "newer release"),
+        ("[senet 1]", "", 2, r"begins with \[senet 1\]"),
+        ("standard", "standrad", 2, "did you mean 'standard'"),
+        ("protection=0", "protecton=0", 2, "did you mean 'protection'"),
+        ("protection=0", "protection=2", 2, "0 or 1"),
+        ("protection=0", "pieces=3", 2, "twice"),
+        ("pieces=3", "pieces=" + "9" * 5000, 2, "whole number"),
+        ("pieces=3", "pieces=4", 4, "number of pieces"),
+        ("[first light]", "[first dark]", 3, "contradicts"),
+        ("[first light]", "[frist light]", 3, "did you mean 'first'"),
+        ("[seed 64656d6f]", "[seed demo]", 5, "hex"),
+        ("[seed 64656d6f]", "[rolls 2]", 7, "run out"),
+        ("[seed 64656d6f]", "[rolls 2 0]", 5, "a roll"),
+        ("1. l 2 0101", "1. l 2 0110", 6, "the seed throws 0101"),
+        ("1. l 2 0101", "1. l 3", 6, "a roll of 2, not 3"),
+        ("2. d", "2. l", 7, "dark's turn"),
+        ("2. d", "3. d", 7, "expected ply 2"),
+        ("8-10", "3-5", 6, "own piece"),
+        ("8-10", "8", 6, "cut short"),
+        ("8-10", "8-1", 6, "exactly the roll"),
+        ("dark resign", "dark home", 8, "not over"),
+        ("dark resign]", "dark res", 8, "expected a"),
+        ("resign]\n", "resign]\n" + SAMPLE, 9, "one game"),
+    ],
+)
+def test_a_damaged_record_names_its_line(old, new, line, message):
+    with pytest.raises(RecordError, match=f"^line {line}: .*{message}") as caught:
+        Game.from_record(SAMPLE.replace(old, new))
+    assert caught.value.line == line
+
+
+def test_a_result_must_be_what_the_moves_give():
+    record = (DATA / "playthroughs" / "standard.senet").read_text()
+    plies, result = record.rsplit("[result ", 1)
+    assert Game.from_record(plies).to_record() == record
+    with pytest.raises(RecordError, match="the moves give"):
+        Game.from_record(f"{plies}[result {result.replace('home', 'resign')}")
+
+
+def test_a_record_cut_anywhere_is_an_error_or_the_game_so_far():
+    whole = senet.play("easy", "easy", seed=1, rules=Rules(pieces=1))
+    record = whole.to_record()
+    for size in range(record.index("1. "), len(record)):
+        try:
+            history = Game.from_record(record[:size]).history
+        except RecordError:
+            assert record[size - 1] != "\n"
+        else:
+            assert history == whole.history[: len(history)]
+
+
+def test_a_reader_can_skip_forced_plies_from_there_on():
+    record = Game(rolls=[2], seed=1).to_record()
+    assert texts(Game.from_record(record, skip_forced=True).history)[0] == "10-12"
+    assert Game.from_record(record).history == ()
+
+
+def test_an_oversized_record_is_refused(tmp_path):
+    with open(tmp_path / "huge", "wb") as file:
+        file.truncate(2**32)
+    with pytest.raises(RecordError, match="at most 67,108,864 characters"):
+        Game.load(tmp_path / "huge")
+
+
+def test_what_is_no_record(tmp_path):
+    (tmp_path / "wide").write_text(SAMPLE, encoding="utf-16")
+    with pytest.raises(RecordError, match="UTF-8"):
+        Game.load(tmp_path / "wide")
+    with pytest.raises(TypeError, match=r"Game\.load"):
+        Game.from_record(SAMPLE.encode())
+    with pytest.raises(TypeError, match="PathLike"):
+        Game.load(0)
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
+    path = tmp_path / "game.senet"
+    Game.from_record(SAMPLE).save(path)
+
+    def full(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(OSError, match="No space"):
+        Game().save(path)
+    assert (path.read_text(), os.listdir(tmp_path)) == (SAMPLE, ["game.senet"])
+
+
+def test_saving_keeps_a_link_and_the_permissions(tmp_path):
+    real, link = tmp_path / "real", tmp_path / "link"
+    real.touch(0o600)
+    link.symlink_to(real)
+    Game.from_record(SAMPLE).save(link)
+    assert (real.read_text(), real.stat().st_mode & 0o777) == (SAMPLE, 0o600)
+
+
+def test_saving_into_a_missing_folder_names_the_path(tmp_path):
+    with pytest.raises(FileNotFoundError, match=r"nowhere/game\.senet"):
+        Game().save(tmp_path / "nowhere" / "game.senet")
