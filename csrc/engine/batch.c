@@ -96,7 +96,7 @@ static Status run_on(Batch *batch, size_t count, Stop *stop) {
         for (size_t i = 0; i < count; i++) {
             Lane *lane = lane_of(turns[i]);
             batch->waiting[left] = &lane->turn;
-            left += is_forced(batch, lane) | is_opponents_turn(batch, lane);
+            left += is_forced(batch, lane) || is_opponents_turn(batch, lane);
         }
         count = left;
         Status status = play_for_others(batch, batch->waiting, count, stop);

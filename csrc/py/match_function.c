@@ -37,10 +37,11 @@ static PyObject *run(Match *match, Bot bots[2], bool keep_logs, PyObject *poll, 
 
     for (int i = 0; !result && keep_logs && i < 2; i++) {
         if (!bot_is_to_blame(&bots[i], &interrupt)) continue;
+        unsigned long long number = match->first_game + match->failed_game;
         PyObject *error = take_error();
-        raise_instance(PyObject_CallFunction(
-            blame, "NiKNN", error, i, (unsigned long long)(match->first_game + match->failed_game),
-            log_new(&match->logs[match->failed_game]), PyBool_FromLong(bots[i].culprit_is_sure)));
+        raise_instance(PyObject_CallFunction(blame, "NiKNN", error, i, number,
+                                             log_new(&match->logs[match->failed_game]),
+                                             PyBool_FromLong(bots[i].culprit_is_sure)));
     }
     for (size_t i = 0; keep_logs && i < match->count; i++) list_free(&match->logs[i]);
     free(match->logs);
