@@ -91,6 +91,16 @@ class Review(Saved):
     def __repr__(self) -> str:
         return "\n".join(self._summary(5))
 
+    def _repr_svg_(self) -> str:
+        from senet._drawing import reviews
+
+        return reviews.win_chances(self, self.worst())
+
+    def _repr_html_(self) -> str:
+        from senet._drawing import reviews
+
+        return reviews.card(self)
+
     def _summary(self, worst: int) -> Iterator[str]:
         yield (
             f"Light's win chance went from {self.start_value:.1%} to {self.end_value:.1%}"

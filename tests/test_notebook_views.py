@@ -8,6 +8,7 @@ import pickle
 import random
 from html.parser import HTMLParser
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -39,6 +40,7 @@ def frames(replay):
     return [[game["parts"][part] for part in frame] for frame in game["frames"]]
 
 
+@pytest.mark.pinned
 def test_a_replay_has_a_frame_for_the_start_and_each_ply():
     game = senet.play("hard", "easy", seed=1, first="throw")
     record = game.to_record()
@@ -108,3 +110,22 @@ def test_a_tournament_shows_as_a_cross_table_in_which_names_stay_text():
     assert (page.count("tr"), page.count("script"), page.words.count("<script>")) == (3, 0, 2)
     assert f"{result.results['<script>', 'a&b'].win_rate:.1%}" in page.words
     assert Page(result.results["<script>", "a&b"]).count("script") == 0
+
+
+def test_a_review_charts_the_win_chance_and_pins_the_worst_moves():
+    review = senet.review(senet.play("easy", "normal", seed=1), "normal")
+    chart = ElementTree.fromstring(review._repr_svg_())
+    curve = next(part for part in chart if part.get("class") == "curve").get("d")
+    heights = [float(point.split()[1]) for point in curve.split("L")[:-2]]
+    values = [review.start_value, *(ply.light_value for ply in review.plies)]
+    assert [(232 - y) / 208 for y in heights] == pytest.approx(values, abs=1e-3)
+    assert sum(part.get("class") == "pin" for part in chart) == len(review.worst()) == 5
+    words = Page(review).words
+    assert f"{100 * review.totals[senet.DARK].luck:+.1f}" in words
+    assert str(review.worst()[0].best_move) in words
+
+
+def test_a_review_of_a_game_resigned_at_once():
+    game = Game(seed=1)
+    game.resign()
+    assert "0% at the end" in senet.review(game, "normal")._repr_svg_()

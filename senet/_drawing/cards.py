@@ -27,7 +27,7 @@ def card(*parts: str) -> str:
 
 
 def heading(words: str) -> str:
-    return f'<div style="margin:0 6px 6px;font-size:19px">{escape(words)}</div>'
+    return f'<div style="margin:0 6px 8px;font-size:19px">{escape(words)}</div>'
 
 
 def note(words: str) -> str:
@@ -53,7 +53,7 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str | tuple[str, str]]
         for row in rows
     ]
     return (
-        '<table style="width:100%;margin:0;border-collapse:collapse;table-layout:auto;'
+        '<table style="width:100%;margin:6px 0 0;border-collapse:collapse;table-layout:auto;'
         'font:inherit;color:inherit;font-variant-numeric:lining-nums tabular-nums">'
         + "".join(f'<tr style="background:none">{line}</tr>' for line in lines)
         + "</table>"
