@@ -86,11 +86,12 @@ __all__ = [
 
 if _TYPE_CHECKING:
     from senet import svg as svg
+    from senet import widget as widget
 else:
 
     def __getattr__(name: str) -> object:
         """Import a heavier module when it is first named."""
-        if name not in ("envs", "svg"):
+        if name not in ("envs", "svg", "widget"):
             raise AttributeError(f"module 'senet' has no attribute {name!r}")
         import importlib
 

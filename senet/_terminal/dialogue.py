@@ -86,7 +86,7 @@ class Dialogue:
     def run(self) -> int:
         """Play until the game or the input ends. Returns the exit status."""
         screen, names = self._screen, self._sitting.names
-        seated = f" Light: {names[0]}. Dark: {names[1]}." if self._sitting.bot else ""
+        seated = f" Light: {names[0]}. Dark: {names[1]}." if self._sitting.bot is not None else ""
         screen.say(f"Senet.{seated} Type help for the commands.")
         if self._told <= 1 and (opening := _narration.describe_opening(self._game, names)):
             screen.say(opening)

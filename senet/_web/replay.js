@@ -57,7 +57,7 @@ class Replay extends HTMLElement {
     const at = Math.max(0, Math.min(this.last, wanted));
     const find = (selector) => this.root.querySelector(selector);
     const [caption, motions, ...layers] = this.game.frames[at].map((part) => this.game.parts[part]);
-    find(".picture").innerHTML = `${this.game.tag}${layers.join("")}</svg>`;
+    paint(find(".picture"), `${this.game.tag}${layers.join("")}</svg>`);
     if (at === this.at + 1) glide(find(".picture"), JSON.parse(motions));
     find(".caption").textContent = caption;
     find(".count").textContent = `${at} / ${this.last}`;

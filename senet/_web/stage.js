@@ -29,6 +29,20 @@ function followTheme(root, wanted, signal) {
   return update;
 }
 
+// Shows `svg`, leaving in place what has not changed, so that the browser repaints less.
+function paint(picture, svg) {
+  const fresh = Object.assign(document.createElement("template"), { innerHTML: svg }).content.firstChild;
+  const shown = picture.firstChild;
+  if (!shown) return picture.append(fresh);
+  const [before, after] = [[...shown.children], [...fresh.children]];
+  after.forEach((part, index) => {
+    if (index >= before.length) shown.append(part);
+    else if (!part.isEqualNode(before[index])) before[index].replaceWith(part);
+  });
+  for (const part of before.slice(after.length)) part.remove();
+  shown.setAttribute("aria-label", fresh.getAttribute("aria-label"));
+}
+
 // Each motion is the points by which a piece came to the last of them, where it is drawn.
 function glide(picture, motions) {
   if (calm.matches) return;

@@ -1,0 +1,79 @@
+// The rules and the form for a new game, filled in from the model's `_table`.
+
+// Strings among the children become text, never markup.
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function fillRules(panel, table) {
+  const entry = (title, words) => [element("h4", {}, title), element("p", {}, words)];
+  panel.querySelector(".paragraphs").replaceChildren(
+    ...table.paragraphs.map(([title, words]) => element("div", {}, ...entry(title, words))),
+  );
+  panel.querySelector(".key").replaceChildren(
+    ...table.key.map(([icon, title, words]) =>
+      element("div", {}, element("div", { className: "icon", innerHTML: icon }), ...entry(title, words)),
+    ),
+  );
+}
+
+function readRules(form, table) {
+  const rules = table.fields.map(([name, , choices]) => {
+    const control = form.elements[name];
+    return [name, choices ? choices[control.selectedIndex][0] : control.checked];
+  });
+  const safe = [...form.querySelectorAll(".safe :checked")].map((box) => Number(box.value));
+  return { ...Object.fromEntries(rules), safe };
+}
+
+function writeRules(form, table, rules) {
+  for (const [name, , choices] of table.fields) {
+    form.elements[name][choices ? "value" : "checked"] = rules[name];
+  }
+  for (const box of form.querySelectorAll(".safe input")) {
+    box.checked = rules.safe.includes(Number(box.value));
+  }
+}
+
+function fillSetup(form, table) {
+  const options = (pairs) => pairs.map(([value, label]) => new Option(label, value));
+  const box = (properties, label) => element("label", {}, element("input", { type: "checkbox", ...properties }), label);
+  const { opponent, side, first, set } = form.elements;
+  opponent.replaceChildren(...options(table.opponents));
+  set.replaceChildren(
+    ...options(Object.keys(table.sets).map((name) => [name, name])),
+    element("option", { value: "", hidden: true }, "your own"),
+  );
+  form.querySelector(".choices").replaceChildren(
+    ...table.fields
+      .filter(([, , choices]) => choices)
+      .map(([name, label, choices]) => element("label", {}, label, element("select", { name }, ...options(choices)))),
+  );
+  form.querySelector(".flags").replaceChildren(
+    ...table.fields.filter(([, , choices]) => !choices).map(([name, label]) => box({ name }, label)),
+  );
+  form.querySelector(".safe").replaceChildren(...table.safeHouses.map((value) => box({ value }, value)));
+
+  const nameTheSet = () => {
+    const rules = Object.entries(readRules(form, table));
+    const fits = (name) => rules.every(([field, value]) => `${table.sets[name][field]}` === `${value}`);
+    set.value = Object.keys(table.sets).find(fits) ?? "";
+  };
+  form.onchange = ({ target }) => (target === set ? writeRules(form, table, table.sets[set.value]) : nameTheSet());
+  [opponent.value, side.value, first.value] = [table.opponent, table.side, table.first];
+  writeRules(form, table, table.rules);
+  nameTheSet();
+}
+
+function readSetup(form, table) {
+  const { opponent, side, first } = form.elements;
+  return { opponent: opponent.value, side: Number(side.value), first: first.value, rules: readRules(form, table) };
+}
+
+function download(record) {
+  const href = URL.createObjectURL(new Blob([record], { type: "text/plain" }));
+  element("a", { href, download: "game.senet" }).click();
+  URL.revokeObjectURL(href);
+}

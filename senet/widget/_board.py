@@ -1,0 +1,350 @@
+"""The widget's Python half: it holds the game, and answers what the browser asks."""
+
+import copy
+from collections.abc import Callable, Sequence
+from os import PathLike
+from typing import Any, TypeVar
+
+import anywidget
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from senet import _narration, _web
+from senet._bots import Bot, BotLike, as_bot
+from senet._core import LEVELS, Game, Move, Rules, check_flag, check_side
+from senet._drawing import palette
+from senet._drawing.lettering import printable
+from senet._drawing.options import PAGE_THEMES, names_of, theme_of
+from senet._drawing.scene import Scene, faces_for
+from senet._errors import IllegalMoveError, wrong_type
+from senet._files import StrPath
+from senet._pickling import check_saved
+from senet._setup import RulesLike, Seed
+from senet._side import LIGHT, First, Side, SideLike
+from senet._sitting import Sitting, bot_name, default_names
+from senet.widget import _panels, _view
+
+T = TypeVar("T")
+
+_SWITCHES = ("play_forced", "show_threats", "sound", "theme", "pace")
+_OWN_BOT, _TWO_PEOPLE = "own bot", "two people"
+
+
+class _Checked(traitlets.TraitType[T, T]):
+    """A trait that refuses a bad value as the rest of senet does, not with a TraitError."""
+
+    def __init__(self, check: Callable[[Any, str], T], default: T) -> None:
+        super().__init__(default)
+        self._check = check
+
+    def validate(self, _board: object, value: object) -> T:
+        return self._check(value, self.name or "")
+
+
+def _check_seconds(seconds: object, what: str) -> float:
+    if not isinstance(seconds, int | float):
+        raise wrong_type(what, "a number of seconds", seconds)
+    if not 0 <= seconds <= 60:
+        raise ValueError(f"{what} must be from 0 to 60 seconds, not {seconds}")
+    return float(seconds)
+
+
+class Board(anywidget.AnyWidget):
+    """A whole game of Senet in a notebook, by mouse, touch or keyboard.
+
+    Args:
+        opponent: a level's name, any bot, or `None` for two people.
+        game: a `Game` to play on, or the path of a saved one. Otherwise `rules`, `first` and
+            `seed` start one, as they do for `Game`.
+        side: the person's side against a bot.
+        names: the light player's and the dark player's.
+        play_forced: a move with no alternative plays itself.
+        show_threats: mark the pieces that can be swapped.
+        sound: let the sticks and pieces be heard.
+        theme: `"light"`, `"dark"`, or `"auto"` to follow the notebook.
+        pace: the seconds for which a throw or move that plays itself is shown.
+
+    The last five are also attributes that may be set at any time.
+    """
+
+    __module__ = "senet.widget"
+
+    _esm = _web.script("widget-sound", "widget-panels", "widget")
+    _cell_events: Any = None
+    _page = traitlets.Dict().tag(sync=True)
+    _table = traitlets.Dict().tag(sync=True)
+    _view = traitlets.Dict().tag(sync=True)
+
+    play_forced = _Checked(check_flag, False).tag(sync=True)
+    show_threats = _Checked(check_flag, False).tag(sync=True)
+    sound = _Checked(check_flag, False).tag(sync=True)
+    theme = _Checked(lambda theme, _: theme_of(theme, PAGE_THEMES), "auto").tag(sync=True)
+    pace = _Checked(_check_seconds, 0.8).tag(sync=True)
+
+    def __init__(
+        self,
+        opponent: BotLike | None = "normal",
+        *,
+        game: Game | StrPath | None = None,
+        side: SideLike = LIGHT,
+        rules: RulesLike = None,
+        first: First = None,
+        seed: Seed | None = None,
+        names: Sequence[str] | None = None,
+        play_forced: bool = False,
+        show_threats: bool = False,
+        sound: bool = False,
+        theme: str = "auto",
+        pace: float = 0.8,
+    ) -> None:
+        if isinstance(opponent, Game):
+            raise TypeError("the first argument is the opponent; for a game, write Board(game=...)")
+        if game is None:
+            game = Game(rules, seed=seed, first=first)
+        elif (rules, first, seed) != (None, None, None):
+            raise ValueError("a game brings its own rules, first and seed: leave them out")
+        self._own_bot: Bot | None = None
+        self._names = names_of(names, ("", ""))
+        self._seat(_as_game(game), opponent, check_side(side, "side"))
+        super().__init__(
+            _page={"css": _web.style_sheet("widget"), "markup": _web.markup("widget")},
+            play_forced=play_forced,
+            show_threats=show_threats,
+            sound=sound,
+            theme=theme,
+            pace=pace,
+        )
+        self._show()
+        self.on_msg(self._answer)
+        self.observe(lambda _: self._show(), ["play_forced", "show_threats"])
+        if shell := get_ipython():
+            self._cell_events = shell.events
+            self._cell_events.register("post_run_cell", self._after_cell)
+
+    @property
+    def game(self) -> Game:
+        """The live game. Moves made on it show when the cell ends, or at `refresh()`."""
+        return self._sitting.game
+
+    @game.setter
+    def game(self, game: Game | StrPath) -> None:
+        self._seat(_as_game(game), self._opponent, self._sitting.side)
+        self._show()
+
+    @property
+    def opponent(self) -> BotLike | None:
+        """Who has the other side. It may be changed in the middle of a game."""
+        return self._opponent
+
+    @opponent.setter
+    def opponent(self, opponent: BotLike | None) -> None:
+        self._seat(self.game, opponent, self._sitting.side)
+        self._show()
+
+    @property
+    def error(self) -> BaseException | None:
+        """What the bot raised, while the game waits for its move."""
+        return self._error
+
+    def refresh(self) -> None:
+        """Show whatever was done to `game` from Python."""
+        if self._state() != self._shown_state:
+            self._begin_ply()
+            self._show()
+
+    def close(self) -> None:
+        if self._cell_events:
+            self._cell_events.unregister("post_run_cell", self._after_cell)
+            self._cell_events = None
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"<Board: {' against '.join(self._sitting.names)}, {self.game.position}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        switches = {name: getattr(self, name) for name in _SWITCHES}
+        seats = self._opponent, self._sitting.bot, self._sitting.side, self._names
+        return Board, (), (1, self.game, self._is_thrown, seats, switches)
+
+    def __setstate__(self, saved: Any) -> None:
+        check_saved(saved, "Board", 1)
+        _, game, is_thrown, (opponent, bot, side, self._names), switches = saved
+        self._seat(game, opponent, side)
+        self._sitting.bot, self._is_thrown = bot, is_thrown
+        for name, value in switches.items():
+            setattr(self, name, value)
+        self._show()
+
+    def __copy__(self) -> "Board":
+        twin = Board()
+        twin.__setstate__(self.__reduce__()[2])
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Board":
+        twin = Board()
+        twin.__setstate__(copy.deepcopy(self.__reduce__()[2], memo))
+        return twin
+
+    def _after_cell(self, _result: object) -> None:
+        self.refresh()
+
+    def _seat(self, game: Game, opponent: BotLike | None, side: Side) -> None:
+        bot = None if opponent is None else as_bot(opponent, "opponent")
+        self._sitting = Sitting(game, bot, side, names_of(self._names, default_names(bot, side)))
+        self._opponent = opponent
+        if callable(opponent):
+            self._own_bot = opponent
+        self._begin_ply()
+
+    def _begin_ply(self) -> None:
+        # A game always has its next roll in hand; the page keeps it hidden until the throw.
+        self._is_thrown = False
+        self._ranking: list[tuple[Move, float]] = []
+        self._error: BaseException | None = None
+
+    def _state(self) -> tuple[object, ...]:
+        return self.game.history, self.game.roll, self.game.outcome
+
+    def _phase(self) -> str:
+        if self.game.is_over:
+            return "over"
+        return "stuck" if self._error else "move" if self._is_thrown else "throw"
+
+    def _is_automatic(self) -> bool:
+        """Whether the next step waits for no click."""
+        phase = self._phase()
+        if phase in ("over", "stuck"):
+            return False
+        is_forced = phase == "move" and len(self.game.legal_moves) == 1
+        return not self._sitting.is_person(self.game.turn) or (is_forced and self.play_forced)
+
+    def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
+        # A request names the view that it was made on, so the twin of a double click is void.
+        self.refresh()
+        if request["serial"] != self._view["serial"]:
+            return
+        try:
+            self._act(request["action"], request.get("value"))
+        except IllegalMoveError as refusal:
+            self._show(notice=("barred", str(refusal)))
+        except ValueError as refusal:
+            self._show(notice=("trouble", str(refusal)))
+
+    def _act(self, action: str, value: Any) -> None:
+        phase, sitting = self._phase(), self._sitting
+        match action:
+            case "step" if phase == "throw":
+                sitting.throw()
+                self._is_thrown = True
+                self._show("throw")
+            case "step" if phase != "over" and not sitting.is_person(self.game.turn):
+                self._play_bot()
+            case "step" if phase == "move" and len(self.game.legal_moves) == 1:
+                self._play(self.game.legal_moves[0])
+            case "house" if phase == "stuck" or (
+                phase == "move" and sitting.is_person(self.game.turn)
+            ):
+                self._play(value)
+            case "house" if phase == "throw" and sitting.is_person(self.game.turn):
+                self._show(notice=("barred", "Throw the sticks first."))
+            case "hint" if phase == "move":
+                self._ranking = sitting.hint()
+                move, chance = self._ranking[0]
+                advice = f"Best is {_narration.describe_move(move)}: a {chance:.0%} chance to win."
+                self._show(notice=("hint", advice))
+            case "undo":
+                sitting.undo()
+                self._begin_ply()
+                self._is_thrown = self.game.roll is not None
+                self._show(notice=("hint", "Taken back. The throws stay as they fell."))
+            case "new":
+                self._start(**value)
+            case "open":
+                self.game = Game.from_record(value)
+            case "save":
+                self.send({"record": self.game.to_record(), "for": value})
+            case "review" if phase == "over":
+                self.send({"review": _panels.review(sitting), "for": value})
+
+    def _play(self, move: Move | int) -> None:
+        self.game.play(move)
+        self._begin_ply()
+        self._show("move")
+
+    def _play_bot(self) -> None:
+        try:
+            self._sitting.play_bot()
+        except (Exception, KeyboardInterrupt, SystemExit) as error:
+            self._error = error
+            self._show()
+        else:
+            self._begin_ply()
+            self._show("move")
+
+    def _start(self, opponent: str, side: int, first: First, rules: dict[str, Any]) -> None:
+        game = Game(Rules(**rules), first=first)
+        if side != self._sitting.side:
+            self._names = self._names[::-1]
+        chosen = {_OWN_BOT: self._own_bot, _TWO_PEOPLE: None}.get(opponent, opponent)
+        self._seat(game, chosen, Side(side))
+        self._show()
+
+    def _show(self, event: str = "", notice: tuple[str, str] | None = None) -> None:
+        """Send the browser a new view. `event` is what to animate: a throw or a move."""
+        game, sitting, phase = self.game, self._sitting, self._phase()
+        plies = _narration.plies(game)
+        may_choose = phase == "stuck" or (phase == "move" and sitting.is_person(game.turn))
+        scene = Scene(
+            game.position,
+            names=sitting.names,
+            last_move=plies[-1].move if plies and not self._ranking else None,
+            legal_moves=game.legal_moves if may_choose else (),
+            threats=tuple(Side) if self.show_threats else (),
+            ranking=self._ranking,
+        )
+        if self._is_thrown and game.roll:
+            scene.faces = game.faces or faces_for(game.roll)
+        if self._error:
+            failure = f"{type(self._error).__name__}: {self._error}"[:300]
+            notice = notice or ("trouble", f"{sitting.names[game.turn]} failed. {failure}")
+        self._shown_state = self._state()
+        with self.hold_sync():
+            self._table = self._describe_table()
+            self._view = {
+                "serial": self._view.get("serial", 0) + 1,
+                "svg": scene.svg(palette.PAGE),
+                "phase": phase,
+                "isAutomatic": self._is_automatic(),
+                "mayChoose": may_choose,
+                "mayUndo": sitting.can_undo(),
+                "moves": _view.choices(tuple(scene.legal_moves)),
+                "areas": _view.areas(game.turn),
+                "status": printable(_view.status(sitting, phase)),
+                "log": _view.log(sitting, plies),
+                "notice": notice and [notice[0], printable(notice[1])],
+                "event": _view.sound(plies[-1].move) if event == "move" else event,
+                "motions": scene.motions() if event == "move" else [],
+            }
+
+    def _describe_table(self) -> dict[str, Any]:
+        """What stays the same from move to move, and so is sent once a game."""
+        game = self.game
+        opponents = [[level, level.capitalize()] for level in LEVELS]
+        if self._own_bot is not None:
+            opponents.append([_OWN_BOT, printable(bot_name(self._own_bot))])
+        return {
+            **_panels.rule_choices(game.rules),
+            **_panels.rule_book(game.rules),
+            "opponents": [*opponents, [_TWO_PEOPLE, "Another person"]],
+            "opponent": _OWN_BOT if callable(self._opponent) else self._opponent or _TWO_PEOPLE,
+            "side": int(self._sitting.side),
+            "first": "throw" if game.opening_rolls else str(game.start.turn),
+        }
+
+
+def _as_game(game: Game | StrPath) -> Game:
+    if isinstance(game, str | PathLike):
+        return Game.load(game)
+    if not isinstance(game, Game):
+        raise wrong_type("game", "a Game or the path of a saved one", game)
+    return game
