@@ -185,3 +185,21 @@ def test_pixels_show_the_pieces():
     cone, spool = pixels[108, 96], pixels[118, 164]
     assert cone.min() > 220
     assert spool.max() < 110
+
+
+@pytest.mark.slow
+def test_gymnasium_records_a_video(tmp_path):
+    gym, moviepy, _ = map(pytest.importorskip, ["gymnasium", "moviepy", "resvg_py"])
+    env = gym.make("senet.envs.gymnasium:Senet-v0", render_mode="rgb_array")
+    with gym.wrappers.RecordVideo(env, str(tmp_path / "videos")) as recorder:
+        _, info = recorder.reset(seed=1)
+        shown = [env.render()]
+        for _ in range(4):
+            *_, info = recorder.step(int(np.flatnonzero(info["action_mask"])[-1]))
+            shown.append(env.render())
+    (video,) = (tmp_path / "videos").glob("*.mp4")
+    with moviepy.VideoFileClip(str(video)) as clip:
+        frames = [frame.astype(int) for frame in clip.iter_frames()]
+    # The video is lossy, so each frame is only nearest to the picture that it came from.
+    nearest = [np.argmin([abs(frame - picture).mean() for picture in shown]) for frame in frames]
+    assert nearest == [0, 1, 2, 3, 4]
