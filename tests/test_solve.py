@@ -1,6 +1,7 @@
 """Solving: the values are right, and the same however they were computed."""
 
 import csv
+import hashlib
 import itertools
 import pickle
 import random
@@ -115,6 +116,13 @@ def test_every_kernel_and_any_number_of_threads_give_the_same_table(pieces):
     finally:
         _core.use_kernel(in_use)
     assert len(tables) == 1
+
+
+@pytest.mark.pinned
+def test_every_machine_writes_the_same_table(tmp_path):
+    senet.solve(senet.Rules("strict", pieces=2), path=tmp_path)
+    digest = hashlib.sha256((tmp_path / "2-2.layer").read_bytes()).hexdigest()
+    assert digest.startswith("46d058b12576e2f9")
 
 
 def test_progress_rises_to_the_number_of_positions():

@@ -34,7 +34,7 @@ def solve(
 ) -> Table:
     """The value of every position under perfect play, for any rules with up to five pieces.
 
-    Three pieces take seconds and 28 MiB, four take minutes and 1 GiB, and five take 16 GiB. What
+    Three pieces take seconds and 25 MiB, four take minutes and 1 GiB, and five take 16 GiB. What
     cannot fit is refused at once. Endless play is a draw.
 
     path: a folder to solve into: new, empty, or one that an earlier call left, which is resumed.
