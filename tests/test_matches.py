@@ -3,7 +3,7 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from support import copies, front_bot
+from support import copies, front_bot, random_cases
 
 import senet
 from senet import DARK, LIGHT, Agent, BotError, Game, Position, match
@@ -50,6 +50,13 @@ def test_every_game_can_be_had_and_agrees_with_its_score(a, start):
     assert counts == [result.wins, result.losses, result.draws]
     assert result.win_rate == result.scores.mean()
     assert Game.from_record(result.game(-1).to_record()).history == games[-1].history
+
+
+def test_random_against_random_scores_as_its_games_do_under_any_rules():
+    for number, (_, _, position) in enumerate(random_cases(60, seed=12)):
+        start = {"position": position, "max_plies": (3, 21, 400)[number % 3]}
+        result = match("random", "random", games=40, seed=number, threads=1, **start)
+        assert [score_of(result.game(i), i % 2) for i in range(40)] == result.scores.tolist()
 
 
 def test_a_match_that_the_opening_move_ends():

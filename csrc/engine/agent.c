@@ -62,9 +62,7 @@ INLINE House nth_house(Kernel kernel, Houses houses, uint32_t index) {
         return rear_house(houses);
     }
 #endif
-    for (uint32_t dropped = 0; dropped < MAX_PIECES - 1; dropped++)
-        houses &= houses - (dropped < index);
-    return rear_house(houses);
+    return rear_house(without_rear(houses, index));
 }
 
 INLINE uint64_t random_word(const Agent *agent, const Turn *turn) {

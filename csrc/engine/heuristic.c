@@ -27,33 +27,53 @@ const Weights HARD_WEIGHTS = {{
 
 // clang-format on
 
-/* As house_count, but in steps that vectorise. */
-INLINE int32_t tally(Houses houses) {
-    houses -= houses >> 1 & 0x55555555;
-    houses = (houses & 0x33333333) + (houses >> 2 & 0x33333333);
-    houses = (houses + (houses >> 4)) & 0x0F0F0F0F;
-    houses += houses >> 8;
-    return (int32_t)((houses + (houses >> 16)) & 63);
+/* house_count(a) - house_count(b), in steps that vectorise. With at most seven pieces in each, the
+ * product gathers the difference in its top four bits, to be rounded. */
+INLINE int32_t surplus(Houses a, Houses b) {
+    _Static_assert(MAX_PIECES <= 7, "a difference must fit in four bits");
+    return (int32_t)((nibble_counts(a) - nibble_counts(b)) * 0x11111111 + (1U << 27)) >> 28;
 }
 
-INLINE int32_t shape_count(const int32_t *weight, const Rules *rules, Houses own, Houses enemy) {
-    Houses ahead = enemy ^ -enemy, in_range = enemy << 1 | enemy << 2 | enemy << 3;
+/* The pieces that a side's terms count. */
+typedef struct {
+    Houses protected, protected_ahead, exposed_ahead, in_range, wall_ahead, held;
+} Shape;
+
+INLINE Shape shape_of(const Rules *rules, Houses own, Houses enemy) {
     Houses protected = protected_pieces(rules, own), exposed = exposed_pieces(rules, own);
-    Houses walls = blockade_pieces(rules, own);
-    return weight[TERM_PROTECTED] * tally(protected) +
-           weight[TERM_PROTECTED_AHEAD] * tally(protected & ahead) +
-           weight[TERM_EXPOSED_AHEAD] * tally(exposed & ahead) +
-           weight[TERM_IN_RANGE] * tally(exposed & in_range) +
-           weight[TERM_WALL_AHEAD] * tally(walls & ahead) +
-           weight[TERM_HELD] * tally(enemy & (walls >> 1 | walls >> 2 | walls >> 3)) +
-           weight[TERM_REAR] * tally(rear_only(own) - 1) +
+    Houses walls = blockade_pieces(rules, own), ahead = enemy ^ -enemy;
+    return (Shape){
+        .protected = protected,
+        .protected_ahead = protected & ahead,
+        .exposed_ahead = exposed & ahead,
+        .in_range = exposed & (enemy << 1 | enemy << 2 | enemy << 3),
+        .wall_ahead = walls & ahead,
+        .held = enemy & (walls >> 1 | walls >> 2 | walls >> 3),
+    };
+}
+
+/* The terms of a side alone. The exponent of a float stands in for rear_house, which does not
+ * vectorise; its bias is the same for both sides. */
+INLINE int32_t progress(const int32_t *weight, Houses own) {
+    union {
+        float number;
+        int32_t bits;
+    } rear = {(float)(int32_t)rear_only(own)};
+    return weight[TERM_REAR] * (rear.bits >> 23) +
            weight[TERM_HOME] * !(own & (HOUSE(BEAUTY) - 1)) +
-           weight[TERM_LAST_PIECE] * !(own & (own - 1));
+           weight[TERM_LAST_PIECE] * (own == rear_only(own));
 }
 
 INLINE int32_t shape_lead(const int32_t *weight, const Rules *rules, Board board) {
-    return weight[TERM_THROW] + shape_count(weight, rules, board.mine, board.theirs) -
-           shape_count(weight, rules, board.theirs, board.mine);
+    Shape a = shape_of(rules, board.mine, board.theirs),
+          b = shape_of(rules, board.theirs, board.mine);
+    return weight[TERM_THROW] + progress(weight, board.mine) - progress(weight, board.theirs) +
+           weight[TERM_PROTECTED] * surplus(a.protected, b.protected) +
+           weight[TERM_PROTECTED_AHEAD] * surplus(a.protected_ahead, b.protected_ahead) +
+           weight[TERM_EXPOSED_AHEAD] * surplus(a.exposed_ahead, b.exposed_ahead) +
+           weight[TERM_IN_RANGE] * surplus(a.in_range, b.in_range) +
+           weight[TERM_WALL_AHEAD] * surplus(a.wall_ahead, b.wall_ahead) +
+           weight[TERM_HELD] * surplus(a.held, b.held);
 }
 
 INLINE int32_t house_lead(const Heuristic *heuristic, Board board) {

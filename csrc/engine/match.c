@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "playout.h"
+
 enum { PLIES_BETWEEN_STOPS = 1024 };
 
 /* The games in progress. */
@@ -32,9 +34,7 @@ static bool log_opening(Match *match, const Lane *lane) {
 }
 
 static void score(Match *match, const Lane *lane) {
-    Side winner = winner_of(lane->outcome, lane->turn.position);
-    match->scores[game_index(match, lane)] = winner == NOBODY ? 1 : 2 * (winner == lane->seat);
-    match->finished++;
+    match_score(match, lane->stream.place.game, winner_of(lane->outcome, lane->turn.position));
 }
 
 INLINE void enqueue(Window *window, Lane *lane) {
@@ -117,6 +117,7 @@ static Status play_all(Window *window, Lane *lanes, size_t size, uint8_t *action
 }
 
 Status match_play(Match *match, Stop *stop) {
+    if (playout_suits(match)) return playout_match(match, stop);
     size_t a = match->players[0]->window, b = match->players[1]->window, size = a > b ? a : b;
     Lane *lanes = malloc(size * sizeof *lanes);
     Turn **waiting = malloc(2 * size * sizeof *waiting);

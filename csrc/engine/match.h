@@ -23,6 +23,12 @@ typedef struct {
     size_t failed_game; /* an index into the range; set if a player has a culprit */
 } Match;
 
+/* Notes the end of the game with this number; NOBODY for a draw. */
+INLINE void match_score(Match *match, uint64_t game, Side winner) {
+    match->scores[game - match->first_game] = winner == NOBODY ? 1 : 2 * (winner == game % 2);
+    match->finished++;
+}
+
 /* A game depends only on the key and its number, however the games are shared out. */
 Status match_play(Match *match, Stop *stop);
 

@@ -55,19 +55,29 @@ INLINE Options legal_options(const Rules *rules, Board board, Roll roll) {
                           rules->exits[roll]);
 }
 
-/* Where a piece comes out of the water, given every other piece on the board. */
-INLINE House rebirth_house(Houses occupied) {
-    return front_house(~occupied & HOUSE_RANGE(0, REBIRTH));
+/* Where a piece comes out of the water, as a set of one, given every other piece on the board. */
+INLINE Houses rebirth(Houses occupied) {
+    Houses up_to_it = ~occupied & HOUSE_RANGE(0, REBIRTH);
+    for (int doubling = 0; doubling < 4; doubling++) up_to_it |= up_to_it >> (1 << doubling);
+    return up_to_it ^ up_to_it >> 1;
+}
+
+INLINE House rebirth_house(Houses occupied) { return rear_house(rebirth(occupied)); }
+
+/* `landing`, with the roll's masks already looked up: a loop over this vectorises. */
+INLINE Houses landing_within(Board board, Houses piece, int step, Houses drowns, Houses exits) {
+    Houses forward = houses_if(step > 0, piece), backward = piece ^ forward;
+    return (forward & ~(drowns | exits)) << (step & 31) | backward >> (-step & 31) |
+           houses_if(forward & drowns, rebirth(board.mine | board.theirs));
 }
 
 /* The house, as a set, where `piece` ends; empty if it bears off, or if `piece` is empty. */
 INLINE Houses landing(const Rules *rules, Board board, Houses piece, int step) {
     Roll forward = step > 0 ? step : NO_ROLL;
-    if (UNLIKELY(piece & (rules->drowns[forward] | rules->exits[forward]))) {
-        if (piece & rules->exits[forward]) return 0;
-        return HOUSE(rebirth_house(board.mine | board.theirs));
-    }
-    return piece << (step & 31) | piece >> (-step & 31);
+    Houses drowns = rules->drowns[forward], exits = rules->exits[forward];
+    if (UNLIKELY(piece & (drowns | exits)))
+        return landing_within(board, piece, step, drowns, exits);
+    return piece << (step & 31) | piece >> (-step & 31); /* the same, in one rotation */
 }
 
 /* The board, still as the mover sees it, once `piece` has gone to its landing. */

@@ -25,6 +25,9 @@ typedef struct Player {
     /* How many games it likes to play at once. */
     size_t window;
 
+    /* Whether it plays as an Agent with WHIM_ALWAYS and no salt, and so need not be asked. */
+    bool is_random;
+
     /* After a failure, the turn that caused it, if the player can tell. */
     const Turn *culprit;
 } Player;

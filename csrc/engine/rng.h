@@ -2,6 +2,8 @@
 #ifndef SENET_RNG_H
 #define SENET_RNG_H
 
+#include <string.h>
+
 #include "sticks.h"
 
 /* The first half of SHA-256(seed + label). */
@@ -34,11 +36,24 @@ uint64_t stream_open(Stream *stream, StreamPlace place);
 /* Loads the block that holds the next throw. */
 void stream_refill(Stream *stream);
 
-INLINE Roll stream_roll(Stream *stream) {
+/* Moves on by `count` throws, all in one block, and returns the first one's place in it. */
+INLINE uint32_t stream_advance(Stream *stream, uint32_t count) {
     uint32_t nibble = (stream->place.throws + LUCK_NIBBLES) % BLOCK_NIBBLES;
     if (UNLIKELY(nibble == 0)) stream_refill(stream);
-    stream->place.throws++;
+    stream->place.throws += count;
+    return nibble;
+}
+
+INLINE Roll stream_roll(Stream *stream) {
+    uint32_t nibble = stream_advance(stream, 1);
     return roll_of_faces(stream->block[nibble / 2] >> nibble % 2 * 4 & 15);
+}
+
+/* The faces of the next eight throws, of a stream that is only ever read this way. */
+INLINE uint32_t stream_eight_faces(Stream *stream) {
+    uint32_t faces;
+    memcpy(&faces, stream->block + stream_advance(stream, 8) / 2, sizeof faces);
+    return faces;
 }
 
 /* Random words are SplitMix64 (Steele, Lea and Flood): a counter in these steps, scrambled. */

@@ -65,6 +65,19 @@ INLINE Houses rear_only(Houses houses) { return houses & -houses; }
 /* `houses` if the condition holds, else none, without a branch. */
 INLINE Houses houses_if(bool condition, Houses houses) { return houses & -(Houses)condition; }
 
+/* How many bits of each four are set. Unlike house_count, this vectorises. */
+INLINE uint32_t nibble_counts(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    return (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+}
+
+/* The set less its `count` rear houses, where count is below MAX_PIECES. */
+INLINE Houses without_rear(Houses houses, uint32_t count) {
+    for (int dropped = 0; dropped < MAX_PIECES - 1; dropped++)
+        houses &= houses - (dropped < (int)count);
+    return houses;
+}
+
 INLINE Side other_side(Side side) { return (Side)(side ^ 1); }
 
 INLINE Board board_flipped(Board board) { return (Board){board.theirs, board.mine}; }

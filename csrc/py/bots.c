@@ -132,6 +132,7 @@ bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, bool own_luck) {
     if (own_luck ? is_a(rules->state, object, TYPE_AGENT) : calls_as(object, agent_type)) {
         if (!thinker_open(&bot->thinker, (AgentObject *)object, rules, own_luck)) return false;
         bot->player.choose = choose_as_agent;
+        bot->player.is_random = bot->thinker.agent.whim == WHIM_ALWAYS && !own_luck;
         if (bot->thinker.agent.time_limit) return true;
         if (bot->thinker.model.callable) bot->player.window = MODEL_WINDOW;
         else if (bot->thinker.agent.depth == 0) bot->player.window = QUICK_WINDOW;
