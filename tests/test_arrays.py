@@ -27,7 +27,7 @@ def test_rows_agree_with_the_positions():
         assert np.flatnonzero(mask).tolist() == [int(m) for m in position.legal_moves(roll)]
 
 
-@pytest.mark.parametrize("roll", [None, 0, 3])
+@pytest.mark.parametrize("roll", [None, np.int64(0), 0, 3])
 def test_a_finished_game_has_only_action_0(roll):
     finished = [Position([4], [], DARK)]
     assert np.flatnonzero(senet.action_mask(finished, [roll])).tolist() == [0]

@@ -5,36 +5,52 @@
 #include "convert.h"
 #include "engine/encode.h"
 #include "errors.h"
+#include "interrupt.h"
 
 typedef enum { FEATURES, OBSERVATIONS, MASKS } Rows;
+
+typedef struct {
+    const PositionObject *position; /* borrowed from a tuple */
+    Roll roll;
+} Row;
 
 /* A finished game needs no roll, and takes None or 0. */
 static bool to_row_roll(const State *state, const PositionObject *position, PyObject *object,
                         Roll *roll) {
     *roll = NO_ROLL;
-    bool none = object == Py_None || (PyLong_CheckExact(object) && PyObject_Not(object));
-    return (none && position_is_over(position->position)) || to_roll(state, object, roll);
+    bool none = position_is_over(position->position) &&
+                (object == Py_None || (is_whole(state, object) && PyObject_Not(object) == 1));
+    return none || (!PyErr_Occurred() && to_roll(state, object, roll));
 }
 
-static bool encode_row(const State *state, Rows kind, PyObject *object, PyObject *rolls,
-                       Py_ssize_t i, void *out) {
-    const PositionObject *position = to_position(state, object);
-    if (!position) return false;
-    const Rules *rules = &position->rules->rules;
-    Board board = position->position.board;
-    if (kind == FEATURES) {
-        encode_features(rules, board, (float *)out + i * FEATURE_SIZE);
-        return true;
+/* Checks the positions, and reads a roll for each unless `rolls` is NULL. */
+static bool read_rows(const State *state, PyObject *positions, PyObject *rolls, Row *rows) {
+    for (Py_ssize_t i = 0; i < PyTuple_Size(positions); i++) {
+        const PositionObject *position = to_position(state, PyTuple_GetItem(positions, i));
+        if (!position || !no_signal((size_t)i)) return false;
+        rows[i].position = position;
+        if (!rolls) continue;
+        PyObject *item = PyTuple_GetItem(rolls, i);
+        if (!item || !to_row_roll(state, position, item, &rows[i].roll)) return false;
     }
-    Roll roll;
-    PyObject *item = PyTuple_GetItem(rolls, i);
-    if (!item || !to_row_roll(state, position, item, &roll)) return false;
-    if (kind == OBSERVATIONS)
-        encode_observation(rules, board, roll, (float *)out + i * OBSERVATION_SIZE);
-    else
-        encode_mask(roll ? legal_options(rules, board, roll) : (Options){0},
-                    (uint8_t *)out + i * ACTION_COUNT);
     return true;
+}
+
+static bool write_rows(Rows kind, const Row *rows, size_t count, void *out) {
+    Interrupt interrupt;
+    interrupt_begin(&interrupt, count >= ROWS_BETWEEN_STOPS);
+    for (size_t i = 0; goes_on(&interrupt, i, count); i++) {
+        const Rules *rules = &rows[i].position->rules->rules;
+        Board board = rows[i].position->position.board;
+        Roll roll = rows[i].roll;
+        if (kind == FEATURES) encode_features(rules, board, (float *)out + i * FEATURE_SIZE);
+        else if (kind == OBSERVATIONS)
+            encode_observation(rules, board, roll, (float *)out + i * OBSERVATION_SIZE);
+        else
+            encode_mask(roll ? legal_options(rules, board, roll) : (Options){0},
+                        (uint8_t *)out + i * ACTION_COUNT);
+    }
+    return interrupt_end(&interrupt, STATUS_OK);
 }
 
 static PyObject *encode(PyObject *module, PyObject *args) {
@@ -50,10 +66,12 @@ static PyObject *encode(PyObject *module, PyObject *args) {
                     : buffer_to_write(&buffers, array,
                                       count * (kind == FEATURES ? FEATURE_SIZE : OBSERVATION_SIZE),
                                       sizeof(float));
-    bool ok = !buffers.failed;
-    for (Py_ssize_t i = 0; ok && i < (Py_ssize_t)count; i++)
-        ok = encode_row(PyModule_GetState(module), kind, PyTuple_GetItem(positions, i), rolls, i,
-                        out);
+    Row *rows = PyMem_Calloc(count, sizeof *rows);
+    bool ok =
+        !buffers.failed && (rows || PyErr_NoMemory()) &&
+        read_rows(PyModule_GetState(module), positions, kind == FEATURES ? NULL : rolls, rows) &&
+        write_rows(kind, rows, count, out);
+    PyMem_Free(rows);
     buffers_release(&buffers);
     return ok ? new_ref(Py_None) : NULL;
 }

@@ -17,9 +17,9 @@ static bool requested(Stop *self) {
     if (!interrupt->next_poll) interrupt->next_poll = now + POLL_SECONDS;
     if (interrupt->fired || now < interrupt->next_poll) return interrupt->fired;
 
-    if (interrupt->released) PyEval_RestoreThread(interrupt->released);
+    PyGILState_STATE gil = PyGILState_Ensure();
     interrupt->fired = poll_fails(interrupt);
-    if (interrupt->released) PyEval_SaveThread();
+    PyGILState_Release(gil);
     interrupt->next_poll = clock_seconds() + POLL_SECONDS;
     return interrupt->fired;
 }

@@ -98,6 +98,7 @@ static bool restore(Batch *batch, const char *saved, size_t size) {
         memcpy(&lane, saved + i * sizeof lane, sizeof lane);
         ok = lane.place.lane == i && lane_can_restore(&batch->setup, &lane);
         if (ok) lane_restore(&batch->lanes[i], &batch->setup, &lane);
+        if (!no_signal(i)) return false;
     }
     return ok || fail(PyExc_ValueError, "this pickled Batch is damaged");
 }

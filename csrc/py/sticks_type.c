@@ -7,7 +7,7 @@
 #include "interrupt.h"
 #include "pickling.h"
 
-enum { MAX_ROLLS_AT_ONCE = 100000000, ROLLS_BETWEEN_STOPS = 4096 };
+enum { MAX_ROLLS_AT_ONCE = 100000000 };
 
 SticksObject *sticks_new(PyTypeObject *type, PyObject *seed) {
     PyObject *bytes = to_seed(state_of(type), seed);
@@ -86,11 +86,9 @@ static PyObject *method_rolls(SticksObject *self, ARGUMENTS) {
     Buffers buffers = {0};
     int64_t *rolls = buffer_to_write(&buffers, array, count, sizeof *rolls);
     Interrupt interrupt;
-    interrupt_begin(&interrupt, count >= ROLLS_BETWEEN_STOPS);
-    for (uint64_t i = 0; rolls && i < count; i++) {
-        if (i % ROLLS_BETWEEN_STOPS == 0 && stop_requested(&interrupt.stop)) break;
+    interrupt_begin(&interrupt, count >= ROWS_BETWEEN_STOPS);
+    for (size_t i = 0; rolls && goes_on(&interrupt, i, count); i++)
         rolls[i] = roll_of_faces(sticks_faces(&self->sticks, start + i));
-    }
     bool ok = interrupt_end(&interrupt, STATUS_OK) && !buffers.failed;
     buffers_release(&buffers);
     if (!ok) Py_CLEAR(array);
