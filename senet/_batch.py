@@ -256,6 +256,12 @@ def name_lane(error: BaseException, lane: int) -> BaseException:
     return error
 
 
+def note_lane(error: BaseException, lane: int) -> BaseException:
+    """As `name_lane`, for a user's exception, whose arguments are not ours to change."""
+    error.add_note(f"in lane {lane}")
+    return error
+
+
 def blame(error: Exception, bot: Bot, position: Position, roll: int, lane: int | None) -> BotError:
     where = " for many lanes at once, the first" if lane is None else f" in lane {lane}"
     game = Game(position=position, rolls=[roll])

@@ -340,3 +340,18 @@ def test_bad_input_changes_nothing(call, error, message):
     with pytest.raises(error, match=message):
         call(batch)
     assert pickle.dumps(batch) == before
+
+
+def test_a_large_batch_fills_its_arrays_to_the_last_lane():
+    batch = Batch(9000, seed=1)
+    for _ in range(9):
+        batch.step(Agent("random").choose(batch))
+    positions, rolls, after = batch.positions(), batch.roll, batch.afterstates()
+    assert (batch.features() == senet.features(positions)).all()
+    assert (batch.observe() == senet.observe(positions, rolls)).all()
+    assert (batch.action_mask() == senet.action_mask(positions, rolls)).all()
+    rear = [p.after(p.legal_moves(roll)[0]) for p, roll in zip(positions, rolls, strict=True)]
+    assert (after.features[:, 0] == senet.features(rear)).all()
+    assert (after.same_turn[:, 0] == ([p.turn for p in rear] == batch.turn)).all()
+    assert (after.actions[:, 0] == batch.action_mask().argmax(axis=1)).all()
+    assert pickle.loads(pickle.dumps(batch)).positions() == positions

@@ -151,3 +151,37 @@ def test_an_opponent_that_fails_midway_leaves_every_game_unchanged(failure, caus
             assert isinstance(caught.value.__cause__, cause)
         assert all(map(np.array_equal, batch.step(actions), twin.step(actions)))
         assert (batch.observe() == twin.observe()).all()
+
+
+def wary(model, column):
+    """A model that raises if any row has a 1 in this column."""
+
+    def call(rows, *masks):
+        if rows[:, column].any():
+            raise KeyError("wary")
+        return model(rows, *masks)
+
+    return call
+
+
+@pytest.mark.parametrize(
+    "bot", [Policy(wary(front_policy, 66)), Agent(evaluator=wary(progress_model, 14))]
+)
+def test_an_exception_for_a_whole_batch_is_traced_to_a_game_that_reproduces_it(bot):
+    for run in (
+        lambda: match(bot, "easy", games=64, seed=2),
+        lambda: Batch(64, seed=2, opponent=bot, side="dark"),
+    ):
+        with pytest.raises(BotError, match=r"in (game|lane) \d+") as caught:
+            run()
+        game = Game.from_record(caught.value.record)
+        with pytest.raises(KeyError):
+            bot(game.position, game.roll)
+
+
+def test_an_evaluators_exception_gets_a_note_of_its_lane():
+    batch = Batch(64, seed=2)
+    with pytest.raises(KeyError) as caught:
+        Agent(evaluator=wary(progress_model, 14)).choose(batch)
+    note = f"in lane {batch.roll.tolist().index(5)}"
+    assert (caught.value.args, caught.value.__notes__) == (("wary",), [note])

@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -213,6 +214,23 @@ def test_ctrl_c_stops_a_long_call(name):
     signal.signal(signal.SIGINT, previous)
     timer.join()
     assert threading.active_count() <= threads
+
+
+def test_a_thread_stops_between_two_calls_of_a_slow_bot():
+    calls = []
+
+    def slow(position, roll):
+        calls.append(time.sleep(0.03))
+        return front_bot(position, roll)
+
+    def stop(done, total):
+        if calls:
+            calls.clear()
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        senet.match(slow, "easy", games=1000, threads=2, progress=stop)
+    assert len(calls) < 40  # one round of the games under way has about 200
 
 
 @pytest.mark.slow

@@ -14,44 +14,52 @@ static void accuse(Bot *bot, const Turn *turn) {
     bot->culprit_is_sure = true;
 }
 
-/* The search does not know which turn led to a bad value, so this asks again, half by half. */
-static void trace_bad_value(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions,
-                            Stop *stop) {
-    PyGILState_STATE gil = PyGILState_Ensure();
+/* One way to ask a bot, with the GIL held. If it fails, an exception is set. */
+typedef bool Ask(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop);
+
+static bool bot_has_failed(const Stop *stop) {
+    return !((const Interrupt *)stop)->fired && PyErr_ExceptionMatches(PyExc_Exception);
+}
+
+/* A model that fails on a batch does not say on which turn, so this asks again, half by half. The
+ * first exception stays, unless the search for the turn is interrupted. */
+static void find_culprit(Bot *bot, Ask *ask, Turn *const *turns, size_t count, uint8_t *actions,
+                         Stop *stop) {
+    if (bot->player.culprit || !bot_has_failed(stop)) return;
     PyObject *error = take_error();
-    PyGILState_Release(gil);
     bool failed = true;
     while (failed && count > 1) {
         size_t half = count / 2;
-        failed = agent_choose(&bot->thinker.agent, &bot->rules->rules, turns, half, actions,
-                              stop) != STATUS_OK;
-        if (!failed) {
+        if (ask(bot, turns, half, actions, stop)) {
             turns += half, half = count - half;
-            failed = agent_choose(&bot->thinker.agent, &bot->rules->rules, turns, half, actions,
-                                  stop) != STATUS_OK;
+            failed = !ask(bot, turns, half, actions, stop);
         }
         count = half;
-        gil = PyGILState_Ensure();
-        if (failed && PyErr_Occurred()) {
-            failed = PyErr_ExceptionMatches(PyExc_ValueError);
+        if (failed && !bot_has_failed(stop)) {
             Py_DECREF(error);
-            error = take_error();
+            return;
         }
-        PyGILState_Release(gil);
+        PyErr_Clear();
     }
     if (failed) accuse(bot, turns[0]);
-    gil = PyGILState_Ensure();
     raise_instance(error);
-    PyGILState_Release(gil);
+}
+
+static bool ask_agent(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
+    Status status =
+        agent_choose(&bot->thinker.agent, &bot->rules->rules, turns, count, actions, stop);
+    if (status == STATUS_NO_MEMORY) PyErr_NoMemory();
+    return status == STATUS_OK;
 }
 
 static Status choose_as_agent(Player *self, const Rules *rules, Turn *const *turns, size_t count,
                               uint8_t *actions, Stop *stop) {
     Bot *bot = (Bot *)self;
-    bot->thinker.model.gave_bad_value = false;
     Status status = agent_choose(&bot->thinker.agent, rules, turns, count, actions, stop);
-    if (bot->thinker.model.gave_bad_value) trace_bad_value(bot, turns, count, actions, stop);
-    else if (status != STATUS_OK && count == 1) accuse(bot, turns[0]);
+    if (status != STATUS_STOPPED) return status;
+    PyGILState_STATE gil = PyGILState_Ensure();
+    find_culprit(bot, ask_agent, turns, count, actions, stop);
+    PyGILState_Release(gil);
     return status;
 }
 
@@ -66,8 +74,9 @@ static bool take_answer(Bot *bot, const Turn *turn, PyObject *answer, uint8_t *a
     return ok;
 }
 
-static bool ask_each(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions) {
+static bool ask_each(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
     for (size_t i = 0; i < count; i++) {
+        if (stop_requested(stop)) return false;
         PyObject *answer = PyObject_CallFunction(
             bot->object, "Ni", position_new(bot->rules, turns[i]->position), turns[i]->roll);
         if (!take_answer(bot, turns[i], answer, &actions[i])) return false;
@@ -75,7 +84,8 @@ static bool ask_each(Bot *bot, Turn *const *turns, size_t count, uint8_t *action
     return true;
 }
 
-static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions) {
+static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
+    if (stop_requested(stop)) return false;
     float *rows;
     uint8_t *flags;
     PyObject *observations = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
@@ -106,9 +116,10 @@ static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *acti
 static Status choose_in_python(Player *self, const Rules *rules, Turn *const *turns, size_t count,
                                uint8_t *actions, Stop *stop) {
     Bot *bot = (Bot *)self;
-    if (stop_requested(stop)) return STATUS_STOPPED;
+    Ask *ask = self->window > 1 ? ask_policy : ask_each;
     PyGILState_STATE gil = PyGILState_Ensure();
-    bool ok = (self->window > 1 ? ask_policy : ask_each)(bot, turns, count, actions);
+    bool ok = ask(bot, turns, count, actions, stop);
+    if (!ok) find_culprit(bot, ask, turns, count, actions, stop);
     PyGILState_Release(gil);
     return ok ? STATUS_OK : STATUS_STOPPED;
 }

@@ -6,13 +6,14 @@
 
 #include "interrupt.h"
 
-/* It serves one thread, which need not hold the GIL, and may not be moved. */
+/* It serves one thread, which need not hold the GIL, and may not be moved. The Stop that its player
+ * is given must be an Interrupt's. */
 typedef struct {
     Player player;
     PyObject *object;
     RulesObject *rules;   /* borrowed */
     Thinker thinker;      /* for an Agent */
-    bool culprit_is_sure; /* else a call for many games failed, and the culprit is the first */
+    bool culprit_is_sure; /* else many games failed together but none alone: this is the first */
 } Bot;
 
 /* See thinker_open for `own_luck`. The bot is to be closed even if this fails. */

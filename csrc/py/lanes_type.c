@@ -26,10 +26,10 @@ static const uint8_t *to_where(const Batch *batch, Buffers *buffers, PyObject *w
     return is_given(where) ? buffer_to_read(buffers, where, batch->size, 1) : NULL;
 }
 
-/* Puts the lane's number in front of the exception that is set. */
-static PyObject *name_lane(const Lane *lane) {
+/* Adds the lane's number to the exception that is set, by a function of senet._batch. */
+static PyObject *name_lane(const char *function, const Lane *lane) {
     PyObject *error = take_error();
-    raise_instance(delegate("senet._batch", "name_lane", "NI", error, lane->stream.place.lane));
+    raise_instance(delegate("senet._batch", function, "NI", error, lane->stream.place.lane));
     return NULL;
 }
 
@@ -41,7 +41,7 @@ static PyObject *refuse_action(LanesObject *self, const Lane *lane, int64_t acti
     if (number && to_legal_move(self->rules->state, &situation, number, &move))
         PyErr_Format(PyExc_ValueError, "the actions changed while they were read");
     Py_XDECREF(number);
-    return name_lane(lane);
+    return name_lane("name_lane", lane);
 }
 
 LANES_METHOD(method_step) {
@@ -94,19 +94,31 @@ LANES_METHOD(method_set_opponents) {
     return lanes_set_opponents(self, argument[0]) ? new_ref(Py_None) : NULL;
 }
 
+/* The lanes from `first` on that are done between two looks for a signal. */
+static Batch part_from(const Batch *batch, size_t first) {
+    Batch part = *batch;
+    part.lanes += first;
+    part.size = batch->size - first < ROWS_BETWEEN_STOPS ? batch->size - first : ROWS_BETWEEN_STOPS;
+    return part;
+}
+
 /* Defines a method that fills an array with `width` items for each lane, by `fill(batch, items)`.
  */
 #define FILLING_METHOD(name, Item, width, fill)                                                    \
     LANES_METHOD(method_##name) {                                                                  \
         UNPACK(#name, 1, "out");                                                                   \
-        void *items =                                                                              \
+        size_t row_size = (width) * sizeof(Item);                                                  \
+        char *rows =                                                                               \
             buffer_to_write(buffers, argument[0], self->batch.size * (width), sizeof(Item));       \
-        if (!items) return NULL;                                                                   \
+        if (!rows) return NULL;                                                                    \
         Interrupt interrupt;                                                                       \
         lanes_begin(self, &interrupt);                                                             \
-        fill(&self->batch, items);                                                                 \
-        interrupt_end(&interrupt, STATUS_OK);                                                      \
-        Py_RETURN_NONE;                                                                            \
+        for (size_t done = 0; goes_on(&interrupt, done, self->batch.size);                         \
+             done += ROWS_BETWEEN_STOPS) {                                                         \
+            Batch part = part_from(&self->batch, done);                                            \
+            fill(&part, (void *)(rows + done * row_size));                                         \
+        }                                                                                          \
+        return interrupt_end(&interrupt, STATUS_OK) ? new_ref(Py_None) : NULL;                     \
     }
 
 static void fill_turns(const Batch *batch, int64_t *turns) {
@@ -149,16 +161,20 @@ LANES_METHOD(method_afterstates) {
     if (buffers->failed) return NULL;
     Interrupt interrupt;
     lanes_begin(self, &interrupt);
-    batch_afterstates(&self->batch, &out);
-    interrupt_end(&interrupt, STATUS_OK);
-    Py_RETURN_NONE;
+    for (size_t done = 0; goes_on(&interrupt, done, self->batch.size); done += ROWS_BETWEEN_STOPS) {
+        Batch part = part_from(&self->batch, done);
+        size_t at = done * (size_t)self->rules->rules.pieces;
+        batch_afterstates(&part, &(Afterstates){out.actions + at, out.features + at * FEATURE_SIZE,
+                                                out.same_turn + at, out.terminated + at});
+    }
+    return interrupt_end(&interrupt, STATUS_OK) ? new_ref(Py_None) : NULL;
 }
 
 LANES_METHOD(method_positions) {
     PyObject *positions = PyList_New((Py_ssize_t)self->batch.size);
     for (size_t i = 0; positions && i < self->batch.size; i++) {
         PyObject *position = position_new(self->rules, self->batch.lanes[i].turn.position);
-        if (!position || PyList_SetItem(positions, (Py_ssize_t)i, position) < 0)
+        if (!position || PyList_SetItem(positions, (Py_ssize_t)i, position) < 0 || !no_signal(i))
             Py_CLEAR(positions);
     }
     return positions;
@@ -175,9 +191,8 @@ static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
     for (size_t i = 0; status == STATUS_OK && i < batch->size; i++) actions[i] = batch->actions[i];
     if (interrupt_end(&interrupt, status)) return true;
     const Lane *culprit = (const Lane *)bot->player.culprit;
-    if (bot->culprit_is_sure && bot->thinker.model.gave_bad_value &&
-        bot_is_to_blame(bot, &interrupt))
-        name_lane(culprit);
+    if (!bot->culprit_is_sure || !bot_is_to_blame(bot, &interrupt)) return false;
+    name_lane(bot->thinker.model.gave_bad_value ? "name_lane" : "note_lane", culprit);
     return false;
 }
 
