@@ -23,8 +23,8 @@ MAX_TAG_CHARACTERS = 8 * 2**20
 
 TAGS = ("senet", "variant", "rules", "first", "position", "max_plies", "seed", "rolls", "result")
 
-# These match lines in lower case, with single spaces.
-TAG = re.compile(r"\[ ?(?P<name>\w+) ?(?P<value>[^\]]*)\]")
+# These match lines in lower case, with single spaces. Backtracking in TAG would be quadratic.
+TAG = re.compile(r"\[ ?(?P<name>\w++) ?(?P<value>[^\]]*+)\]")
 PLY = re.compile(
     r"(?P<number>[0-9]{1,9}) ?\. ?(?P<side>l|d|light|dark) ?(?P<roll>[0-9])"
     r"(?: (?P<faces>[01]{4}))? ?: ?(?P<move>.{1,40})"
@@ -132,9 +132,11 @@ def _arguments(tags: dict[str, Tag], plies: list[Ply]) -> dict[str, Any]:
             with _at(tag):
                 arguments |= _read_tag(name, tag.value, arguments, tags)
     if "seed" not in arguments and "rolls" not in arguments:
-        arguments["rolls"] = [
-            min(max(ply.roll, 1), 5) for ply in plies
-        ]  # _check_ply names a bad one
+        if arguments.get("first") == "throw" and plies and plies[0].side == "d":
+            advice = "so the record needs [seed], or [rolls] with the contest's throws in front"
+            raise RecordError(f"dark won the opening contest, {advice}", plies[0].line)
+        # _check_ply names a bad roll.
+        arguments["rolls"] = [min(max(ply.roll, 1), 5) for ply in plies]
     if "first" not in arguments and "position" not in arguments and plies:
         arguments["first"] = "dark" if plies[0].side == "d" else "light"
     return arguments

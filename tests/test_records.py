@@ -177,3 +177,14 @@ def test_saving_keeps_a_link_and_the_permissions(tmp_path):
 def test_saving_into_a_missing_folder_names_the_path(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"nowhere/game\.senet"):
         Game().save(tmp_path / "nowhere" / "game.senet")
+
+
+def test_a_long_tag_that_never_closes_is_refused():
+    with pytest.raises(RecordError, match=r"line 2: expected a \[tag\]"):
+        Game.from_record("[senet 1]\n[" + "a" * 10**6)
+
+
+def test_a_contest_that_dark_won_needs_its_throws():
+    with pytest.raises(RecordError, match=r"line 3: dark won .* \[rolls\]"):
+        Game.from_record("[senet 1]\n[first throw]\n1. d 1: 10-11")
+    assert Game.from_record("[senet 1]\n[first throw]\n1. l 1: 10-11").opening_rolls == (1,)
