@@ -11,6 +11,10 @@ StrPath: TypeAlias = str | os.PathLike[str]
 @contextlib.contextmanager
 def atomic_writer(path: StrPath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` if the block ends without an exception."""
+    if os.path.exists(os.fspath(path)) and not os.path.isfile(path):
+        with open(path, "wb") as file:  # a pipe or a device, which must not be replaced
+            yield file
+        return
     target = os.path.realpath(os.fsdecode(path))
     temporary = os.path.join(os.path.dirname(target), f".senet-{os.urandom(8).hex()}.tmp")
     try:

@@ -188,3 +188,10 @@ def test_a_contest_that_dark_won_needs_its_throws():
     with pytest.raises(RecordError, match=r"line 3: dark won .* \[rolls\]"):
         Game.from_record("[senet 1]\n[first throw]\n1. d 1: 10-11")
     assert Game.from_record("[senet 1]\n[first throw]\n1. l 1: 10-11").opening_rolls == (1,)
+
+
+def test_saving_to_a_pipe_writes_into_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        Game.from_record(SAMPLE).save(pipe)
+        assert (reader.read(), pipe.is_fifo()) == (SAMPLE, True)
