@@ -41,7 +41,8 @@ class Saved:
     if not TYPE_CHECKING:
 
         def __getattr__(self, name: str) -> Any:
-            if any(name in getattr(base, "__annotations__", ()) for base in type(self).__mro__):
+            ours = (base for base in type(self).__mro__ if base.__module__.split(".")[0] == "senet")
+            if any(name in base.__annotations__ for base in ours):
                 raise ValueError(
                     f"this {type(self).__name__} is not initialised: its __init__ never ran"
                     " (a subclass must call super().__init__)"

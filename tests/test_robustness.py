@@ -135,6 +135,13 @@ def test_an_object_whose_init_never_ran(cls):
             blank(Position.start(), 1)
 
 
+def test_a_subclass_may_declare_an_attribute_and_set_it_later():
+    class Caching(senet.Policy):
+        cache: dict
+
+    assert not hasattr(Caching(front_policy), "cache")
+
+
 def test_an_argument_may_change_the_game_while_it_is_read():
     game = Game(rolls=[2])
 
