@@ -31,7 +31,8 @@ class Tournament(Saved):
     """What `tournament` gives. It prints as a cross-table."""
 
     results: dict[tuple[str, str], MatchResult]
-    """`results[a, b]` is the match between two bots, for `a`. Both orders are there."""
+    """`results[a, b]` is the match between two bots, for `a`. Both orders are there, with the same
+    games: the name that sorts first is light in game 0."""
     elo: dict[str, float]
     """Each bot's rating, best first. The mean is 0."""
     elo_ci95: dict[str, tuple[float, float]]
@@ -83,9 +84,9 @@ class Tournament(Saved):
 
 def tournament(
     bots: Mapping[str, BotLike] | Sequence[BotLike],
-    *,
     games: int = 1000,
     seed: Seed | None = None,
+    *,
     rules: RulesLike = None,
     first: First = None,
     position: Position | None = None,

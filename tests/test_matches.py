@@ -186,7 +186,9 @@ def test_a_tournament():
     assert (ours.wins, theirs.names) == (theirs.losses, ("r", "n"))
     assert (ours.scores + theirs.scores == 1).all()
     assert f"{ours.win_rate:.1%}" in str(table).splitlines()[1]
-    smaller = senet.tournament({"r": "random", "n": "normal"}, games=400, seed=1)
+    smaller = senet.tournament({"r": "random", "n": "normal"}, 400, 1)
+    assert [score_of(ours.game(i), i % 2) for i in range(20)] == ours.scores[:20].tolist()
+    assert theirs.game(0).history == ours.game(0).history
     assert (smaller.results["n", "r"].scores == ours.scores).all()
     assert all(str(twin) == str(table) for twin in copies(table))
 
