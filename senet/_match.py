@@ -87,11 +87,14 @@ def choose_runner(threads: int | None, executor: Executor | None) -> Runner:
 def run(
     fixture: Fixture, names: tuple[str, str], games: int, runner: Runner, report: _workers.Report
 ) -> MatchResult:
-    half_points = bytearray(games)
-    logs = None if fixture.repeatable else [b""] * games
+    half_points = bytearray()
+    logs: list[bytes] | None = None if fixture.repeatable else []
     with contextlib.closing(runner(fixture, games, report)) as shares:
         for share, played in shares:
+            # Room is made as the games come in: for a huge match, all at once takes seconds.
+            half_points += bytes(max(0, share.stop - len(half_points)))
             half_points[share.start : share.stop] = played.half_points
             if logs is not None and played.logs is not None:
+                logs += [b""] * (share.stop - len(logs))
                 logs[share.start : share.stop] = played.logs
     return MatchResult._of(fixture, names, half_points, logs)

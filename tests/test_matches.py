@@ -120,6 +120,15 @@ def test_a_match_between_agents_keeps_a_few_bytes_a_game():
     assert peak < 10 * 200_000
 
 
+def test_a_huge_match_takes_no_memory_before_it_has_played():
+    tracemalloc.start()
+    with pytest.raises(BotError):
+        match(len, "easy", games=10**8)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10**7
+
+
 def test_the_interval_is_wilsons():
     assert wilson_interval(60, 100) == pytest.approx((0.5020, 0.6906), abs=1e-4)
     assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=1e-4)
