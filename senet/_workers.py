@@ -95,10 +95,13 @@ def in_threads(fixture: Fixture, games: int, report: Report, threads: int) -> Sh
 
 
 def _play_remotely(fixture: Fixture, share: range) -> Played | tuple[BotError, bytes]:
-    """Pickling drops an exception's cause, so a BotError goes back beside its own."""
+    """Pickling drops an exception's cause and traceback, so they go back beside a BotError."""
     try:
         return fixture.play(share)
     except BotError as error:
+        import traceback
+
+        error.add_note("In the worker:\n" + "".join(traceback.format_exception(error.__cause__)))
         try:
             pickle.loads(cause := pickle.dumps(error.__cause__))
         except Exception:

@@ -58,6 +58,15 @@ def test_a_thread_pool(expected):
             match("easy", "easy", executor=pool, threads=2)
 
 
+def test_a_bots_traceback_comes_back_from_the_worker():
+    def lost(position, roll):
+        return {}[roll]
+
+    with ThreadPoolExecutor(1) as pool, pytest.raises(senet.BotError) as caught:
+        match(lost, "easy", executor=pool)
+    assert ", in lost\n" in caught.value.__notes__[0]
+
+
 @pytest.mark.parametrize("method", ["fork", "spawn"])
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning", "ignore:os.fork:RuntimeWarning")
 def test_a_process_pool(expected, method):
