@@ -52,6 +52,21 @@ def test_match_with_a_python_bot(command, tmp_path, spelling):
     assert json.loads(out)["wins"] == senet.match(front_bot, "easy", games=40, seed="s").wins
 
 
+@pytest.mark.parametrize("names", [("old/bot.py", "new/bot.py"), ("json.py", "new/json.py")])
+def test_two_bots_in_files_of_one_name(command, tmp_path, names):
+    for name, index in zip(names, (-1, 0), strict=True):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"def bot(p, roll): return p.legal_moves(roll)[{index}]")
+    _, out, _ = command("match", *(f"{name}:bot" for name in names), "--seed=s", "--games=40")
+    expected = senet.match(front_bot, lambda p, roll: p.legal_moves(roll)[0], games=40, seed="s")
+    assert out.splitlines()[0].endswith(repr(expected).partition(": ")[2])
+
+
+def test_a_seed_may_be_any_text(command):
+    _, out, _ = command("match", "easy", "easy", "--seed", "\u6728", "--json")
+    assert json.loads(out)["wins"] == senet.match("easy", "easy", seed="\u6728".encode()).wins
+
+
 def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
     (tmp_path / "my_broken.py").write_text("def bot(p, roll):\n    return 1 / 0")
     status, _, err = command("match", "my_broken:bot", "easy")
@@ -66,6 +81,7 @@ def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
         ("match hrad easy", "did you mean 'hard'"),
         ("match no_such_module:bot easy", "No module named"),
         ("match json:nothing easy", "nothing named 'nothing'"),
+        ("match nowhere/json.py:loads easy", "no file nowhere/json.py"),
         ("match :bot easy", "module:function"),
         ("match hard:99 easy", "from 0 to 16"),
         ("match easy easy --rules stict", "did you mean 'strict'"),

@@ -45,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     result = senet.match(
         *bots,
         games=arguments.games,
-        seed=seed,
+        seed=os.fsencode(seed),
         rules=rules,
         first=arguments.first,
         position=position,

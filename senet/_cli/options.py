@@ -1,9 +1,10 @@
 """The options that several sub-commands share."""
 
 import argparse
-import importlib
+import importlib.util
 import os
 import sys
+from types import ModuleType
 
 import senet
 from senet._errors import brief, unknown
@@ -62,15 +63,30 @@ def bot_from(text: str) -> senet.Bot:
 
 
 def _import_bot(module: str, name: str) -> senet.Bot:
-    """`module` is looked for in the working folder first, and may be a path that ends in .py."""
-    folder, module = os.path.split(module.removesuffix(".py"))
-    if not module or module.startswith("."):
+    """`module` is looked for in the working folder first, and may be a file's path."""
+    folder, stem = os.path.split(module.removesuffix(".py"))
+    if not stem or stem.startswith("."):
         raise ValueError("name a Python bot as module:function")
     sys.path.insert(0, os.path.abspath(folder))
-    found = getattr(importlib.import_module(module), name, None)
+    path = os.path.join(folder, f"{stem}.py")
+    is_file = os.path.isfile(path)
+    if stem != module and not is_file:
+        raise ValueError(f"there is no file {path}")
+    found = getattr(_run_file(path) if is_file else importlib.import_module(stem), name, None)
     if found is None:
         raise ValueError(f"the module {module} has nothing named {brief(name)}")
     if not callable(found) or isinstance(found, type):
         raise ValueError(f"{module}:{name} is no bot: a bot is called as bot(position, roll)")
     bot: senet.Bot = found
     return bot
+
+
+def _run_file(path: str) -> ModuleType:
+    """As a module with a name of its own, so that old/bot.py is never taken for new/bot.py."""
+    name = f"senet_bot_{len(sys.modules)}"
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module
