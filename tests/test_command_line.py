@@ -81,7 +81,7 @@ def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
         ("match hrad easy", "did you mean 'hard'"),
         ("match no_such_module:bot easy", "No module named"),
         ("match json:nothing easy", "nothing named 'nothing'"),
-        ("match nowhere/json.py:loads easy", "no file nowhere/json.py"),
+        ("match nowhere/json.py:loads easy", "No such file"),
         ("match :bot easy", "module:function"),
         ("match hard:99 easy", "from 0 to 16"),
         ("match easy easy --rules stict", "did you mean 'strict'"),

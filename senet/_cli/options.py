@@ -1,6 +1,7 @@
 """The options that several sub-commands share."""
 
 import argparse
+import functools
 import importlib.util
 import os
 import sys
@@ -68,10 +69,8 @@ def _import_bot(module: str, name: str) -> senet.Bot:
     if not stem or stem.startswith("."):
         raise ValueError("name a Python bot as module:function")
     sys.path.insert(0, os.path.abspath(folder))
-    path = os.path.join(folder, f"{stem}.py")
-    is_file = os.path.isfile(path)
-    if stem != module and not is_file:
-        raise ValueError(f"there is no file {path}")
+    path = os.path.abspath(os.path.join(folder, f"{stem}.py"))
+    is_file = module.endswith(".py") or os.path.isfile(path)
     found = getattr(_run_file(path) if is_file else importlib.import_module(stem), name, None)
     if found is None:
         raise ValueError(f"the module {module} has nothing named {brief(name)}")
@@ -81,6 +80,7 @@ def _import_bot(module: str, name: str) -> senet.Bot:
     return bot
 
 
+@functools.cache
 def _run_file(path: str) -> ModuleType:
     """As a module with a name of its own, so that old/bot.py is never taken for new/bot.py."""
     name = f"senet_bot_{len(sys.modules)}"
