@@ -101,6 +101,11 @@ def test_a_bad_evaluator(values, error, message):
     assert isinstance(caught.value.__cause__, error)
 
 
+def test_an_agent_is_no_evaluator():
+    with pytest.raises(TypeError, match="features to values, not Agent"):
+        Agent(evaluator=Agent("hard"))
+
+
 def test_a_nan_is_traced_to_its_lane_and_its_game():
     def dislikes_15(rows):
         return np.where(rows[:, 14] > 0, np.nan, 0.5)

@@ -97,7 +97,8 @@ static bool read_player(const State *state, PyObject *level, PyObject *evaluator
     }
     if (is_given(level))
         return fail(PyExc_ValueError, "give an Agent a level or an evaluator, not both");
-    if (!is_a(state, evaluator, TYPE_EVALUATOR) && !PyCallable_Check(evaluator))
+    bool may_be_model = PyCallable_Check(evaluator) && !is_a(state, evaluator, TYPE_AGENT);
+    if (!is_a(state, evaluator, TYPE_EVALUATOR) && !may_be_model)
         return wrong_type("evaluator", "a Network, a Table, or a callable from features to values",
                           evaluator);
     settings->level = NO_LEVEL;
