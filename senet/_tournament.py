@@ -65,7 +65,7 @@ class Tournament(Saved):
         rows = [["", "Elo", "95%", *self.elo]]
         for a, elo in self.elo.items():
             rates = ["-" if a == b else f"{self.results[a, b].win_rate:.1%}" for b in self.elo]
-            rows.append([a, f"{elo:+.0f}", f"±{self.elo_ci95[a][1] - elo:.0f}", *rates])
+            rows.append([a, f"{elo:+z.0f}", f"±{self.elo_ci95[a][1] - elo:.0f}", *rates])
         return rows
 
     def __repr__(self) -> str:
