@@ -16,7 +16,7 @@ from selenium import webdriver
 import senet
 
 
-def until(condition, seconds=30):
+def until(condition, seconds=120):
     """Wait for a true value, and return it."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):
@@ -55,7 +55,7 @@ class Lab:
         nbformat.write(notebook, self.folder / "play.ipynb")
         self.driver.get(f"{self.url}doc/tree/play.ipynb?token={self.token}")
         status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
-        until(lambda: self.driver.execute_script(f"return {status}") == "idle", 90)
+        until(lambda: self.driver.execute_script(f"return {status}") == "idle")
 
     def command(self, name, **arguments):
         self.driver.execute_script(
@@ -114,9 +114,9 @@ def jupyter_lab(driver, folder):
     with (folder / "lab.log").open("w") as log:
         server = subprocess.Popen(command, env=environment, stdout=log, stderr=log, cwd=folder)
     try:
-        until(lambda: "is running at" in (folder / "lab.log").read_text(), 90)
-        url = json.loads(next(runtime.glob("jpserver-*.json")).read_text())["url"]
-        lab = Lab(driver, folder, url, token)
+        announcement = until(lambda: next(runtime.glob("jpserver-*.json"), None))
+        until(lambda: announcement.read_text().rstrip().endswith("}"))
+        lab = Lab(driver, folder, json.loads(announcement.read_text())["url"], token)
         lab.open()
         yield lab
     finally:

@@ -13,7 +13,7 @@ from browser import chromium, jupyter_lab, until
 CLICKS = """
 const root = arguments[0], times = [];
 const frame = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-while (times.length < 40) {
+while (times.length < 20) {
   const house = root.querySelector(".glow")?.dataset.from;
   const answer = new Promise((done) =>
     new MutationObserver(done).observe(root, { attributeFilter: ["data-serial"] }));

@@ -102,7 +102,7 @@ def show(rows: Iterable[tuple[object, ...]]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("table", help="the folder that `senet solve` wrote")
-    parser.add_argument("--games", type=int, default=500)
+    parser.add_argument("--games", type=int, default=300)
     arguments = parser.parse_args()
     table = senet.Table.load(arguments.table)
     agent = senet.Agent(evaluator=table)

@@ -32,7 +32,7 @@ MARKED = (15, 26, WATER, 28, 29, 30)
 
 # The radii of the corners that shape the track into an S, clockwise from the top left.
 BENDS = {1: (8, 0, 0, 8), 10: (0, 26, 0, 0), 11: (0, 0, 26, 0)}
-BENDS |= {20: (20, 0, 0, 0), 21: (0, 0, 0, 26), 30: (0, 8, 8, 0)}
+BENDS |= {20: (14, 0, 0, 0), 21: (0, 0, 0, 26), 30: (0, 8, 8, 0)}
 
 
 def sign(house: int, colour: str) -> str:

@@ -16,7 +16,7 @@ def win_chances(review: Review, worst: Sequence[ReviewedPly], palette: Palette =
 
 def totals(review: Review, names: tuple[str, str]) -> str:
     rows = [
-        (names[side], f"{100 * luck:+.1f}", f"{100 * error:.1f}", str(choices))
+        (names[side], f"{100 * luck:+z.1f}", f"{100 * error:.1f}", str(choices))
         for side, (luck, error, choices) in review.totals.items()
     ]
     return cards.table(("In points of win chance", "Luck", "Errors", "Choices"), rows)
