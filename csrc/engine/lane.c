@@ -99,7 +99,7 @@ bool lane_can_restore(const Setup *setup, const SavedLane *saved) {
 void lane_restore(Lane *lane, const Setup *setup, const SavedLane *saved) {
     StreamPlace place = saved->place;
     place.throws--; /* the roll in hand is thrown anew */
-    lane->luck = stream_open(&lane->stream, place);
+    if (!stream_rewind(&lane->stream, place)) lane->luck = stream_open(&lane->stream, place);
     lane->plies = saved->plies;
     arrive(lane, setup, saved->position);
 }

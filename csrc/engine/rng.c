@@ -42,3 +42,14 @@ uint64_t stream_open(Stream *stream, StreamPlace place) {
     if (place.throws + LUCK_NIBBLES > BLOCK_NIBBLES) stream_refill(stream);
     return luck;
 }
+
+bool stream_rewind(Stream *stream, StreamPlace place) {
+    StreamPlace now = stream->place;
+    if (now.throws <= place.throws || now.game != place.game || now.lane != place.lane ||
+        memcmp(&now.key, &place.key, sizeof now.key) != 0 ||
+        (now.throws - 1 + LUCK_NIBBLES) / BLOCK_NIBBLES !=
+            (place.throws + LUCK_NIBBLES) / BLOCK_NIBBLES)
+        return false;
+    stream->place = place;
+    return true;
+}

@@ -33,6 +33,9 @@ typedef struct {
 /* Opens the stream at `place`, and returns the game's luck. */
 uint64_t stream_open(Stream *stream, StreamPlace place);
 
+/* Goes back to `place` if its throw is in the block at hand, which is far quicker than opening. */
+bool stream_rewind(Stream *stream, StreamPlace place);
+
 /* Loads the block that holds the next throw. */
 void stream_refill(Stream *stream);
 
