@@ -8,7 +8,7 @@ True
 
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from senet import sticks
+from senet import sticks, training
 from senet._arrays import action_mask, features, observe
 from senet._batch import Afterstates, Batch, Step
 from senet._bots import Bot, Policy, play
@@ -33,6 +33,7 @@ from senet._exact.solving import solve
 from senet._exact.table import Table
 from senet._match import match
 from senet._match_result import MatchResult
+from senet._network import Network
 from senet._review import Review, ReviewedPly, ReviewTotals, review
 from senet._side import DARK, LIGHT, Side
 from senet._tournament import Tournament, tournament
@@ -58,6 +59,7 @@ __all__ = [
     "MatchResult",
     "Mistake",
     "Move",
+    "Network",
     "Policy",
     "Position",
     "RecordError",
@@ -82,6 +84,7 @@ __all__ = [
     "solve",
     "sticks",
     "tournament",
+    "training",
 ]
 
 if _TYPE_CHECKING:

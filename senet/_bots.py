@@ -109,21 +109,24 @@ def twin(agent: Agent, seed: bytes) -> Agent:
     )
 
 
-def describe_agent(agent: Agent) -> str:
+def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
+    """`borrowed` is the set whose network the expert last used for other rules."""
     parts = [repr(agent.level) if agent.level else f"evaluator={name_of(agent.evaluator)}"]
     usual_depth = Agent(agent.level, seed=0).depth if agent.level else 0
     if agent.depth != (None if agent.time_limit else usual_depth):
         parts.append(f"depth={agent.depth}")
     if agent.time_limit:
         parts.append(f"time_limit={agent.time_limit}")
-    return f"{type(agent).__name__}({', '.join(parts)})"
+    note = f"  # for custom rules, with the network of {borrowed!r}" if borrowed else ""
+    return f"{type(agent).__name__}({', '.join(parts)}){note}"
 
 
 def name_of(bot: object) -> str:
     """A short name for a bot or a model, in tables and messages."""
-    if isinstance(bot, Agent) and bot.level and repr(bot) == f"Agent({bot.level!r})":
-        return bot.level
-    if isinstance(bot, Agent | Policy | _core.Evaluator):
+    if isinstance(bot, Agent):
+        name = describe_agent(bot) if type(bot).__repr__ is Agent.__repr__ else repr(bot)
+        return bot.level if bot.level and name == f"Agent({bot.level!r})" else name
+    if isinstance(bot, Policy | _core.Evaluator):
         return repr(bot)
     return str(getattr(bot, "__name__", type(bot).__name__))
 

@@ -294,6 +294,36 @@ class Lookup(Evaluator):
     def evaluate(self, position: Position) -> float: ...
     def _look_up(self, boards: NDArray[np.uint32], values: NDArray[np.float32], /) -> None: ...
 
+@disjoint_base
+class Net(Evaluator):
+    def __new__(cls, weights: NDArray[np.int16], /) -> Self: ...
+    def evaluate(self, position: Position) -> float: ...
+
+_Pass: TypeAlias = tuple[Rules, int, _Array, _Array, _Array]
+
+NETWORK_ROWS: Final[int]
+NETWORK_WIDTH: Final[int]
+NETWORK_HIDDEN: Final[int]
+NETWORK_WEIGHTS: Final[int]
+WEIGHT_ONE: Final[int]
+
+def expert_set(rules: RulesLike, /) -> str: ...
+def self_play(
+    net: Net,
+    rules: Rules,
+    search: bool,
+    luck: int,
+    count: int,
+    boards: _Array,
+    values: _Array,
+    firsts: _Array,
+    /,
+) -> None: ...
+def table_keys(count: int, boards: _Array, keys: _Array, /) -> None: ...
+def first_layer_forward(batch: _Pass, outputs: _Array, /) -> None: ...
+def first_layer_learn(
+    batch: _Pass, gradient: _Array, exact: _Array, moments: _Array, rate: float, /
+) -> None: ...
 def image_size(mine: int, theirs: int, /) -> tuple[int, int]: ...
 def image_checksums(
     image: Image, key: int, layer: Layer, first: int, count: int, write: bool, /

@@ -1,5 +1,6 @@
 #include "agent.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "dispatch.h"
@@ -42,8 +43,63 @@ static Status think(const Agent *agent, const Rules *rules, Choice *choice, Stop
     return deadline.expired ? STATUS_OK : status;
 }
 
+static House best_action(const Choice *choice) {
+    Houses sources = choice->options.sources, best = sources;
+    float top = -1;
+    for (const float *value = choice->values; sources; sources &= sources - 1, value++) {
+        best = *value > top ? sources : best;
+        top = *value > top ? *value : top;
+    }
+    return rear_house(best);
+}
+
+/* A move that falls further than this below the best, at each depth, is searched no deeper. */
+static const float MARGINS[SELECTIVE_DEPTH] = {0.005F, 0.002F};
+
+/* Leaves the moves that are within `margin` of the best, with their values. */
+static void narrow(Choice *choice, float margin) {
+    Houses sources = choice->options.sources;
+    float top = 0, *kept = choice->values;
+    for (int i = 0; i < house_count(sources); i++)
+        top = choice->values[i] > top ? choice->values[i] : top;
+    for (const float *value = choice->values; sources; sources &= sources - 1, value++) {
+        if (*value >= top - margin) *kept++ = *value;
+        else choice->options.sources ^= rear_only(sources);
+    }
+}
+
+/* As search_choices, but it narrows each choice's options as it goes. */
+static Status search_selectively(const Search *search, Choice *choices, size_t count) {
+    Status status = search_choices(search, choices, count, 0);
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        for (int depth = 1; status == STATUS_OK && depth <= SELECTIVE_DEPTH; depth++) {
+            narrow(&choices[i], MARGINS[depth - 1]);
+            if (!has_choice(choices[i].options)) break;
+            status = search_choices(search, &choices[i], 1, depth);
+        }
+    }
+    return status;
+}
+
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
-    return think(agent, rules, choice, stop);
+    Choice narrowed = *choice;
+    Status status = think(agent, rules, choice, stop);
+    if (status != STATUS_OK || !agent->selective || !has_choice(choice->options)) return status;
+    status = search_selectively(&(Search){rules, agent->evaluator, stop}, &narrowed, 1);
+    if (status != STATUS_OK) return status;
+
+    /* Once in a long while a move that was dropped early proves a little better. The ranking
+     * must agree with the play, so the chosen move is lifted just above it. */
+    Houses sources = choice->options.sources;
+    House chosen = best_action(&narrowed), best = best_action(choice);
+    if (chosen != best) {
+        float *values = choice->values;
+        float top = values[house_count(sources & (HOUSE(best) - 1))];
+        for (int i = 0; i < house_count(sources); i++)
+            if (values[i] == 1) values[i] = top = nextafterf(1, 0);
+        values[house_count(sources & (HOUSE(chosen) - 1))] = nextafterf(top, 1);
+    }
+    return STATUS_OK;
 }
 
 Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
@@ -89,16 +145,6 @@ static bool needs_thought(const Agent *agent, const Turn *turn) {
     return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);
 }
 
-static House best_action(const Choice *choice) {
-    Houses sources = choice->options.sources, best = sources;
-    float top = -1;
-    for (const float *value = choice->values; sources; sources &= sources - 1, value++) {
-        best = *value > top ? sources : best;
-        top = *value > top ? *value : top;
-    }
-    return rear_house(best);
-}
-
 /* Puts the best action in place of each one that needs thought. */
 static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                       uint8_t *actions, Choice *choices, Stop *stop) {
@@ -109,12 +155,14 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
         open += needs_thought(agent, turns[i]);
     }
     Status status = STATUS_OK;
+    Search search = {rules, agent->evaluator, stop};
     if (agent->time_limit) {
         for (size_t i = 0; status == STATUS_OK && i < open; i++)
             status = think(agent, rules, &choices[i], stop);
+    } else if (agent->selective) {
+        status = search_selectively(&search, choices, open);
     } else {
-        status =
-            search_choices(&(Search){rules, agent->evaluator, stop}, choices, open, agent->depth);
+        status = search_choices(&search, choices, open, agent->depth);
     }
     for (size_t i = 0; status == STATUS_OK && i < count; i++)
         if (needs_thought(agent, turns[i])) actions[i] = (uint8_t)best_action(choices++);

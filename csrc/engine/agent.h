@@ -8,10 +8,14 @@
 /* How often a move is drawn at random. */
 typedef enum { WHIM_NEVER, WHIM_HALF, WHIM_ALWAYS } Whim;
 
+/* The depth of a selective agent, which has no time limit. */
+enum { SELECTIVE_DEPTH = 2 };
+
 typedef struct {
     const Evaluator *evaluator;
     int depth;         /* 0 to MAX_DEPTH. With a time limit, the most */
     double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
+    bool selective;    /* searches a move deeper only while it is close to the best */
     Whim whim;
     uint64_t salt; /* added to each turn's luck */
 } Agent;
@@ -20,7 +24,8 @@ typedef struct {
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop);
 
-/* Fills in the values of one choice. */
+/* Fills in the values of one choice, all from the same depth. The move that agent_choose would
+ * think best has the first of the highest values. */
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop);
 
 /* The value of an unfinished game for the side about to throw. */

@@ -3,23 +3,24 @@
 #include <math.h>
 
 #include "convert.h"
+#include "delegate.h"
+#include "engine/expert.h"
 #include "engine/rng.h"
 #include "errors.h"
 #include "pickling.h"
 
-const char *const LEVEL_NAMES[LEVEL_COUNT] = {"random", "easy", "normal", "hard"};
+const char *const LEVEL_NAMES[LEVEL_COUNT] = {"random", "easy", "normal", "hard", "expert"};
 
 static const struct {
     int depth;
     Whim whim;
 } LEVELS[LEVEL_COUNT] = {
-    [LEVEL_RANDOM] = {0, WHIM_ALWAYS},
-    [LEVEL_EASY] = {0, WHIM_HALF},
-    [LEVEL_NORMAL] = {0, WHIM_NEVER},
-    [LEVEL_HARD] = {3, WHIM_NEVER},
+    [LEVEL_RANDOM] = {0, WHIM_ALWAYS},       [LEVEL_EASY] = {0, WHIM_HALF},
+    [LEVEL_NORMAL] = {0, WHIM_NEVER},        [LEVEL_HARD] = {3, WHIM_NEVER},
+    [LEVEL_EXPERT] = {NO_DEPTH, WHIM_NEVER},
 };
 
-static const AgentLevel DEFAULT_LEVEL = LEVEL_HARD;
+static const AgentLevel DEFAULT_LEVEL = LEVEL_EXPERT;
 
 static void settings_free(Settings *settings) {
     Py_CLEAR(settings->seed);
@@ -43,6 +44,7 @@ static void adopt(AgentObject *self, Settings *settings) {
     Settings old = self->settings;
     self->settings = *settings;
     *settings = old;
+    self->borrowed = NULL;
     UNLOCK();
 }
 
@@ -61,19 +63,53 @@ static bool use_evaluator(Thinker *thinker, const State *state, PyObject *object
     return true;
 }
 
+/* A borrowed reference, loaded when it is first asked for. */
+static PyObject *shipped_network(State *state, int set) {
+    PyObject **kept = &state->kept[KEPT_NETWORKS + set], *network;
+    LOCK(state->module);
+    network = *kept;
+    UNLOCK();
+    if (network) return network;
+
+    PyObject *loaded = delegate("senet._network", "load_shipped", "(s)", RULE_SETS[set].name);
+    if (!loaded) return NULL;
+    LOCK(state->module);
+    if (!*kept) *kept = new_ref(loaded);
+    network = *kept;
+    UNLOCK();
+    Py_DECREF(loaded);
+    return network;
+}
+
+static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) {
+    int set = expert_set(&rules->rules);
+    PyObject *network = shipped_network(self->state, set);
+    if (!network) return false;
+    bool own = memcmp(&RULE_SETS[set].fields, &rules->rules.fields, sizeof(RuleFields)) == 0;
+    LOCK(self);
+    self->borrowed = own ? NULL : RULE_SETS[set].name;
+    UNLOCK();
+    return use_evaluator(thinker, self->state, network, rules);
+}
+
 bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, bool own_luck) {
     const State *state = self->state;
     Settings settings;
     *thinker = (Thinker){0};
     if (!take_settings(self, &settings, own_luck)) return false;
+    bool selective = settings.depth == NO_DEPTH && !settings.time_limit;
+    if (settings.depth == NO_DEPTH) settings.depth = selective ? SELECTIVE_DEPTH : MAX_DEPTH;
     thinker->agent = (Agent){
-        .depth = settings.depth == NO_DEPTH ? MAX_DEPTH : settings.depth,
+        .depth = settings.depth,
+        .selective = selective,
         .time_limit = settings.time_limit,
         .salt = own_luck ? scramble(settings.luck + settings.draws * LUCK_STEP) : 0,
     };
     bool ok = true;
     if (settings.evaluator) {
         ok = use_evaluator(thinker, state, settings.evaluator, rules);
+    } else if (settings.level == LEVEL_EXPERT) {
+        ok = use_expert(thinker, self, rules);
     } else {
         thinker->agent.whim = LEVELS[settings.level].whim;
         thinker->agent.evaluator =

@@ -11,6 +11,7 @@ typedef enum {
     LEVEL_EASY,
     LEVEL_NORMAL,
     LEVEL_HARD,
+    LEVEL_EXPERT,
     LEVEL_COUNT,
     NO_LEVEL
 } AgentLevel;
@@ -23,7 +24,7 @@ typedef struct {
     PyObject *seed;      /* NULL until __init__ has run */
     PyObject *evaluator; /* NULL with a level */
     AgentLevel level;
-    int depth; /* NO_DEPTH if only the time limit bounds it */
+    int depth; /* NO_DEPTH if the time limit decides it, or else the expert itself */
     double time_limit;
     uint64_t luck;  /* from the seed */
     uint64_t draws; /* calls so far that may have chosen at random */
@@ -33,6 +34,7 @@ typedef struct {
     PyObject_HEAD
     State *state;
     Settings settings;
+    const char *borrowed; /* the set whose network it last used for other rules, or NULL */
 } AgentObject;
 
 /* An Agent at work under some rules, in one thread. It may not be moved. */

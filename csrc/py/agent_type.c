@@ -124,7 +124,7 @@ static PyObject *get_argument(AgentObject *self, void *name) {
 
 static PyObject *agent_repr(AgentObject *self) {
     if (!self->settings.seed) return PyUnicode_FromString("<Agent: not initialised>");
-    return delegate("senet._bots", "describe_agent", "(O)", self);
+    return delegate("senet._bots", "describe_agent", "Oz", self, self->borrowed);
 }
 
 #define ARGUMENT(name, doc) {name, (getter)get_argument, NULL, doc, name}
@@ -132,7 +132,9 @@ static PyObject *agent_repr(AgentObject *self) {
 static PyGetSetDef getset[] = {
     ARGUMENT("level", "The level's name, or None with an evaluator."),
     ARGUMENT("seed", "The seed of its random choices, as bytes."),
-    ARGUMENT("depth", "The throws that it looks ahead; None if only the time limit bounds them."),
+    ARGUMENT(
+        "depth",
+        "The throws that it looks ahead; None if its time limit decides, or if the expert does."),
     ARGUMENT("evaluator", "The evaluator, or None with a level."),
     ARGUMENT("time_limit", "The seconds that a choice may take, or None."),
     {NULL},

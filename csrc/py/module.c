@@ -7,6 +7,7 @@
 #include "engine/encode.h"
 #include "engine/index.h"
 #include "engine/match.h"
+#include "engine/network.h"
 #include "errors.h"
 
 /* A base comes before the types that derive from it. */
@@ -19,11 +20,12 @@ static const struct {
     [TYPE_GAME] = {&game_spec},     [TYPE_EVALUATOR] = {&evaluator_spec},
     [TYPE_AGENT] = {&agent_spec},   [TYPE_LANES] = {&lanes_spec},
     [TYPE_SOLVER] = {&solver_spec}, [TYPE_LOOKUP] = {&lookup_spec, true},
+    [TYPE_NET] = {&net_spec, true},
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions, position_functions, move_functions,  check_functions,
-    array_functions, match_functions,    image_functions, NULL,
+    rules_functions, position_functions, move_functions, check_functions,    array_functions,
+    match_functions, image_functions,    net_functions,  training_functions, NULL,
 };
 
 static const struct {
@@ -44,6 +46,11 @@ static const struct {
     {"HEURISTIC_TERMS", TERM_COUNT},
     {"HEURISTIC_SCALE", HEURISTIC_SCALE},
     {"MAX_SOLVED_PIECES", MAX_SOLVED_PIECES},
+    {"NETWORK_ROWS", NETWORK_ROWS},
+    {"NETWORK_WIDTH", NETWORK_WIDTH},
+    {"NETWORK_HIDDEN", NETWORK_HIDDEN},
+    {"NETWORK_WEIGHTS", NETWORK_WEIGHTS},
+    {"WEIGHT_ONE", WEIGHT_ONE},
     {NULL, 0},
 };
 

@@ -49,11 +49,11 @@ typedef struct EvaluatorObject {
 } EvaluatorObject;
 
 extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec, evaluator_spec,
-    agent_spec, lanes_spec, solver_spec, lookup_spec;
+    agent_spec, lanes_spec, solver_spec, lookup_spec, net_spec;
 
 /* The module's functions, by the file that has them. */
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
-    array_functions[], match_functions[], image_functions[];
+    array_functions[], match_functions[], image_functions[], net_functions[], training_functions[];
 
 RulesObject *rules_new(State *state, RuleFields fields);
 

@@ -22,6 +22,7 @@ typedef enum {
     TYPE_LANES,
     TYPE_SOLVER,
     TYPE_LOOKUP,
+    TYPE_NET,
     TYPE_COUNT,
 } Type;
 
@@ -31,7 +32,8 @@ typedef enum {
     KEPT_MOVES,     /* a tuple of every Move, so that playing allocates none */
     KEPT_SIDES,     /* (LIGHT, DARK) */
     KEPT_NUMPY_BOOL,
-    KEPT_COUNT,
+    KEPT_NETWORKS, /* the first of the shipped ones, as RULE_SETS; each NULL until it is used */
+    KEPT_COUNT = KEPT_NETWORKS + RULE_SET_COUNT,
 } Kept;
 
 typedef struct {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 SECTIONS = (
     "engine",
     "batch",
+    "expert",
     "envs",
     "solver",
     "drawing",

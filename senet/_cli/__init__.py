@@ -17,6 +17,7 @@ COMMANDS = (
     "match",
     "review",
     "solve",
+    "train",
     "bench",
 )
 

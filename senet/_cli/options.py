@@ -60,6 +60,8 @@ def bot_from(text: str) -> senet.Bot:
         return senet.Agent(name.lower(), depth=depth)
     if os.path.isdir(name):
         return senet.Agent(evaluator=senet.Table.load(name), depth=depth)
+    if os.path.isfile(name):
+        return senet.Agent(evaluator=senet.Network.load(name), depth=depth)
     raise ValueError(f"{unknown('level', name, senet.LEVELS)}; or give a path or module:function")
 
 

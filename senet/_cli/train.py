@@ -1,0 +1,87 @@
+"""Train a network for any rules, from a solved table or from its own search.
+
+With --checkpoint, running the same command again goes on after a stop.
+"""
+
+import argparse
+import os
+import sys
+import time
+
+import senet
+from senet._cli import options
+from senet._records import rules_text
+from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STARTS
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("set", nargs="?", metavar="SET", help="the same as --rules SET")
+    parser.add_argument("--out", required=True, metavar="FILE", help="where to save the network")
+    parser.add_argument("--table", metavar="FOLDER", help="learn its values, and take its rules")
+    parser.add_argument(
+        "--start",
+        default=STARTS[0],
+        metavar="FILE|shipped|random",
+        help="the first weights (default: those that expert uses for these rules)",
+    )
+    parser.add_argument(
+        "--positions",
+        type=int,
+        default=DEFAULT_POSITIONS,
+        help=f"how many to learn from (default: {DEFAULT_POSITIONS:_})",
+    )
+    parser.add_argument(
+        "--learning-rate",
+        type=float,
+        default=DEFAULT_LEARNING_RATE,
+        help=f"the highest (default: {DEFAULT_LEARNING_RATE})",
+    )
+    parser.add_argument("--seed", help="any text; the same seed gives the same network")
+    parser.add_argument("--checkpoint", metavar="FILE", help="keeps the run as it goes")
+    options.add_rule_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.set is not None:
+        if arguments.rules is not None:
+            raise ValueError("the rules are named twice. The network's file is given as --out FILE")
+        arguments.rules = arguments.set
+    table = None if arguments.table is None else senet.Table.load(arguments.table)
+    rules = options.rules_from(arguments)
+    if table and not options.has_rule_flags(arguments):
+        rules = table.rules
+    start = arguments.start if arguments.start in STARTS else senet.Network.load(arguments.start)
+    _check_out(arguments.out, arguments.checkpoint)
+
+    began = time.monotonic()
+    try:
+        network = senet.training.train(
+            rules,
+            table=table,
+            start=start,
+            positions=arguments.positions,
+            learning_rate=arguments.learning_rate,
+            seed=arguments.seed,
+            checkpoint=arguments.checkpoint,
+        )
+    except KeyboardInterrupt:
+        if arguments.checkpoint:
+            print("\nRun the same command to go on from the checkpoint.", file=sys.stderr)
+        raise
+    network.save(arguments.out)
+    print(
+        f"Trained for {rules_text(rules)} on {arguments.positions:,} positions"
+        f" in {time.monotonic() - began:.1f} s. The network is in {arguments.out}."
+    )
+    return 0
+
+
+def _check_out(path: str, checkpoint: str | None) -> None:
+    """Before the training, which would be lost."""
+    target = os.path.realpath(path)
+    if os.path.isdir(target):
+        raise ValueError(f"--out names a file, but {path!r} is a folder")
+    if not os.path.isdir(folder := os.path.dirname(target)) or not os.access(folder, os.W_OK):
+        raise ValueError(f"cannot write {path}: its folder is missing or read-only")
+    if checkpoint is not None and os.path.realpath(checkpoint) == target:
+        raise ValueError("--out and --checkpoint must be different files")

@@ -1,0 +1,116 @@
+"""What a run learns from, in what order.
+
+A run is cut into shares, each a range of its positions. The shares of one round come from games of
+the same weights. Every random choice derives from the seed and the share, so a run can go on from
+any share.
+"""
+
+from __future__ import annotations
+
+import mmap
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from senet import _core
+from senet._core import Rules
+from senet._exact.table import Table
+from senet._network import Network
+from senet._records import rules_text
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# A search learns only as often as its weights are renewed. A table's rounds grow long instead,
+# because each of them reads all of a table that may not fit in memory.
+SEARCH_SHARE = 2**15
+TABLE_SHARE = 2**19
+LONGEST_ROUND = 2**25
+
+
+class Examples(NamedTuple):
+    boards: NDArray[np.uint32]
+    values: NDArray[np.float32]
+    firsts: NDArray[np.bool_]  # where the boards after one roll's moves begin
+
+
+class Plan(NamedTuple):
+    rules: Rules
+    table: Table | None
+    start: Network | None
+    positions: int
+    learning_rate: float
+    seed: bytes
+
+    def settings(self) -> dict[str, object]:
+        """All that decides the result."""
+        return {
+            "rules": rules_text(self.rules),
+            "table": self.table is not None,
+            "start": repr(self.start) if self.start else "random",
+            "positions": self.positions,
+            "learning_rate": self.learning_rate,
+            "seed": self.seed.hex(),
+        }
+
+    def random(self, purpose: str, number: int = 0) -> np.random.Generator:
+        import hashlib
+
+        digest = hashlib.sha256(f"{purpose}:{number}:".encode() + self.seed).digest()
+        return np.random.default_rng(int.from_bytes(digest))
+
+    def rounds(self, done: int) -> Iterator[list[range]]:
+        """The shares from position `done` on, by round."""
+        size = TABLE_SHARE if self.table else SEARCH_SHARE
+        begin = 0
+        while begin < self.positions:
+            length = min(max(3 * begin, size), LONGEST_ROUND) if self.table else size
+            end = min(begin + length, self.positions)
+            if end > done:
+                yield [range(at, min(at + size, end)) for at in range(max(begin, done), end, size)]
+            begin = end
+
+    def examples(self, weights: NDArray[np.int16], shares: list[range]) -> list[Examples]:
+        player = _core.Net(weights)
+        played = [self._play(player, share) for share in shares]
+        if self.table:
+            _look_up(self.table, played)
+        return played
+
+    def _play(self, player: _core.Net, share: range) -> Examples:
+        count = len(share)
+        examples = Examples(
+            np.empty((count, 2), np.uint32), np.empty(count, np.float32), np.empty(count, np.bool_)
+        )
+        luck = int(self.random("play", share.start).integers(2**63))
+        _core.self_play(player, self.rules, self.table is None, luck, count, *examples)
+        return examples
+
+
+def _look_up(table: Table, played: list[Examples]) -> None:
+    """Put in the exact values, going through the table once, from end to end."""
+    stretches: dict[int, list[tuple[Examples, NDArray[np.uint32]]]] = {}
+    for examples in played:
+        keys = np.empty(len(examples.boards), np.uint16)
+        _core.table_keys(len(keys), examples.boards, keys)
+        order = np.argsort(keys, kind="stable").astype(np.uint32)
+        for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
+            stretches.setdefault(int(keys[rows[0]]), []).append((examples, rows))
+
+    _advise(table, mmap.MADV_NORMAL)
+    try:
+        for key in sorted(stretches):
+            for examples, rows in stretches[key]:
+                values = np.empty(len(rows), np.float32)
+                table._look_up(examples.boards.take(rows, axis=0), values)
+                examples.values[rows] = values
+    finally:
+        _advise(table, mmap.MADV_RANDOM)
+
+
+def _advise(table: Table, advice: int) -> None:
+    """Turn the reading ahead of a table on disk on or off."""
+    for image in table._images.values():
+        if table.path and isinstance(image, mmap.mmap):
+            image.madvise(advice)

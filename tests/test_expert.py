@@ -1,0 +1,99 @@
+"""Playing with the level `expert`."""
+
+import pickle
+
+import pytest
+
+import senet
+
+
+def choices(rules="standard", games=1):
+    for seed in range(games):
+        game = senet.play("normal", "normal", seed=seed, rules=rules)
+        position = game.start
+        for move in game.history:
+            yield position, move.roll
+            position = position.after(move)
+
+
+def test_it_is_the_default_level():
+    agent = senet.Agent()
+    assert (agent.level, agent.depth, repr(agent)) == ("expert", None, "Agent('expert')")
+    assert senet.LEVELS[-1] == "expert"
+
+
+def test_it_finds_the_published_openings():
+    """The best first moves of kendall-open, as github.com/devinokeefe/senet gives them."""
+    start = senet.Position.start("kendall-open", first=senet.DARK)
+    assert [str(senet.Agent()(start, roll)) for roll in (1, 3, 5)] == ["1-2", "1-4", "1-6"]
+    assert senet.Agent().evaluate(start) == pytest.approx(0.502504, abs=0.005)
+
+
+@pytest.mark.parametrize("depth", [0, 1, 2])
+def test_a_given_depth_is_a_plain_search_with_the_shipped_network(depth):
+    expert = senet.Agent("expert", depth=depth)
+    plain = senet.Agent(evaluator=senet.Network.shipped("strict"), depth=depth)
+    for position, roll in list(choices("strict"))[::5]:
+        assert expert.rank(position, roll) == plain.rank(position, roll)
+
+
+def test_its_ranking_begins_with_its_move_and_has_the_values_of_depth_2():
+    expert, full = senet.Agent(), senet.Agent("expert", depth=2)
+    quick, deeper = senet.Agent("expert", depth=0), 0
+    for position, roll in choices(games=4):
+        ranking, move = expert.rank(position, roll), expert(position, roll)
+        assert ranking[0][0] == move
+        assert ranking[1:] == [pair for pair in full.rank(position, roll) if pair[0] != move]
+        deeper += move != quick(position, roll)
+    assert deeper > 0
+
+
+def test_it_takes_a_win():
+    position = senet.Position([26], [30], turn=senet.LIGHT)
+    assert senet.Agent().rank(position, 5) == [(position.move(5, "26-off"), 1)]
+
+
+def test_a_batch_gets_the_same_moves_as_single_games():
+    batch, expert = senet.Batch(40, seed=1), senet.Agent()
+    for _ in range(60):
+        batch.step(senet.Agent("normal").choose(batch))
+    alone = [int(expert(*turn)) for turn in zip(batch.positions(), batch.roll, strict=True)]
+    assert expert.choose(batch).tolist() == alone
+
+
+def test_copies_play_alike():
+    for agent in senet.Agent(), senet.Agent("expert", depth=1):
+        data = pickle.dumps(agent)
+        assert len(data) < 1000
+        start = senet.Position.start()
+        assert pickle.loads(data).rank(start, 1) == agent.rank(start, 1)
+
+
+def test_with_a_time_limit_it_deepens_every_move():
+    start = senet.Position.start()
+    timed = senet.Agent("expert", time_limit=60, depth=3)
+    assert timed.rank(start, 1) == senet.Agent("expert", depth=3).rank(start, 1)
+
+
+def test_its_repr_names_the_network_that_it_borrows_for_custom_rules():
+    agent, rules = senet.Agent(), senet.Rules("strict", pieces=4)
+    agent(senet.Position.start(rules), 1)
+    assert repr(agent) == "Agent('expert')  # for custom rules, with the network of 'strict'"
+    assert senet.Network.shipped(rules) is senet.Network.shipped("strict")
+    agent(senet.Position.start("strict"), 1)
+    assert repr(agent) == "Agent('expert')"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rules", senet.RULE_SETS)
+def test_it_beats_hard(rules):
+    quick = senet.Agent("expert", depth=0)
+    result = senet.match(quick, senet.Agent("hard", depth=1), games=6000, seed=1, rules=rules)
+    assert result.ci95[0] > 0.5
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", senet.RULE_SETS)
+def test_it_gives_little_away_against_a_table(name):
+    table = senet.solve(senet.Rules(name, pieces=3))
+    assert senet.regret("expert", table, games=100, seed=1).per_game < 0.005
