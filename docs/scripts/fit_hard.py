@@ -1,15 +1,17 @@
 """Fit the weights of `hard` to exact decisions, and measure what each level gives away.
 
-    python docs/scripts/fit_hard.py standard=decisions-standard.csv.gz [kendall-open=...]
+    python docs/scripts/fit_hard.py standard=SOURCE kendall-open=SOURCE
 
-A decisions file is CSV with the columns game, position, roll and values: every real choice in some
-games of perfect play, with `origin:value` for each legal move, for the mover. Two games in three
-are fitted to; the figures are from the third. The weights go into csrc/engine/heuristic.c.
+A source is a table's folder, or a gzipped CSV file of every real choice in some games of perfect
+play: game, position, roll, and `origin:value` for each legal move, for the mover. Two games in
+three are fitted to, and the figures are from the third. The weights in csrc/engine/heuristic.c came
+from 300 games of each of those two sets; tests/data has 50 of them. Other games give other weights.
 """
 
 import argparse
 import csv
 import gzip
+import os
 from typing import NamedTuple
 
 import numpy as np
@@ -42,6 +44,19 @@ def read_decisions(rules: str, path: str) -> list[Decision]:
             )
             for row in csv.DictReader(file)
         ]
+
+
+def play_decisions(path: str, games: int = 300) -> list[Decision]:
+    table = senet.Table.load(path)
+    perfect, decisions = senet.Agent(evaluator=table), []
+    for number in range(games):
+        game = senet.Game(table.rules, seed=number, skip_forced=True)
+        while game.roll:
+            ranking = perfect.rank(game.position, game.roll)
+            values = {move.source: value for move, value in ranking}
+            decisions.append(Decision(number, game.position, game.roll, values))
+            game.play(ranking[0][0])
+    return decisions
 
 
 def points_given_away(bot: senet.Agent, decisions: list[Decision]) -> float:
@@ -92,9 +107,12 @@ def fit(terms: Floats, exact: Floats, steps: int = 6000) -> Floats:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="+", metavar="RULES=FILE")
+    parser.add_argument("files", nargs="+", metavar="RULES=SOURCE")
     sets = dict(argument.split("=", 1) for argument in parser.parse_args().files)
-    decisions = {rules: read_decisions(rules, path) for rules, path in sets.items()}
+    decisions = {
+        rules: play_decisions(path) if os.path.isdir(path) else read_decisions(rules, path)
+        for rules, path in sets.items()
+    }
 
     def teaches(d: Decision) -> bool:
         wins = any(d.position.after(move).is_over for move in d.position.legal_moves(d.roll))
