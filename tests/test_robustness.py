@@ -212,15 +212,17 @@ ENDLESS = {
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_stops_a_long_call(name):
-    threads = threading.active_count()
+    threads = set(threading.enumerate())
     timer = threading.Timer(0.1, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
         ENDLESS[name]()
     signal.signal(signal.SIGINT, previous)
-    timer.join()
-    assert threading.active_count() <= threads
+    # A pool cannot wait for a thread that it was just starting; that one must end by itself.
+    for thread in set(threading.enumerate()) - threads:
+        thread.join(30)
+        assert not thread.is_alive()
 
 
 def test_a_thread_stops_between_two_calls_of_a_slow_bot():
