@@ -40,7 +40,7 @@ def own_torch_settings() -> Iterator[None]:
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
-        with torch.inference_mode(False), torch.enable_grad():  # type: ignore[no-untyped-call]
+        with torch.inference_mode(False), torch.enable_grad():
             yield
     finally:
         torch.set_num_threads(threads)
@@ -123,8 +123,8 @@ class Learner:
         dense = self._dense
         first = torch.addmm(dense["first_bias"], gated, dense["first"])
         second = torch.addmm(dense["second_bias"], first.relu(), dense["second"]).relu()
-        direct, indirect = dense["output"].view(2, -1)
-        return (first @ direct + second @ indirect + dense["output_bias"][0]).sigmoid()
+        output = dense["output"].view(2, -1)
+        return torch.sigmoid(first @ output[0] + second @ output[1] + dense["output_bias"][0])
 
 
 def _loss(errors: Tensor, ply_of: Tensor) -> Tensor:
@@ -147,8 +147,8 @@ def _aligned(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
 
 def _layers_of(weights: NDArray[np.int16]) -> dict[str, NDArray[np.float32]]:
     ends = np.cumsum([rows * columns for rows, columns in SHAPES.values()])
-    parts = zip(SHAPES.items(), np.split(weights, ends[:-1]), strict=True)
-    return {name: part.reshape(shape) / np.float32(WEIGHT_ONE) for (name, shape), part in parts}
+    parts = zip(SHAPES.items(), np.split(weights / WEIGHT_ONE, ends[:-1]), strict=True)
+    return {name: part.reshape(shape).astype(np.float32) for (name, shape), part in parts}
 
 
 def _random(random: np.random.Generator) -> dict[str, NDArray[np.float32]]:
