@@ -316,7 +316,7 @@ def self_play(
     count: int,
     boards: _Array,
     values: _Array,
-    firsts: _Array,
+    marks: _Array,
     /,
 ) -> None: ...
 def table_keys(count: int, boards: _Array, keys: _Array, /) -> None: ...

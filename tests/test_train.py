@@ -100,12 +100,12 @@ def test_the_command_trains_a_network_that_plays(torch, table, tmp_path, capsys)
 def test_examples_have_the_tables_values(table):
     plan = _plan.Plan(RULES, table, None, 3000, 0.001, b"1")
     weights = senet.Network.shipped()._weights()
-    for boards, values, firsts in plan.examples(weights, [range(1000), range(1000, 3000)]):
+    for boards, values, marks in plan.examples(weights, [range(1000), range(1000, 3000)]):
         sides = [[np.flatnonzero(side >> np.arange(31) & 1) for side in b] for b in boards]
         exact = [table.evaluate(senet.Position(*both, rules=RULES)) for both in sides]
         assert values.tolist() == exact
-        assert firsts[0]
-        assert not firsts.all()
+        assert marks[0]
+        assert not marks.all()
 
 
 @pytest.mark.parametrize(

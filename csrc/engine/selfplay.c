@@ -47,11 +47,12 @@ static Ply add_ply(Games *games, Position position, Side *turn) {
     do {
         Position after = position_after(rules, position, rear_only(sources), options.step);
         if (position_is_over(after)) return (Ply){0};
-        examples->firsts[ply.first + ply.count] = !ply.count;
+        examples->marks[ply.first + ply.count] = 0;
         examples->boards[ply.first + ply.count++] = after.board;
         *turn = after.turn;
         sources &= sources - 1;
     } while (sources && ply.first + ply.count < examples->count);
+    examples->marks[ply.first] = *turn == position.turn ? 1 : -1;
     ply.sign = *turn == LIGHT ? 1 : -1;
     games->filled += ply.count;
     return ply;

@@ -9,7 +9,7 @@
 typedef struct {
     Board *boards;
     float *values; /* for each board's side to throw */
-    uint8_t *firsts;
+    int8_t *marks; /* on the first: 1 if the mover throws again, else -1. On the others 0 */
     size_t count;
 } Examples;
 

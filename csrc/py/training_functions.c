@@ -40,17 +40,17 @@ static PyObject *function_self_play(PyObject *module, PyObject *args) {
     int deepen;
     unsigned long long luck;
     Py_ssize_t size;
-    PyObject *boards, *values, *firsts;
+    PyObject *boards, *values, *marks;
     if (!PyArg_ParseTuple(args, "O!O!pKnOOO", state->types[TYPE_NET], &net,
                           state->types[TYPE_RULES], &rules, &deepen, &luck, &size, &boards, &values,
-                          &firsts) ||
+                          &marks) ||
         !check_count(size, MAX_KEYED))
         return NULL;
     Buffers buffers = {0};
     Examples examples = {.count = (size_t)size};
     examples.boards = buffer_to_write(&buffers, boards, 2 * examples.count, sizeof(Houses));
     examples.values = floats(&buffers, values, examples.count);
-    examples.firsts = buffer_to_write(&buffers, firsts, examples.count, 1);
+    examples.marks = buffer_to_write(&buffers, marks, examples.count, 1);
     bool ok = !buffers.failed;
     if (ok) {
         Interrupt interrupt;
@@ -134,7 +134,7 @@ static PyObject *first_layer_learn(PyObject *module, PyObject *args) {
 
 PyMethodDef training_functions[] = {
     {"self_play", function_self_play, METH_VARARGS,
-     "self_play($module, net, rules, search, luck, count, boards, values, firsts, /)\n--\n\n"
+     "self_play($module, net, rules, search, luck, count, boards, values, marks, /)\n--\n\n"
      "Fill the arrays from the net's games against itself, at depth 1 with `search`, else 0."},
     {"table_keys", table_keys, METH_VARARGS,
      "table_keys($module, count, boards, keys, /)\n--\n\n"

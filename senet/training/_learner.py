@@ -28,9 +28,10 @@ SHAPES = {  # in the order of a network's weights
 }
 STANDINGS = 30  # the rows for each house that follow the first row: see csrc/engine/inputs.h
 
-PLIES_PER_STEP = 768
+PLIES_PER_STEP = 1024
 WARM_UP_STEPS = 100
-SMALL_ERROR = 0.002  # the loss is quadratic below this, and grows as the power 1.5 above
+SMALL_ERROR = 0.0005  # the loss is quadratic below this, and grows as the power 1.5 above
+CLOSE_GAP = 0.01  # a move this far below the best counts half as much
 VALUE_WEIGHT = 0.3  # of a value's own error, beside its error against the other moves of its ply
 
 
@@ -80,8 +81,11 @@ class Learner:
 
     def learn(self, examples: Examples, share: range) -> None:
         """Go once through the examples, a few hundred plies at a time, in a random order."""
-        starts = np.flatnonzero(examples.firsts)
+        starts = np.flatnonzero(examples.marks)
         sizes = np.diff(starts, append=len(share))
+        for_mover = examples.values * examples.marks[starts].repeat(sizes)
+        gaps = np.maximum.reduceat(for_mover, starts).repeat(sizes) - for_mover
+        goals = np.stack([examples.values, 1 / (1 + gaps / CLOSE_GAP)], axis=1)
         order = self._plan.random("order", share.start).permutation(len(starts))
         rounded = _aligned(self._rows.shape, np.int16)
         rounded[...] = np.rint(self._rows * WEIGHT_ONE)
@@ -94,13 +98,13 @@ class Learner:
             left = 1 - (share.start + len(share) * i / len(batches)) / self._plan.positions
             rate = self._plan.learning_rate * left * min(1, int(self._steps) / WARM_UP_STEPS)
             boards = examples.boards.take(rows, axis=0)
-            self._step(rounded, boards, examples.values[rows], ply_of, rate)
+            self._step(rounded, boards, goals.take(rows, axis=0), ply_of, rate)
 
     def _step(
         self,
         rounded: NDArray[np.int16],
         boards: NDArray[np.uint32],
-        targets: NDArray[np.float32],
+        goals: NDArray[np.float32],
         ply_of: NDArray[np.int64],
         rate: float,
     ) -> None:
@@ -111,8 +115,9 @@ class Learner:
         _core.first_layer_forward(batch, outputs)
 
         gated = torch.from_numpy(outputs).requires_grad_()
-        errors = self._values(gated) - torch.from_numpy(targets)
-        _loss(errors, torch.from_numpy(ply_of)).backward()  # type: ignore[no-untyped-call]
+        targets, closeness = torch.from_numpy(goals).T
+        loss = _loss(self._values(gated) - targets, closeness, torch.from_numpy(ply_of))
+        loss.backward()  # type: ignore[no-untyped-call]
 
         assert gated.grad is not None
         _core.first_layer_learn(batch, gated.grad.numpy(), self._rows, self._moments, rate)
@@ -127,15 +132,16 @@ class Learner:
         return torch.sigmoid(first @ output[0] + second @ output[1] + dense["output_bias"][0])
 
 
-def _loss(errors: Tensor, ply_of: Tensor) -> Tensor:
+def _loss(errors: Tensor, closeness: Tensor, ply_of: Tensor) -> Tensor:
     """An error that all the moves of a ply share changes no choice, so it counts for less."""
-    sizes = torch.bincount(ply_of)
-    shared = errors.new_zeros(len(sizes)).index_add(0, ply_of, errors) / sizes
-    return _cost(errors - shared.index_select(0, ply_of)) + VALUE_WEIGHT * _cost(errors)
+    totals = torch.bincount(ply_of, closeness)
+    shared = torch.zeros_like(totals).index_add(0, ply_of, errors * closeness) / totals
+    apart = errors - shared.index_select(0, ply_of)
+    return _cost(apart, closeness) + _cost(errors, VALUE_WEIGHT)
 
 
-def _cost(errors: Tensor) -> Tensor:
-    return errors.square() @ (1 + errors.detach().abs() / SMALL_ERROR).rsqrt()
+def _cost(errors: Tensor, weights: Tensor | float) -> Tensor:
+    return errors.square() @ (weights * (1 + errors.detach().abs() / SMALL_ERROR).rsqrt())
 
 
 def _aligned(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:

@@ -32,7 +32,7 @@ LONGEST_ROUND = 2**25
 class Examples(NamedTuple):
     boards: NDArray[np.uint32]
     values: NDArray[np.float32]
-    firsts: NDArray[np.bool_]  # where the boards after one roll's moves begin
+    marks: NDArray[np.int8]  # where a ply's boards begin: 1 if the mover throws again, else -1
 
 
 class Plan(NamedTuple):
@@ -81,7 +81,7 @@ class Plan(NamedTuple):
     def _play(self, player: _core.Net, share: range) -> Examples:
         count = len(share)
         examples = Examples(
-            np.empty((count, 2), np.uint32), np.empty(count, np.float32), np.empty(count, np.bool_)
+            np.empty((count, 2), np.uint32), np.empty(count, np.float32), np.empty(count, np.int8)
         )
         luck = int(self.random("play", share.start).integers(2**63))
         _core.self_play(player, self.rules, self.table is None, luck, count, *examples)
