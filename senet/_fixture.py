@@ -1,12 +1,15 @@
 """Two bots, a seed and a start: all it takes to play any range of a match's games, anywhere."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from senet import _core
 from senet._bots import Bot, bot_error, name_of, stays_in_c
 from senet._errors import BotError
 from senet._setup import Setup, game_from_log
+
+# A later release's `expert` plays other games, so its logs are kept for as long as that is cheap.
+MOST_LOGGED_EXPERT_GAMES = 100_000
 
 
 class Played(NamedTuple):
@@ -19,23 +22,23 @@ class Fixture(NamedTuple):
     a: Bot
     b: Bot
     seed: bytes
+    keep_logs: bool = True
 
     @property
     def in_c(self) -> bool:
         return stays_in_c(self.a) and stays_in_c(self.b)
 
-    @property
-    def repeatable(self) -> bool:
-        """Whether a game can be played again when it is wanted, so that no log need be kept."""
-        return all(stays_in_c(bot) and not bot.time_limit for bot in (self.a, self.b))
+    def needs_logs(self, games: int) -> bool:
+        """Whether the games must be kept, or can be played again when they are wanted."""
+        agents = [bot for bot in (self.a, self.b) if stays_in_c(bot) and not bot.time_limit]
+        return len(agents) < 2 or (has_expert(agents) and games <= MOST_LOGGED_EXPERT_GAMES)
 
-    def play(
-        self, games: range, poll: Callable[[int], object] | None = None, keep_logs: bool = False
-    ) -> Played:
+    def play(self, games: range, poll: Callable[[int], object] | None = None) -> Played:
         """`poll(games finished)` is called every few hundredths of a second, and may raise."""
-        keep_logs = keep_logs or not self.repeatable
+        setup, a, b, seed, keep_logs = self
+        first, count = games.start, len(games)
         return Played(
-            *_core.play_games(*self, games.start, len(games), keep_logs, poll, self._blame)
+            *_core.play_games(setup, a, b, seed, first, count, keep_logs, poll, self._blame)
         )
 
     def _blame(self, error: Exception, index: int, number: int, log: bytes, sure: bool) -> BotError:
@@ -44,3 +47,7 @@ class Fixture(NamedTuple):
         )
         name = name_of((self.a, self.b)[index])
         return bot_error(error, name, game_from_log(self.setup, log), where)
+
+
+def has_expert(agents: Iterable[_core.Agent]) -> bool:
+    return any(agent.level == "expert" for agent in agents)

@@ -88,7 +88,8 @@ def run(
     fixture: Fixture, names: tuple[str, str], games: int, runner: Runner, report: _workers.Report
 ) -> MatchResult:
     half_points = bytearray()
-    logs: list[bytes] | None = None if fixture.repeatable else []
+    fixture = fixture._replace(keep_logs=fixture.needs_logs(games))
+    logs: list[bytes] | None = [] if fixture.keep_logs else None
     with contextlib.closing(runner(fixture, games, report)) as shares:
         for share, played in shares:
             # Room is made as the games come in: for a huge match, all at once takes seconds.

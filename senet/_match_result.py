@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+import senet
 from senet._bots import is_agent, twin
 from senet._core import Agent, Game, Rules
 from senet._errors import brief, wrong_type
-from senet._fixture import Fixture
+from senet._fixture import Fixture, has_expert
 from senet._pickling import Saved, public
 from senet._setup import Setup, game_from_log
 from senet._statistics import wilson_interval
@@ -37,6 +38,7 @@ class MatchResult(Saved):
     _half_points: bytearray
     _logs: list[bytes] | None
     _agents: tuple[Agent, ...]  # without logs: the two that play a game again when it is wanted
+    _release: str
 
     def __init__(self) -> None:
         raise TypeError("a MatchResult comes from senet.match")
@@ -52,7 +54,7 @@ class MatchResult(Saved):
         self = cls.__new__(cls)
         self.names, self.seed, self._setup = names, fixture.seed, fixture.setup
         self.losses, self.draws, self.wins = (half_points.count(points) for points in range(3))
-        self._half_points, self._logs = half_points, logs
+        self._half_points, self._logs, self._release = half_points, logs, senet.__version__
         bots = (fixture.a, fixture.b) if logs is None else ()
         self._agents = tuple(twin(bot, bot.seed) for bot in bots if is_agent(bot))
         return self
@@ -100,8 +102,13 @@ class MatchResult(Saved):
         number %= self.games
         logs = self._logs
         if logs is None:
+            if has_expert(self._agents) and self._release != senet.__version__:
+                raise ValueError(
+                    f"this match was too long to keep its moves, and only the expert of senet"
+                    f" {self._release} can play its games again"
+                )
             fixture = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
-            logs, number = fixture.play(range(number, number + 1), keep_logs=True).logs or [], 0
+            logs, number = fixture.play(range(number, number + 1)).logs or [], 0
         return game_from_log(self._setup, logs[number])
 
     def __repr__(self) -> str:

@@ -112,6 +112,17 @@ def test_a_result_pickles_even_if_its_bots_do_not():
             assert (repr(twin), twin.game(8).history) == (repr(result), result.game(8).history)
 
 
+def test_a_later_release_never_passes_off_its_own_experts_games(monkeypatch):
+    kept = match("expert", "easy", games=2, max_plies=9)
+    monkeypatch.setattr("senet._fixture.MOST_LOGGED_EXPERT_GAMES", 1)
+    replayed = match("expert", "easy", games=2, max_plies=9, seed=kept.seed)
+    history = replayed.game(1).history
+    monkeypatch.setattr(senet, "__version__", "99")
+    assert kept.game(1).history == history
+    with pytest.raises(ValueError, match="only the expert of senet"):
+        replayed.game(1)
+
+
 def test_a_match_between_agents_keeps_a_few_bytes_a_game():
     tracemalloc.start()
     match("random", "random", games=200_000, max_plies=2)
