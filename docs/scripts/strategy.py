@@ -89,7 +89,7 @@ def openings(agent: senet.Agent, rules: senet.Rules) -> Iterator[tuple[object, .
     for roll in range(1, 6):
         ranking = agent.rank(Position.start(rules), roll)
         best, *others = (f"{move} ({value:.1%})" for move, value in ranking)
-        yield roll, best, ", ".join(others)
+        yield roll, best, ", ".join(others) or "none"
 
 
 def show(rows: Iterable[tuple[object, ...]]) -> None:
