@@ -51,6 +51,7 @@ class Progress:
                 unit=f" {self._unit}",
                 unit_scale=self._total >= 100_000,
                 leave=False,
+                file=sys.stdout if _in_notebook() else None,  # there, stderr is shown in red
             )
 
     def __enter__(self) -> Self:
@@ -61,5 +62,9 @@ class Progress:
             self._bar.close()
 
 
+def _in_notebook() -> bool:
+    return type(sys.stdout).__module__.startswith("ipykernel")
+
+
 def _has_audience() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
+    return _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())
