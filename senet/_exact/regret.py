@@ -117,7 +117,7 @@ def regret(
     with Progress(progress, games, "games") as bar:
         for start in range(0, games, GAMES_AT_ONCE):
             share = range(start, min(games, start + GAMES_AT_ONCE))
-            played = fixture.play(share, lambda count: bar.update(tally.games + count), True)
+            played = fixture.play(share, lambda count: bar.update(tally.games + count))
             for number, log in zip(share, played.logs or [], strict=True):
                 tally.add(game_from_log(setup, log), DARK if number % 2 else LIGHT)
             bar.update(tally.games)
