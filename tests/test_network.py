@@ -29,7 +29,7 @@ def positions(rules, games=1):
 
 
 def side_rows(position, side):
-    """The inputs as docs/networks.md describes them."""
+    """The rows of one side's inputs, as format 1 numbers them."""
     own, enemy = (position.light, position.dark)[:: 1 if side == senet.LIGHT else -1]
     for rank, house in enumerate(sorted(own)):
         chasers = sum(other < house for other in enemy)
