@@ -112,10 +112,26 @@ def test_continue_takes_the_latest_game_with_its_seats(play, saves):
     assert latest(saves).to_record().startswith(before)
 
 
-def test_the_sample_save_reads_as_an_editor_leaves_it(play, tmp_path):
+@pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n\n"])
+def test_the_sample_save_reads_as_an_editor_leaves_it(play, tmp_path, line_end):
     path = tmp_path / "game.senet"
-    path.write_bytes(b"\xef\xbb\xbf" + SAMPLE.read_bytes().replace(b"\n", b"\r\n"))
+    path.write_bytes(b"\xef\xbb\xbf" + SAMPLE.read_bytes().replace(b"\n", line_end))
     assert "Light: Hard. Dark: You." in play("--continue", path)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("play 1", "play 2", "newer release"),
+        ("side=dark", "side=drak", "is damaged"),
+        ("=hard", "=hard:", "name it with --opponent"),  # which would import hard.py
+    ],
+)
+def test_a_save_that_does_not_say_who_plays_is_refused(play, tmp_path, old, new, words):
+    path, text = tmp_path / "game.senet", SAMPLE.read_text().replace(old, new)
+    path.write_text(text)
+    assert words in play("--continue", path, typed=["resign"], status=2)
+    assert path.read_text() == text
 
 
 def test_a_damaged_save_is_reported_and_kept(play, saves):

@@ -102,8 +102,8 @@ def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.G
         raise ValueError("a saved game brings its own rules, --first and --seed: leave them out")
     game, seats = save.read()
     # A file must not be able to choose code to run.
-    level, _, depth = seats.opponent.lower().partition(":")
-    is_built_in = level in (*senet.LEVELS, HUMAN) and (not depth or depth.isdecimal())
+    level, colon, depth = seats.opponent.lower().partition(":")
+    is_built_in = level in (*senet.LEVELS, HUMAN) and (not colon or depth.isdecimal())
     if arguments.opponent is None and not is_built_in:
         raise ValueError(f"this game was against {brief(seats.opponent)}: name it with --opponent")
     seats = _seats(arguments, seats)

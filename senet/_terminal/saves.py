@@ -9,14 +9,14 @@ from secrets import token_hex
 
 from senet._core import Game
 from senet._drawing.lettering import printable
-from senet._errors import RecordError
+from senet._errors import RecordError, brief
 from senet._files import write_atomically
 from senet._side import DARK, LIGHT, Side
 
-_SEATS = re.compile(
-    r"^\W*#\s*senet play 1:\s*side=(light|dark)\s+sticks=(real|seeded)\s+opponent=(.*\S)",
-    re.IGNORECASE | re.MULTILINE,
-)
+FORMAT = 1
+
+_TITLE = re.compile(r"\s*#\s*senet\s+play\s+([0-9]{1,9})\s*:\s*(.*)", re.IGNORECASE)
+_SEATS = re.compile(r"side=(light|dark)\s+sticks=(real|seeded)\s+opponent=(.*\S)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -52,22 +52,30 @@ class Save:
         try:
             game = Game.load(self.path)
         except RecordError as error:
-            raise RecordError(f"{self.path} is damaged, and was left as it is: {error}") from None
+            raise self._damaged(error) from None
         self._known = self.path.read_bytes()
-        found = _SEATS.search(self._known.decode("utf-8-sig", "replace"))
-        if not found:
-            return game, Seats()
+        lines = self._known.decode("utf-8-sig", "replace").splitlines()
+        title = next(filter(None, map(_TITLE.match, lines)), None)
+        return game, self._seats(int(title[1]), title[2]) if title else Seats()
+
+    def _seats(self, version: int, words: str) -> Seats:
+        if version > FORMAT:
+            raise RecordError(f"{self.path} is from a newer release of senet: upgrade to go on")
+        if not (found := _SEATS.match(words)):
+            example = "side=dark sticks=seeded opponent=hard"
+            raise self._damaged(f"who plays is written as {example!r}, not {brief(words)}")
         side, sticks, opponent = found.groups()
-        return game, Seats(
-            opponent, DARK if side.lower() == "dark" else LIGHT, sticks.lower() == "real"
-        )
+        return Seats(opponent, DARK if side.lower() == "dark" else LIGHT, sticks.lower() == "real")
+
+    def _damaged(self, fault: object) -> RecordError:
+        return RecordError(f"{self.path} is damaged, and was left as it is: {fault}")
 
     def write(self, game: Game, seats: Seats) -> None:
         """Save the game; if another hand has changed the file, under a fresh `path`."""
         if self.path.exists() and self.path.read_bytes() != self._known:
             self.path = fresh_path()
         sticks = "real" if seats.real_sticks else "seeded"
-        title = f"# senet play 1: side={seats.side} sticks={sticks} opponent={seats.opponent}"
+        title = f"# senet play {FORMAT}: side={seats.side} sticks={sticks} opponent={seats.opponent}"
         contents = f"{printable(title)}\n{game.to_record()}".encode()
         if self.path.parent == folder():
             self.path.parent.mkdir(parents=True, exist_ok=True)
