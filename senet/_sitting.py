@@ -5,10 +5,13 @@ from dataclasses import dataclass
 from senet import _narration
 from senet._bots import Bot, BotLike, name_of
 from senet._core import LEVELS, Agent, Game, Move, Sticks
+from senet._exact.table import Table
 from senet._side import Side
 
 
 def bot_name(bot: BotLike) -> str:
+    if isinstance(bot, Agent) and bot.evaluator is not None:
+        return "Perfect play" if isinstance(bot.evaluator, Table) else "The bot"
     name = bot if isinstance(bot, str) else name_of(bot)
     return name.capitalize() if name in LEVELS else "The bot" if name == "<lambda>" else name
 

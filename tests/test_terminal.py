@@ -82,6 +82,12 @@ def test_undo_takes_back_the_bots_reply_too(play, saves):
     assert moves(latest(saves)) == ["2-3"]
 
 
+def test_a_table_is_an_opponent(play):
+    table = SAMPLE.parent / "table-v1"
+    shown = play("--opponent", table, "--pieces", "1", typed=["resign"])
+    assert "Perfect play won." in shown
+
+
 def test_resigning(play, saves):
     assert "You resigned. Hard won." in play("--opponent", "hard", typed=["resign"])
     assert (latest(saves).outcome, latest(saves).winner) == ("resign", senet.DARK)
