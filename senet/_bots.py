@@ -85,6 +85,8 @@ def as_bot(bot: BotLike, what: str) -> Bot:
         advice = "a level's name, an Agent or a callable (position, roll) -> move"
         if isinstance(bot, type):
             raise TypeError(f"{what} must be {advice}, not the class {bot.__name__}: call it")
+        if isinstance(bot, _core.Evaluator):
+            advice += " (senet.Agent(evaluator=...) makes one of a Table or a Network)"
         raise wrong_type(what, advice, bot)
     return bot
 

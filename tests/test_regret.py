@@ -93,6 +93,8 @@ def test_pickles(table):
 
 
 def test_refuses_bad_arguments(table):
+    with pytest.raises(TypeError, match=r"Agent\(evaluator="):
+        senet.regret(senet.Network.shipped(), table)
     with pytest.raises(TypeError, match=r"Table\.load"):
         senet.regret("random", "folder")
     with pytest.raises(ValueError, match="games"):
