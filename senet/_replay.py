@@ -50,7 +50,7 @@ def replay(
 
     # The scene now shows the end. Where scripts are barred, that picture is all there is.
     still = scene.svg(palette.THEMES.get(theme, palette.LIGHT))
-    return Replay(
+    return Replay._of(
         f'<senet-replay data-game="{base64.b64encode(packed).decode()}">'
         f'<img alt="{escape(scene.description())}" style="max-width:100%" '
         f'src="data:image/svg+xml;base64,{base64.b64encode(still.encode()).decode()}">'

@@ -12,6 +12,10 @@ from senet._setup import Seed
 __all__ = ["extra_throw", "light_of", "roll_for", "roll_of", "throw_for"]
 
 
+def __dir__() -> list[str]:
+    return __all__
+
+
 def throw_for(seed: Seed, n: int) -> tuple[int, int, int, int]:
     """The four faces of the seed's throw number `n`: 1 for light."""
     return _sticks(seed).faces(n)

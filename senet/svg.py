@@ -1,6 +1,7 @@
 """Pictures of positions and games."""
 
 from collections.abc import Iterable, Sequence
+from typing import Self
 
 from senet._core import Agent, Game, Move, Position, check_flag, check_roll, check_whole
 from senet._drawing import layout, palette
@@ -12,6 +13,10 @@ from senet._pickling import Saved
 from senet._side import SideLike
 
 __all__ = ["Picture", "Replay", "board"]
+
+
+def __dir__() -> list[str]:
+    return __all__
 
 
 class Picture(str):
@@ -33,9 +38,14 @@ class Replay(Saved):
     _html: str
     _plies: int
 
-    def __init__(self, html: str, plies: int) -> None:
-        self._html = html
-        self._plies = plies
+    def __init__(self) -> None:
+        raise TypeError("a Replay comes from Game.replay")
+
+    @classmethod
+    def _of(cls, html: str, plies: int) -> Self:
+        self = cls.__new__(cls)
+        self._html, self._plies = html, plies
+        return self
 
     def __repr__(self) -> str:
         return f"<Replay of {self._plies} plies>"

@@ -64,6 +64,7 @@ SAMPLES = {
         lambda: senet.review(game(), "normal"),
         lambda review: (review.plies, review.totals),
     ),
+    "Picture": (lambda: senet.svg.Picture("<svg/>"), str),
     "IllegalMoveError": (lambda: senet.IllegalMoveError("No.", "blockade"), error_fields),
     "RecordError": (lambda: senet.RecordError("no", 3), error_fields),
     "BotError": (lambda: senet.BotError("no", "[senet 1]"), error_fields),

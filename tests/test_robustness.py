@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import importlib
 import inspect
 import pickle
 import signal
@@ -286,6 +287,13 @@ def test_a_kill_during_a_save_leaves_the_old_record(tmp_path):
         senet.Game(seed="new").save(sys.argv[1])"""
     assert run_python("-c", script, tmp_path / "game").returncode == -signal.SIGKILL
     assert Game.load(tmp_path / "game").seed == b"old"
+
+
+@pytest.mark.parametrize("name", ["senet", "senet.sticks", "senet.svg", "senet.training"])
+def test_a_module_shows_only_its_public_names(name):
+    module = importlib.import_module(name)
+    shown = {each for each in dir(module) if not each.startswith("_")}
+    assert shown - {"envs", "svg", "widget"} == set(module.__all__)
 
 
 def test_importing_senet_loads_no_library_but_numpy():

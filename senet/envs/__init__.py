@@ -6,14 +6,14 @@ sb3:        senet.envs.sb3.SenetVecEnv(n)
 openspiel:  import senet.envs.openspiel, then pyspiel.load_game("python_senet")
 """
 
-import importlib
-from types import ModuleType
+from importlib import import_module as _import_module
+from types import ModuleType as _ModuleType
 
 __all__: list[str] = []
 
 
-def __getattr__(name: str) -> ModuleType:
+def __getattr__(name: str) -> _ModuleType:
     """Import an adapter when it is first named."""
     if name not in ("gymnasium", "openspiel", "pettingzoo", "sb3"):
         raise AttributeError(f"module 'senet.envs' has no attribute {name!r}")
-    return importlib.import_module(f"{__name__}.{name}")
+    return _import_module(f"{__name__}.{name}")
