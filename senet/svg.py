@@ -141,7 +141,7 @@ def _ranked(
         return ranking.rank(position, roll)
     try:
         ranked = [(move, float(value)) for move, value in ranking]
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise TypeError("ranking must be an Agent, a level's name or (move, value) pairs") from None
     for move, value in ranked:
         if move not in position.legal_moves(roll):

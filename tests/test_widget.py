@@ -4,6 +4,7 @@ import copy
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import senet
@@ -222,6 +223,12 @@ def test_a_bad_switch_is_refused(name, value, error):
     with pytest.raises(error, match=name):
         setattr(board, name, value)
     assert getattr(board, name) == before
+
+
+def test_the_pace_is_any_number_but_no_flag():
+    assert Board(pace=np.float32(0.5)).pace == 0.5
+    with pytest.raises(TypeError, match="pace"):
+        Board(pace=True)
 
 
 def test_names_stay_text_in_the_review():

@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from numbers import Real
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ from senet._drawing import palette
 from senet._drawing.lettering import printable
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
 from senet._drawing.scene import Scene, faces_for
-from senet._errors import IllegalMoveError, wrong_type
+from senet._errors import IllegalMoveError, brief, wrong_type
 from senet._files import StrPath
 from senet._pickling import check_saved
 from senet._setup import RulesLike, Seed
@@ -42,10 +43,10 @@ class _Checked(traitlets.TraitType[T, T]):
 
 
 def _check_seconds(seconds: object, what: str) -> float:
-    if not isinstance(seconds, int | float):
+    if isinstance(seconds, bool) or not isinstance(seconds, Real):
         raise wrong_type(what, "a number of seconds", seconds)
-    if not 0 <= seconds <= 60:
-        raise ValueError(f"{what} must be from 0 to 60 seconds, not {seconds}")
+    if seconds < 0 or not seconds <= 60:
+        raise ValueError(f"{what} must be from 0 to 60 seconds, not {brief(seconds)}")
     return float(seconds)
 
 
