@@ -75,7 +75,9 @@ class Save:
         if self.path.exists() and self.path.read_bytes() != self._known:
             self.path = fresh_path()
         sticks = "real" if seats.real_sticks else "seeded"
-        title = f"# senet play {FORMAT}: side={seats.side} sticks={sticks} opponent={seats.opponent}"
+        title = (
+            f"# senet play {FORMAT}: side={seats.side} sticks={sticks} opponent={seats.opponent}"
+        )
         contents = f"{printable(title)}\n{game.to_record()}".encode()
         if self.path.parent == folder():
             self.path.parent.mkdir(parents=True, exist_ok=True)
