@@ -1,6 +1,11 @@
 """Seeded mutations of what the readers take. CI runs the long form under the sanitizers."""
 
+import hashlib
+import json
 import random
+import shutil
+import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,10 +13,17 @@ from support import DATA, front_policy
 
 import senet
 from senet import Batch, Game, Position
+from senet._exact.layers import digest
+from senet._network import _split
+from senet._terminal.saves import Save
+from senet.training._checkpoint import Checkpoint
 
 POSITION = Position([12, 26], [1, 15])
 BATCH = Batch(2, seed=1, opponent="easy")
 GAME = senet.play("easy", "easy", seed=1, first="throw", max_plies=40)
+TABLE = DATA / "table-v1"
+NETWORK = (DATA / "network-v1.net").read_bytes()
+ABOUT, PACKED = _split(NETWORK, "the sample")
 
 
 def mutate(rng, data):
@@ -55,6 +67,63 @@ def read_lanes(data):
     assert np.isin(batch.observe()[:, :60], (0, 1)).all()
 
 
+def table_values(folder):
+    table = senet.Table.load(folder)
+    return [table.evaluate(Position([house], [30], rules=table.rules)) for house in (1, 15, 29)]
+
+
+def written(path, data):
+    Path(path).write_bytes(data)
+    return Path(path)
+
+
+def read_table_header(data):
+    written("table/table.json", data)
+    assert table_values("table") == TABLE_VALUES
+
+
+def read_resealed_table_header(data):
+    header = json.loads(data)
+    if isinstance(header, dict):
+        header.pop("sha256", None)
+        read_table_header(json.dumps(header | {"sha256": digest(header)}).encode())
+
+
+def read_layer(data):
+    written("table/1-1.layer", data)
+    assert table_values("table") == TABLE_VALUES
+
+
+def read_network(data):
+    senet.Network.load(written("net", data))
+    assert data == NETWORK
+
+
+def read_resealed_network(about, packed):
+    body = struct.pack("<8sIII", b"SENETNET", 1, len(about), len(packed)) + about + packed
+    network = senet.Network.load(written("net", body + hashlib.sha256(body).digest()))
+    assert 0 <= network.evaluate(POSITION) <= 1
+
+
+def read_network_description(data):
+    read_resealed_network(data, PACKED)
+
+
+def read_network_weights(data):
+    read_resealed_network(ABOUT, data)
+
+
+def read_checkpoint(data):
+    assert Checkpoint(written("checkpoint", data)).seed
+
+
+def read_terminal_save(data):
+    save = Save(written("save", data))
+    game, seats = save.read()
+    save.write(game, seats)
+    assert save.read()[0].history == game.history
+
+
 READERS = {
     read_position: str(POSITION).encode(),
     read_move: "26 → off".encode(),
@@ -62,17 +131,40 @@ READERS = {
     read_actions: GAME.__getstate__()[4],
     read_lanes: BATCH.__getstate__()[1]["_lanes"],
 }
+FILE_READERS = {
+    read_table_header: (TABLE / "table.json").read_bytes(),
+    read_resealed_table_header: (TABLE / "table.json").read_bytes(),
+    read_layer: (TABLE / "1-1.layer").read_bytes(),
+    read_network: NETWORK,
+    read_network_description: ABOUT,
+    read_network_weights: PACKED,
+    read_checkpoint: (DATA / "checkpoint-v1.npz").read_bytes(),
+    read_terminal_save: (DATA / "terminal-save-v1.senet").read_bytes(),
+}
+TABLE_VALUES = table_values(TABLE)
+LONG = [pytest.mark.slow, pytest.mark.fuzz]
 
 
-@pytest.mark.parametrize("read", READERS)
-@pytest.mark.parametrize(
-    "count", [400, pytest.param(20_000, marks=[pytest.mark.slow, pytest.mark.fuzz])]
-)
-def test_a_reader_gives_a_sound_object_or_a_value_error(read, count):
+def fuzz(read, sample, count):
+    read(sample)
     rng, refused = random.Random(count), 0
     for _ in range(count):
         try:
-            read(mutate(rng, READERS[read]))
+            read(mutate(rng, sample))
         except ValueError:
             refused += 1
     assert 0 < refused < count
+
+
+@pytest.mark.parametrize("read", READERS)
+@pytest.mark.parametrize("count", [400, pytest.param(20_000, marks=LONG)])
+def test_a_reader_gives_a_sound_object_or_a_value_error(read, count):
+    fuzz(read, READERS[read], count)
+
+
+@pytest.mark.parametrize("read", FILE_READERS)
+@pytest.mark.parametrize("count", [40, pytest.param(300, marks=LONG)])
+def test_a_file_gives_a_sound_object_or_a_value_error(read, count, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(TABLE, "table")
+    fuzz(read, FILE_READERS[read], count)

@@ -5,6 +5,7 @@ import gc
 import importlib
 import inspect
 import pickle
+import shutil
 import signal
 import sys
 import threading
@@ -13,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from support import front_bot, front_policy, progress_model, run_python
+from support import DATA, front_bot, front_policy, progress_model, run_python
 
 import senet
 from senet import Agent, Batch, Game, Position, Rules, Sticks
@@ -208,17 +209,30 @@ ENDLESS = {
     "opponent": lambda: Batch(9, opponent=Agent("hard", depth=16), side="dark"),
     "choose": lambda: Agent("hard", depth=16).choose(Batch(9)),
     "review": lambda: senet.review(Game(), Agent("hard", depth=16)),
+    "solve": lambda: senet.solve(Rules(pieces=3), threads=2),
+    "regret": lambda: senet.regret("easy", senet.Table.load(DATA / "table-v1"), games=10**8),
 }
 
 
 @pytest.mark.parametrize("name", ENDLESS)
 def test_ctrl_c_stops_a_long_call(name):
+    interrupt(ENDLESS[name])
+
+
+@pytest.mark.slow
+def test_ctrl_c_stops_training():
+    pytest.importorskip("torch")
+    senet.training.train(positions=100)  # the imports are done
+    interrupt(lambda: senet.training.train(positions=10**12))
+
+
+def interrupt(call):
     threads = set(threading.enumerate())
     timer = threading.Timer(0.1, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
-        ENDLESS[name]()
+        call()
     signal.signal(signal.SIGINT, previous)
     # A pool cannot wait for a thread that it was just starting; that one must end by itself.
     for thread in set(threading.enumerate()) - threads:
@@ -279,14 +293,46 @@ def resident_bytes():
         return int(file.read().split()[1]) * 4096
 
 
-def test_a_kill_during_a_save_leaves_the_old_record(tmp_path):
-    Game(seed="old").save(tmp_path / "game")
-    script = """if True:
+def run_until_a_save(call, path):
+    """Kill the process when it has written a file, and is about to put it in place."""
+    script = f"""if True:
         import os, senet, signal, sys
+        from senet._cli import main
+        from senet.training._checkpoint import Checkpoint
+        from senet.training._plan import Plan
+        path = sys.argv[1]
         os.fsync = lambda descriptor: os.kill(os.getpid(), signal.SIGKILL)
-        senet.Game(seed="new").save(sys.argv[1])"""
-    assert run_python("-c", script, tmp_path / "game").returncode == -signal.SIGKILL
-    assert Game.load(tmp_path / "game").seed == b"old"
+        {call}"""
+    assert run_python("-c", script, path, input="resign\n").returncode == -signal.SIGKILL
+
+
+SAVES = {
+    "record": ("records/format-1.senet", "senet.Game().save(path)"),
+    "terminal": ("terminal-save-v1.senet", "main(['play', '--continue', path])"),
+    "network": ("network-v1.net", "senet.Network.shipped().save(path)"),
+    "checkpoint": (
+        "checkpoint-v1.npz",
+        "Checkpoint(path).save(Plan(senet.Rules(), None, None, 1, 0.1, b'1'), 0, {})",
+    ),
+    "picture": ("perft.json", "senet.svg.board(senet.Game()).save(path)"),
+    "replay": ("perft.json", "senet.Game().replay().save(path)"),
+}
+
+
+@pytest.mark.parametrize("kind", SAVES)
+def test_a_kill_during_a_save_leaves_the_old_file(tmp_path, kind):
+    sample, call = SAVES[kind]
+    shutil.copy(DATA / sample, tmp_path / "old")
+    run_until_a_save(call, tmp_path / "old")
+    assert (tmp_path / "old").read_bytes() == (DATA / sample).read_bytes()
+
+
+def test_a_kill_during_a_save_leaves_the_old_table(tmp_path):
+    folder = shutil.copytree(DATA / "table-v1", tmp_path / "table")
+    start = Position.start(senet.Table.load(folder).rules)
+    value = senet.Table.load(folder).evaluate(start)
+    run_until_a_save("senet.solve(senet.Table.load(path).rules).save(path)", folder)
+    assert senet.Table.load(folder).evaluate(start) == value
 
 
 @pytest.mark.parametrize("name", ["senet", "senet.sticks", "senet.svg", "senet.training"])
