@@ -114,6 +114,7 @@ static Houses random_houses(int pieces) {
     int length = pieces + (int)below(1 + below(SLOT_COUNT + 1 - pieces));
     int first = below(3) ? (int)below(SLOT_COUNT + 1 - length) : 0;
     Houses occupied = 0;
+    if (!first && below(2)) occupied = HOUSE(1 + below(FIRST_ROW_END)); /* it may lock the exit */
     while (house_count(occupied) < pieces) {
         int slot = below(8) ? first + (int)below(length) : (int)below(SLOT_COUNT);
         occupied |= HOUSE(house_of(slot));

@@ -68,9 +68,8 @@ def plain_value_iteration(rules):
     "rules",
     [
         *(random_rules(seed, 1) for seed in range(6)),
-        random_rules(0, 2),
-        *(pytest.param(random_rules(seed, 2), marks=SLOW) for seed in range(1, 6)),
-        pytest.param(STUBBORN, marks=SLOW),
+        STUBBORN,
+        *(pytest.param(random_rules(seed, 2), marks=SLOW) for seed in range(6)),
     ],
 )
 def test_agrees_with_plain_value_iteration_in_doubles(rules):

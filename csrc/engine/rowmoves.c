@@ -75,7 +75,8 @@ static bool add_run(Builder *builder, const RowMove *move) {
     bool has_run = move->kind == ROW_WATER || move->kind == ROW_EXIT;
     for (int behind = 0; behind <= (has_run ? move->piece : 0); behind++) {
         RowMove variant = *move;
-        if (move->kind == ROW_WATER) variant.place = (uint8_t)behind;
+        /* An exit has no place, but this keeps same_move from matching the middle of its run. */
+        if (has_run) variant.place = (uint8_t)behind;
         if (move->kind == ROW_EXIT) {
             variant.map.lanes = (LaneSet){{0}};
             for (int lane = 0; lane < builder->lanes; lane++) {
