@@ -229,11 +229,9 @@ def test_ctrl_c_stops_training():
 def interrupt(call):
     threads = set(threading.enumerate())
     timer = threading.Timer(0.1, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer.start()
     with pytest.raises(KeyboardInterrupt):
         call()
-    signal.signal(signal.SIGINT, previous)
     # A pool cannot wait for a thread that it was just starting; that one must end by itself.
     for thread in set(threading.enumerate()) - threads:
         thread.join(30)
