@@ -305,7 +305,8 @@ NETWORK_ROWS: Final[int]
 NETWORK_WIDTH: Final[int]
 NETWORK_HIDDEN: Final[int]
 NETWORK_WEIGHTS: Final[int]
-WEIGHT_ONE: Final[int]
+ROW_ONE: Final[int]
+DENSE_ONE: Final[int]
 
 def expert_set(rules: RulesLike, /) -> str: ...
 def self_play(

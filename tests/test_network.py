@@ -51,7 +51,7 @@ def side_rows(position, side):
 def plain_value(weights, position):
     sizes = np.cumsum([4417 * 256, 128 * 32, 32, 32 * 32, 32, 64])
     rows, w1, b1, w2, b2, w3, b3 = np.split(weights, sizes)
-    rows = rows.reshape(-1, 2, 128)
+    rows = 16 * rows.reshape(-1, 2, 128)
     own, enemy = (list(side_rows(position, side)) for side in (position.turn, position.turn.other))
     sums = rows[0] + rows[own].sum(0) + rows[enemy].sum(0)[::-1]
     first = (sums[:, :64].clip(0) * sums[:, 64:]).ravel() @ w1.reshape(-1, 32) + b1
@@ -63,7 +63,7 @@ def plain_value(weights, position):
 def test_values_are_those_of_a_plain_model(rules):
     network = senet.Network.shipped(rules)
     assert network.rules == senet.Rules(rules)
-    weights = network._weights() / 2048
+    weights = network._weights() / 4096
     for position in list(positions(rules))[::3]:
         assert network.evaluate(position) == pytest.approx(plain_value(weights, position), abs=5e-5)
 
@@ -109,7 +109,7 @@ def test_format_1_still_reads(each_kernel):
     for network in senet.Network.load(SAMPLE), pickled:
         assert (network.rules, network.seed) == (senet.Rules(pieces=3, safe=[26]), b"sample")
         assert sum(map(network.evaluate, positions("long"))) == pytest.approx(
-            124.250616550, abs=1e-8
+            124.210621715, abs=1e-8
         )
 
 

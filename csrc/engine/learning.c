@@ -10,6 +10,9 @@ enum { LANES = 8, VECTORS = 4 };
 
 static const float MOMENT_RATE = 0.01F;
 
+/* Without it the rows wander until their sums overflow. */
+static const float WEIGHT_DECAY = 0.02F;
+
 /* The gradients of a gate and of its signal, cut to 16 bits each: adding them up waits on memory.
  */
 typedef uint32_t Pair;
@@ -27,7 +30,7 @@ INLINE void back_through_gates(const Pass *pass, const float *gradient, Pair *re
     for (size_t half = 0; half < 2 * pass->count; half++) {
         const int16_t *gates = pass->sums + half * HALF_WIDTH, *signals = gates + QUARTER_WIDTH;
         for (int j = 0; j < QUARTER_WIDTH; j++) {
-            float slope = gradient[j] / WEIGHT_ONE;
+            float slope = gradient[j] / ROW_ONE;
             Pair pair =
                 upper_bits(slope * (float)signals[j]) | upper_bits(slope * (float)gates[j]) >> 16;
             pairs[j] = pair & -(Pair)(gates[j] > 0);
@@ -92,13 +95,13 @@ INLINE float mean_square(const float *gradient) {
     return sum / NETWORK_WIDTH;
 }
 
-INLINE void move_row(const float *slope, float step, float *restrict exact,
+INLINE void move_row(const float *slope, float step, float keep, float *restrict exact,
                      int16_t *restrict rounded) {
     /* Adding this leaves the nearest integer in the lowest bits of the float. */
     const float shift = 0x1.8p23F;
     for (int j = 0; j < NETWORK_WIDTH; j++) {
-        exact[j] -= step * slope[j];
-        float shifted = exact[j] * WEIGHT_ONE + shift;
+        exact[j] = keep * exact[j] - step * slope[j];
+        float shifted = exact[j] * ROW_ONE + shift;
         uint32_t bits;
         memcpy(&bits, &shifted, sizeof bits);
         rounded[j] = (int16_t)bits;
@@ -121,7 +124,7 @@ INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradie
         moment->square += MOMENT_RATE * (mean_square(slope) - moment->square);
         moment->weight += MOMENT_RATE * (1 - moment->weight);
         float step = rate / (sqrtf(moment->square / moment->weight) + 1e-6F);
-        move_row(slope, step, exact + at, pass->rows + at);
+        move_row(slope, step, 1 - rate * WEIGHT_DECAY, exact + at, pass->rows + at);
     }
     free(pairs);
     free(users);

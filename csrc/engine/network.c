@@ -25,7 +25,7 @@ INLINE void first_layer(Kernel kernel, const int16_t *rows, const Input *inputs,
         const int16_t *gates = sums + half * HALF_WIDTH, *signals = gates + QUARTER_WIDTH;
         for (int j = 0; j < QUARTER_WIDTH; j++) {
             int16_t gate = (int16_t)(gates[j] > 0 ? gates[j] : 0);
-            out[j] = (float)(gate * signals[j]) * (1.0F / WEIGHT_ONE / WEIGHT_ONE);
+            out[j] = (float)(gate * signals[j]) * (1.0F / ROW_ONE / ROW_ONE);
         }
     }
 }
@@ -104,7 +104,7 @@ Network *network_new(const int16_t *weights) {
     memcpy(network->rows, weights, sizeof network->rows);
     weights += NETWORK_ROWS * NETWORK_WIDTH;
     for (size_t i = 0; i < sizeof(Dense) / sizeof(float); i++) {
-        float weight = (float)weights[i] / WEIGHT_ONE;
+        float weight = (float)weights[i] / DENSE_ONE;
         memcpy((char *)&network->dense + i * sizeof weight, &weight, sizeof weight);
     }
     return network;

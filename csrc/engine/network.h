@@ -14,7 +14,9 @@ enum {
     HALF_WIDTH = NETWORK_WIDTH / 2,
     QUARTER_WIDTH = NETWORK_WIDTH / 4,
     NETWORK_HIDDEN = 32,
-    WEIGHT_ONE = 2048, /* the integer that stands for a weight of 1 */
+    /* The integers that stand for a weight of 1. A sum of rows must stay within 16 bits. */
+    ROW_ONE = 256,
+    DENSE_ONE = 4096,
 };
 
 #define UNROLLED _Pragma("GCC unroll 8")

@@ -50,7 +50,8 @@ static const struct {
     {"NETWORK_WIDTH", NETWORK_WIDTH},
     {"NETWORK_HIDDEN", NETWORK_HIDDEN},
     {"NETWORK_WEIGHTS", NETWORK_WEIGHTS},
-    {"WEIGHT_ONE", WEIGHT_ONE},
+    {"ROW_ONE", ROW_ONE},
+    {"DENSE_ONE", DENSE_ONE},
     {NULL, 0},
 };
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from senet import _core
-from senet._core import NETWORK_HIDDEN, NETWORK_ROWS, NETWORK_WIDTH, WEIGHT_ONE
+from senet._core import DENSE_ONE, NETWORK_HIDDEN, NETWORK_ROWS, NETWORK_WIDTH, ROW_ONE
 from senet.training._plan import Examples, Plan
 from senet.training._soap import Soap
 
@@ -26,6 +26,7 @@ SHAPES = {  # in the order of a network's weights
     "output": (2 * NETWORK_HIDDEN, 1),
     "output_bias": (1, 1),
 }
+ONES = dict.fromkeys(SHAPES, DENSE_ONE) | {"rows": ROW_ONE}
 STANDINGS = 30  # the rows for each house that follow the first row: see csrc/engine/inputs.h
 
 PLIES_PER_STEP = 1024
@@ -73,7 +74,7 @@ class Learner:
 
     def weights(self) -> NDArray[np.int16]:
         arrays = self.arrays()
-        flat = np.concatenate([arrays[name].ravel() for name in SHAPES]) * WEIGHT_ONE
+        flat = np.concatenate([arrays[name].ravel() * ONES[name] for name in SHAPES])
         if not np.isfinite(flat).all():
             raise ValueError("the training has diverged: give a lower learning_rate")
         weights: NDArray[np.int16] = np.rint(flat).clip(-(2**15), 2**15 - 1).astype(np.int16)
@@ -88,7 +89,7 @@ class Learner:
         goals = np.stack([examples.values, 1 / (1 + gaps / CLOSE_GAP)], axis=1)
         order = self._plan.random("order", share.start).permutation(len(starts))
         rounded = _aligned(self._rows.shape, np.int16)
-        rounded[...] = np.rint(self._rows * WEIGHT_ONE)
+        rounded[...] = np.rint(self._rows * ROW_ONE)
         batches = np.array_split(order, -(-len(order) // PLIES_PER_STEP))
         for i, plies in enumerate(batches):
             counts = sizes[plies]
@@ -153,8 +154,10 @@ def _aligned(shape: tuple[int, ...], dtype: type[np.generic]) -> NDArray[Any]:
 
 def _layers_of(weights: NDArray[np.int16]) -> dict[str, NDArray[np.float32]]:
     ends = np.cumsum([rows * columns for rows, columns in SHAPES.values()])
-    parts = zip(SHAPES.items(), np.split(weights / WEIGHT_ONE, ends[:-1]), strict=True)
-    return {name: part.reshape(shape).astype(np.float32) for (name, shape), part in parts}
+    parts = zip(SHAPES.items(), np.split(weights, ends[:-1]), strict=True)
+    return {
+        name: (part / ONES[name]).reshape(shape).astype(np.float32) for (name, shape), part in parts
+    }
 
 
 def _random(random: np.random.Generator) -> dict[str, NDArray[np.float32]]:
