@@ -62,7 +62,10 @@ def digest(data: object) -> str:
 
 
 def key_of(rules: Rules) -> int:
-    """What ties a layer's checksums to its rules."""
+    """What ties a layer's checksums to its rules.
+
+    Stored tables depend on it: a new field must enter only where it differs from `standard`'s.
+    """
     return int(digest(fields_of(rules))[:16], 16)
 
 
