@@ -160,7 +160,7 @@ def test_attributes_and_repr():
     ("call", "error", "message"),
     [
         (lambda: Agent("hrad"), ValueError, "did you mean 'hard'"),
-        (lambda: Agent(3), TypeError, "a str"),
+        (lambda: Agent(len), TypeError, "a str .* as evaluator="),
         (lambda: Agent(depth=17), ValueError, "from 0 to 16"),
         (lambda: Agent(depth=True), TypeError, "not bool"),
         (lambda: Agent(time_limit=0), ValueError, "above 0"),

@@ -123,6 +123,9 @@ void thinker_close(Thinker *thinker) { Py_CLEAR(thinker->evaluator); }
 
 static bool read_player(const State *state, PyObject *level, PyObject *evaluator,
                         Settings *settings) {
+    if (is_given(level) && !PyUnicode_Check(level))
+        return wrong_type("level", "a str (pass a Table, a Network or a model as evaluator=)",
+                          level);
     if (!is_given(evaluator)) {
         int index = is_given(level) ? to_choice(level, "level", LEVEL_NAMES, LEVEL_COUNT)
                                     : (int)DEFAULT_LEVEL;
