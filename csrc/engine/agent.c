@@ -54,7 +54,7 @@ static House best_action(const Choice *choice) {
 }
 
 /* A move that falls further than this below the best, at each depth, is searched no deeper. */
-static const float MARGINS[SELECTIVE_DEPTH] = {0.005F, 0.002F};
+static const float MARGINS[SELECTIVE_DEPTH] = {0.003F, 0.001F};
 
 /* Leaves the moves that are within `margin` of the best, with their values. */
 static void narrow(Choice *choice, float margin) {
