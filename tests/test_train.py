@@ -108,6 +108,15 @@ def test_examples_have_the_tables_values(table):
         assert not marks.all()
 
 
+def test_a_table_of_fewer_pieces_takes_turns_with_the_search(table):
+    plan = _plan.Plan(senet.Rules(RULES, pieces=5), table, None, 10**6, 0.001, b"1")
+    weights, most = senet.Network.shipped()._weights(), []
+    for shares in list(plan.rounds(0))[:3]:
+        [examples] = plan.examples(weights, [shares[0][:1000]])
+        most.append(max(int(side).bit_count() for side in examples.boards.flat))
+    assert most == [2, 5, 2]
+
+
 @pytest.mark.parametrize(
     ("arguments", "error", "words"),
     [

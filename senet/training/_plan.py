@@ -43,11 +43,16 @@ class Plan(NamedTuple):
     learning_rate: float
     seed: bytes
 
+    @property
+    def is_exact(self) -> bool:
+        """Whether the table has every position."""
+        return self.table is not None and self.table.rules.pieces >= self.rules.pieces
+
     def settings(self) -> dict[str, object]:
         """All that decides the result."""
         return {
             "rules": rules_text(self.rules),
-            "table": self.table is not None,
+            "table": self.table is not None and self.table.rules.pieces,
             "start": repr(self.start) if self.start else "random",
             "positions": self.positions,
             "learning_rate": self.learning_rate,
@@ -62,10 +67,10 @@ class Plan(NamedTuple):
 
     def rounds(self, done: int) -> Iterator[list[range]]:
         """The shares from position `done` on, by round."""
-        size = TABLE_SHARE if self.table else SEARCH_SHARE
+        size = TABLE_SHARE if self.is_exact else SEARCH_SHARE
         begin = 0
         while begin < self.positions:
-            length = min(max(3 * begin, size), LONGEST_ROUND) if self.table else size
+            length = min(max(3 * begin, size), LONGEST_ROUND) if self.is_exact else size
             end = min(begin + length, self.positions)
             if end > done:
                 yield [range(at, min(at + size, end)) for at in range(max(begin, done), end, size)]
@@ -73,18 +78,21 @@ class Plan(NamedTuple):
 
     def examples(self, weights: NDArray[np.int16], shares: list[range]) -> list[Examples]:
         player = _core.Net(weights)
-        played = [self._play(player, share) for share in shares]
-        if self.table:
+        # A table of fewer pieces takes turns with the search, in games of its own size.
+        if self.table and (self.is_exact or shares[0].start // SEARCH_SHARE % 2 == 0):
+            rules = self.rules if self.is_exact else self.table.rules
+            played = [self._play(player, rules, False, share) for share in shares]
             _look_up(self.table, played)
-        return played
+            return played
+        return [self._play(player, self.rules, True, share) for share in shares]
 
-    def _play(self, player: _core.Net, share: range) -> Examples:
+    def _play(self, player: _core.Net, rules: Rules, search: bool, share: range) -> Examples:
         count = len(share)
         examples = Examples(
             np.empty((count, 2), np.uint32), np.empty(count, np.float32), np.empty(count, np.int8)
         )
         luck = int(self.random("play", share.start).integers(2**63))
-        _core.self_play(player, self.rules, self.table is None, luck, count, *examples)
+        _core.self_play(player, rules, search, luck, count, *examples)
         return examples
 
 

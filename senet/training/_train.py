@@ -42,6 +42,7 @@ def train(
 
     rules: by default the table's, or else `standard`.
     table: gives the positions' exact values. Without one, the network learns from its own search.
+        With one of fewer pieces, it learns from both by turns.
     start: the first weights: a Network, "shipped" for `Network.shipped(rules)`, or "random".
     positions: how many to learn from.
     learning_rate: the highest; it falls to 0. About 0.003 suits random weights.
@@ -52,7 +53,7 @@ def train(
         raise wrong_type("table", "a Table, from senet.solve or Table.load", table)
     rules = table.rules if rules is None and table else Rules(rules)
     if table:
-        table.evaluate(_core.Position.start(rules))  # which refuses other rules
+        table.evaluate(_core.Position.start(Rules(rules, pieces=1)))  # which refuses other rules
     positions = _core.check_whole(positions, "positions", 1, MAX_POSITIONS)
     rate, first = _check_rate(learning_rate), _first_network(start, rules)
     bar = Progress(progress, positions, "positions")
