@@ -78,6 +78,7 @@ const RuleSet *rules_nearest_set(const Rules *rules);
 House rules_destination(const Rules *rules, House source, Roll roll);
 
 INLINE bool throws_again(const Rules *rules, Roll roll, bool passed) {
+    // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): a roll is 1 to 5
     return (rules->again[0] ^ houses_if(passed, rules->again[0] ^ rules->again[1])) >> roll & 1;
 }
 
