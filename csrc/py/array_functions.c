@@ -24,8 +24,9 @@ static bool to_row_roll(const State *state, const PositionObject *position, PyOb
 }
 
 /* Checks the positions, and reads a roll for each unless `rolls` is NULL. */
-static bool read_rows(const State *state, PyObject *positions, PyObject *rolls, Row *rows) {
-    for (Py_ssize_t i = 0; i < PyTuple_Size(positions); i++) {
+static bool read_rows(const State *state, PyObject *positions, PyObject *rolls, Row *rows,
+                      size_t count) {
+    for (Py_ssize_t i = 0; (size_t)i < count; i++) {
         const PositionObject *position = to_position(state, PyTuple_GetItem(positions, i));
         if (!position || !no_signal((size_t)i)) return false;
         rows[i].position = position;
@@ -67,10 +68,11 @@ static PyObject *encode(PyObject *module, PyObject *args) {
                                       count * (kind == FEATURES ? FEATURE_SIZE : OBSERVATION_SIZE),
                                       sizeof(float));
     Row *rows = PyMem_Calloc(count, sizeof *rows);
-    bool ok =
-        !buffers.failed && (rows || PyErr_NoMemory()) &&
-        read_rows(PyModule_GetState(module), positions, kind == FEATURES ? NULL : rolls, rows) &&
-        write_rows(kind, rows, count, out);
+    if (!rows) PyErr_NoMemory();
+    bool ok = !buffers.failed && rows &&
+              read_rows(PyModule_GetState(module), positions, kind == FEATURES ? NULL : rolls, rows,
+                        count) &&
+              write_rows(kind, rows, count, out);
     PyMem_Free(rows);
     buffers_release(&buffers);
     return ok ? new_ref(Py_None) : NULL;

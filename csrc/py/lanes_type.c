@@ -133,6 +133,8 @@ static void fill_is_over(const Batch *batch, uint8_t *flags) {
     for (size_t i = 0; i < batch->size; i++) flags[i] = batch->lanes[i].outcome != IN_PLAY;
 }
 
+enum { SAVED_LANE_SIZE = sizeof(SavedLane) };
+
 static void fill_saved(const Batch *batch, uint8_t *bytes) {
     for (size_t i = 0; i < batch->size; i++) {
         SavedLane saved;
@@ -147,7 +149,7 @@ FILLING_METHOD(action_mask, uint8_t, ACTION_COUNT, batch_action_mask)
 FILLING_METHOD(turns, int64_t, 1, fill_turns)
 FILLING_METHOD(rolls, int64_t, 1, fill_rolls)
 FILLING_METHOD(is_over, uint8_t, 1, fill_is_over)
-FILLING_METHOD(save, uint8_t, sizeof(SavedLane), fill_saved)
+FILLING_METHOD(save, uint8_t, SAVED_LANE_SIZE, fill_saved)
 
 LANES_METHOD(method_afterstates) {
     UNPACK("afterstates", 4, "actions", "features", "same_turn", "terminated");
