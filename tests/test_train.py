@@ -31,7 +31,7 @@ def given_away(network, table):
 @pytest.mark.slow
 def test_it_learns_from_a_table(torch, table):
     raw = train(table=table, start="random", positions=1, seed=1)
-    network = train(table=table, start="random", positions=500_000, learning_rate=0.003, seed=1)
+    network = train(table=table, start="random", positions=1_000_000, learning_rate=0.003, seed=1)
     assert (network.rules, network.seed) == (RULES, b"1")
     assert given_away(network, table) < 0.003 < 0.03 < given_away(raw, table)
     start = senet.Position.start(RULES)
