@@ -17,7 +17,9 @@ from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STAR
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("set", nargs="?", metavar="SET", help="the same as --rules SET")
     parser.add_argument("--out", required=True, metavar="FILE", help="where to save the network")
-    parser.add_argument("--table", metavar="FOLDER", help="learn its values; its rules are the default")
+    parser.add_argument(
+        "--table", metavar="FOLDER", help="learn its values; its rules are the default"
+    )
     parser.add_argument(
         "--start",
         default=STARTS[0],
