@@ -6,6 +6,7 @@ import re
 import select
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -269,6 +270,7 @@ def test_leaving_a_terminal(saves, key, status):
     with Terminal("--seed", "5") as terminal:
         terminal.read()
         terminal.type("2\n")
+        time.sleep(0.5)  # Python misses a signal that comes between input()'s prompt and its read
         assert "senet play --continue" in terminal.type(key)
         assert terminal.process.wait(60) == status
     assert "Traceback" not in terminal.shown
