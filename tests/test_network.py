@@ -155,7 +155,7 @@ def test_wrong_calls_say_what_would_be_right(tmp_path):
 
 def test_a_network_is_loaded_when_first_used_and_without_torch():
     script = """
-import sys, senet
+import sys, senet._network
 loads = senet._network.load_shipped.cache_info
 agent = senet.Agent()
 assert loads().currsize == 0
