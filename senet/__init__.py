@@ -28,6 +28,7 @@ from senet._core import (
     perft,
 )
 from senet._errors import BotError, IllegalMoveError, RecordError
+from senet._network import Network
 from senet._side import DARK, LIGHT, Side
 
 __version__ = "0.1.0"
@@ -88,7 +89,6 @@ if _TYPE_CHECKING:
     from senet._exact.table import Table
     from senet._match import match
     from senet._match_result import MatchResult
-    from senet._network import Network
     from senet._review import Review, ReviewedPly, ReviewTotals, review
     from senet._tournament import Tournament, tournament
 else:
@@ -102,7 +102,6 @@ else:
         "Table": "senet._exact.table",
         "match": "senet._match",
         "MatchResult": "senet._match_result",
-        "Network": "senet._network",
         "Review": "senet._review",
         "ReviewedPly": "senet._review",
         "ReviewTotals": "senet._review",
