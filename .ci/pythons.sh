@@ -19,4 +19,5 @@ for kind in python python-freethreading; do
     micromamba create -q -y -p "$SENET_CI_DIR/$kind" -c conda-forge --override-channels "$kind" pip >/dev/null
     try "$kind"
 done
-"$SENET_CI_DIR/python-freethreading/bin/python" -c 'import senet, sys; assert not sys._is_gil_enabled()'
+# -I keeps the checkout off the path: its extension was built for another Python.
+"$SENET_CI_DIR/python-freethreading/bin/python" -I -c 'import senet, sys; assert not sys._is_gil_enabled()'
