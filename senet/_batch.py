@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 MAX_OPPONENTS = 10_000
+_OBSERVATION = np.dtype((FLOAT32, OBSERVATION_SIZE))
 
 
 @public
@@ -174,7 +175,7 @@ class Batch(Saved):
         rows = self._lanes.step(
             as_actions(actions, size), self._where(where), reward, terminated, truncated, same_turn
         )
-        final = np.frombuffer(rows, FLOAT32).reshape(-1, OBSERVATION_SIZE)
+        final = np.frombuffer(rows, _OBSERVATION)
         return Step(reward, terminated, truncated, same_turn, final)
 
     def reset(self, where: ArrayLike | None = None, seed: Seed | None = None) -> None:

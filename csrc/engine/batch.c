@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "encode.h"
-
 enum { PLIES_BETWEEN_STOPS = 1 << 14 };
 
 bool batch_allocate(Batch *batch) {
@@ -12,7 +10,9 @@ bool batch_allocate(Batch *batch) {
     batch->picked = malloc(batch->size * sizeof *batch->picked);
     batch->waiting = malloc(batch->size * sizeof *batch->waiting);
     batch->actions = malloc(batch->size);
-    return batch->lanes && batch->saved && batch->picked && batch->waiting && batch->actions;
+    batch->endings = malloc(batch->size * sizeof *batch->endings);
+    return batch->lanes && batch->saved && batch->picked && batch->waiting && batch->actions &&
+           batch->endings;
 }
 
 void batch_free(Batch *batch) {
@@ -21,6 +21,7 @@ void batch_free(Batch *batch) {
     free(batch->picked);
     free(batch->waiting);
     free(batch->actions);
+    free(batch->endings);
 }
 
 static void save(Batch *batch) {
@@ -37,6 +38,9 @@ static Status finish(Batch *batch, Status status) {
     }
     return status;
 }
+
+/* Whether any ply is played without the caller. If none is, a step cannot fail. */
+static bool runs_on(const Batch *batch) { return batch->opponent_count || batch->skip_forced; }
 
 static bool is_forced(const Batch *batch, const Lane *lane) {
     return batch->skip_forced && lane->outcome == IN_PLAY && !has_choice(lane->turn.options);
@@ -89,7 +93,7 @@ static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *st
 
 /* Plays on in the first `count` picked lanes until each waits for the caller or is over. */
 static Status run_on(Batch *batch, size_t count, Stop *stop) {
-    if (!batch->opponent_count && !batch->skip_forced) return STATUS_OK;
+    if (!runs_on(batch)) return STATUS_OK;
     Turn **turns = batch->picked;
     for (size_t plies = 0; count; turns = batch->waiting) {
         size_t left = 0;
@@ -158,72 +162,61 @@ Status batch_catch_up(Batch *batch, Stop *stop) {
     return finish(batch, deal(batch, count, stop));
 }
 
-size_t batch_find_illegal(const Batch *batch, const int64_t *actions, const uint8_t *where) {
-    for (size_t i = 0; i < batch->size; i++) {
-        uint64_t action = (uint64_t)actions[i];
-        bool legal =
-            action < ACTION_COUNT && legal_actions(batch->lanes[i].turn.options) >> action & 1;
-        if (!legal && (!where || where[i])) return i;
-    }
-    return batch->size;
-}
-
-/* Reports on a game that has ended. */
-static bool report_end(const Batch *batch, const Lane *lane, Step *step) {
-    size_t i = lane->stream.place.lane;
+static void report_end(Batch *batch, size_t i, Step *step) {
+    Lane *lane = &batch->lanes[i];
     Side winner = winner_of(lane->outcome, lane->turn.position);
     if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
     (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
-    float row[OBSERVATION_SIZE];
-    encode_observation(batch->setup.rules, batch_view(batch, lane), lane->turn.roll, row);
-    return list_append(&step->final_observations, row, sizeof row);
+    batch->endings[step->ended] = (Ending){batch_view(batch, lane), lane->turn.roll};
+    batch->picked[step->ended++] = &lane->turn;
 }
 
 /* Reports on the first `count` picked lanes, and leaves picked those whose games ended. */
-static bool report(Batch *batch, size_t *count, Step *step) {
+static void report(Batch *batch, size_t count, Step *step) {
     memset(step->reward, 0, batch->size * sizeof *step->reward);
     memset(step->terminated, false, batch->size);
     memset(step->truncated, false, batch->size);
     uint8_t *same_turn = memset(step->same_turn, true, batch->size);
-    Turn **ended = batch->picked, **end = ended + *count;
-    for (Turn **turn = ended; turn < end; turn++) {
+    const Lane *lanes = batch->lanes;
+    for (Turn **turn = batch->picked, **end = turn + count; turn < end; turn++) {
         const Lane *lane = lane_of(*turn);
-        same_turn[lane->stream.place.lane] = lane->turn.position.turn == lane->seat;
-        if (UNLIKELY(lane->outcome != IN_PLAY)) {
-            if (!report_end(batch, lane, step)) return false;
-            *ended++ = *turn;
-        }
+        same_turn[lane - lanes] = lane->turn.position.turn == lane->seat;
+        if (UNLIKELY(lane->outcome != IN_PLAY)) report_end(batch, (size_t)(lane - lanes), step);
     }
-    *count = (size_t)(ended - batch->picked);
-    return true;
 }
 
-/* Saves every lane, and picks those that move, with their actions. Returns their number. */
-static size_t pick_movers(const Batch *shared, const int64_t *actions, const uint8_t *where) {
+/* Picks the lanes that move, with their actions. Returns their number, or stops at an
+ * illegal action and notes it in `step`. Each action is read once: a thread may change it. */
+static size_t pick_movers(const Batch *shared, const int64_t *actions, const uint8_t *where,
+                          Step *step) {
     const Batch batch = *shared; /* a copy, which the stores cannot be suspected of changing */
     size_t count = 0;
     for (size_t i = 0; i < batch.size; i++) {
         Lane *lane = &batch.lanes[i];
-        lane_save(lane, &batch.saved[i]);
-        /* Another thread may have changed the action since it was checked. */
-        uint8_t action = (uint8_t)actions[i] % 32;
-        bool legal = legal_actions(lane->turn.options) >> action & 1;
-        if (UNLIKELY(!legal || lane->outcome != IN_PLAY || (where && !where[i]))) continue;
+        if (where && !where[i]) continue;
+        int64_t action = actions[i];
+        if (UNLIKELY(!is_legal_action(lane->turn.options, action))) {
+            step->refused = lane, step->refused_action = action;
+            break;
+        }
+        if (UNLIKELY(lane->outcome != IN_PLAY)) continue;
         lane->seat = (uint8_t)lane->turn.position.turn;
         batch.picked[count] = &lane->turn;
-        batch.actions[count++] = action;
+        batch.actions[count++] = (uint8_t)action;
     }
     return count;
 }
 
 Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
                   Stop *stop) {
-    size_t count = pick_movers(batch, actions, where);
+    size_t count = pick_movers(batch, actions, where, step);
+    if (step->refused) return STATUS_OK;
+    if (runs_on(batch)) save(batch);
     lanes_play(&batch->setup, batch->picked, count, batch->actions);
     Status status = run_on(batch, count, stop);
     if (status != STATUS_OK) return finish(batch, status);
-    if (!report(batch, &count, step)) return finish(batch, STATUS_NO_MEMORY);
+    report(batch, count, step);
     if (!batch->autoreset) return STATUS_OK;
-    for (size_t i = 0; i < count; i++) start_next_game(batch, lane_of(batch->picked[i]));
-    return finish(batch, deal(batch, count, stop));
+    for (size_t i = 0; i < step->ended; i++) start_next_game(batch, lane_of(batch->picked[i]));
+    return runs_on(batch) ? finish(batch, deal(batch, step->ended, stop)) : STATUS_OK;
 }

@@ -3,9 +3,14 @@
 #define SENET_BATCH_H
 
 #include "lane.h"
-#include "list.h"
 
 enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000 };
+
+/* The last view of a game. */
+typedef struct {
+    Board board;
+    Roll roll;
+} Ending;
 
 typedef struct {
     Setup setup;
@@ -23,6 +28,7 @@ typedef struct {
     SavedLane *saved;
     Turn **picked, **waiting;
     uint8_t *actions;
+    Ending *endings;
 
     /* After a failure. The caller clears `unplayable`. */
     Lane culprit;    /* the game in which an opponent failed, if one did */
@@ -43,17 +49,18 @@ Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *sto
 /* Lets new opponents make the moves that are theirs. */
 Status batch_catch_up(Batch *batch, Stop *stop);
 
-/* The first lane whose action is not legal, or `size`. A finished game takes only action 0. */
-size_t batch_find_illegal(const Batch *batch, const int64_t *actions, const uint8_t *where);
-
 /* What a step did: an entry for each lane. */
 typedef struct {
     float *reward; /* for the side that moved */
     uint8_t *terminated, *truncated, *same_turn;
-    List final_observations; /* a row for each game that ended */
+    size_t ended; /* how many games; the batch's `endings` has them in order, until the next step */
+
+    /* The first lane whose action is not legal, if any. Then no game has moved. */
+    const Lane *refused;
+    int64_t refused_action;
 } Step;
 
-/* Plays legal actions. A game that was over already stays as it is, and reports nothing. */
+/* A game that was over already takes only action 0, stays as it is, and reports nothing. */
 Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
                   Stop *stop);
 

@@ -14,14 +14,15 @@ enum {
     ACTION_COUNT = LAST_HOUSE + 1,
 };
 
-typedef uint32_t Words __attribute__((vector_size(32)));
+typedef int32_t Words __attribute__((vector_size(32)));
+typedef float Floats __attribute__((vector_size(32)));
 
-/* Eight floats, 0 or 1, for the bits of `houses` from `first` on. */
-INLINE void encode_eight(Houses houses, int first, float *out) {
+/* Eight floats, 0 or 1, for the houses from `first` on. Where vectors are narrower than these, a
+ * comparison would be done a word at a time; arithmetic is not. */
+INLINE void encode_eight(Houses houses, House first, float *out) {
     const Words bits = (Words){1, 2, 4, 8, 16, 32, 64, 128} << first;
-    const uint32_t ONE = 0x3F800000; /* as a float */
-    /* A set bit leaves zero, which alone has its top bit set once 1 is taken away. */
-    Words floats = -(((~houses & bits) - 1) >> 31) & ONE;
+    Floats floats = __builtin_convertvector((int32_t)houses & bits, Floats) *
+                    (1 / __builtin_convertvector(bits, Floats));
     memcpy(out, &floats, sizeof floats);
 }
 
@@ -35,9 +36,8 @@ INLINE void encode_side(Houses side, float *out) {
 INLINE void encode_features(const Rules *rules, Board board, float *row) {
     encode_side(board.mine, row);
     encode_side(board.theirs, row + LAST_HOUSE);
-    row[FEATURE_SIZE - 2] = (float)(rules->pieces - house_count(board.mine)) / (float)rules->pieces;
-    row[FEATURE_SIZE - 1] =
-        (float)(rules->pieces - house_count(board.theirs)) / (float)rules->pieces;
+    row[FEATURE_SIZE - 2] = rules->borne_off[house_count(board.mine)];
+    row[FEATURE_SIZE - 1] = rules->borne_off[house_count(board.theirs)];
 }
 
 /* NO_ROLL gives zeros. */
@@ -47,21 +47,12 @@ INLINE void encode_observation(const Rules *rules, Board board, Roll roll, float
     memcpy(row + FEATURE_SIZE, ONE_HOT + MAX_ROLL - roll, MAX_ROLL * sizeof *row);
 }
 
-/* Sixteen bytes, 0 or 1, for the low bits of `houses`. */
-INLINE void encode_sixteen_flags(Houses houses, uint8_t *out) {
-    typedef uint8_t Bytes __attribute__((vector_size(16)));
-    typedef uint64_t Halves __attribute__((vector_size(16)));
-    const Bytes BITS = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-    const uint64_t ONES = UINT64_C(0x0101010101010101);
-    Bytes spread = (Bytes)(Halves){(houses & 255) * ONES, (houses >> 8 & 255) * ONES};
-    Bytes flags = (Bytes)((spread & BITS) == BITS) & 1;
-    memcpy(out, &flags, sizeof flags);
-}
-
+/* Each word spreads four actions over its bytes. The two halves overlap by one. */
 INLINE void encode_mask(Options options, uint8_t *row) {
-    Houses actions = legal_actions(options);
-    encode_sixteen_flags(actions, row);
-    encode_sixteen_flags(actions >> 15, row + 15);
+    Words fours = (int32_t)legal_actions(options) >> (Words){0, 4, 8, 12, 15, 19, 23, 27} & 15;
+    Words flags = fours * 0x00204081 & 0x01010101;
+    memcpy(row, &flags, 16);
+    memcpy(row + 15, (const uint8_t *)&flags + 16, 16);
 }
 
 #endif

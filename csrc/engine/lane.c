@@ -5,9 +5,10 @@
 enum { GROUP_SIZE = 64 };
 
 /* Makes `position` the present one, with the roll that was just thrown in hand. */
-INLINE void settle(Lane *lane, const Setup *setup, Position position, Options options) {
+INLINE void settle(Lane *lane, const Setup *setup, Position position, Roll roll, Options options) {
     Outcome outcome = outcome_of(setup, position, lane->plies);
     lane->turn.position = position;
+    lane->turn.roll = roll;
     lane->turn.options = options;
     lane->outcome = (uint8_t)outcome;
     if (UNLIKELY(outcome != IN_PLAY)) {
@@ -16,14 +17,10 @@ INLINE void settle(Lane *lane, const Setup *setup, Position position, Options op
     }
 }
 
-INLINE Roll throw_sticks(Lane *lane) {
-    lane->turn.luck += LUCK_STEP;
-    return lane->turn.roll = stream_roll(&lane->stream);
-}
-
 static void arrive(Lane *lane, const Setup *setup, Position position) {
+    Roll roll = stream_roll(&lane->stream);
     lane->turn.luck = lane->luck + lane->stream.place.throws * LUCK_STEP;
-    settle(lane, setup, position, legal_options(setup->rules, position.board, throw_sticks(lane)));
+    settle(lane, setup, position, roll, legal_options(setup->rules, position.board, roll));
 }
 
 void lane_start(Lane *lane, const Setup *setup, StreamPlace place) {
@@ -41,37 +38,45 @@ void lane_start(Lane *lane, const Setup *setup, StreamPlace place) {
     arrive(lane, setup, position);
 }
 
+typedef struct {
+    Houses mine[GROUP_SIZE], theirs[GROUP_SIZE], sources[GROUP_SIZE];
+    int steps[GROUP_SIZE], rolls[GROUP_SIZE], handovers[GROUP_SIZE], actions[GROUP_SIZE];
+    Faces faces[GROUP_SIZE];
+} Columns;
+
 /* Three loops over columns, so that the middle one, which has the rules, is vectorised. */
 INLINE void play_group(const Setup *setup, Turn *const *lanes, size_t count,
                        const uint8_t *actions) {
     const Rules *rules = setup->rules;
-    Houses mine[GROUP_SIZE], theirs[GROUP_SIZE], pieces[GROUP_SIZE], targets[GROUP_SIZE];
-    Houses walks[GROUP_SIZE], drowns[GROUP_SIZE], exits[GROUP_SIZE], sources[GROUP_SIZE];
-    int steps[GROUP_SIZE], rolls[GROUP_SIZE], handovers[GROUP_SIZE];
+    Columns group;
+    for (size_t i = 0; i < count; i++) {
+        const Turn *turn = lanes[i];
+        group.mine[i] = turn->position.board.mine, group.theirs[i] = turn->position.board.theirs;
+        group.steps[i] = turn->options.step, group.actions[i] = actions[i];
+        group.faces[i] = stream_faces(&lane_of(lanes[i])->stream);
+    }
+    for (size_t i = 0; i < count; i++) {
+        Board board = {group.mine[i], group.theirs[i]};
+        Houses piece = piece_of(group.actions[i]);
+        int step = group.steps[i];
+        Houses target = landing_within(board, piece, step, by_roll(rules->drowns, step),
+                                       by_roll(rules->exits, step));
+        Position after = position_moved(rules, (Position){board, LIGHT}, piece, target, step);
 
-    for (size_t i = 0; i < count; i++) {
-        Lane *lane = lane_of(lanes[i]);
-        Board board = lane->turn.position.board;
-        mine[i] = board.mine, theirs[i] = board.theirs;
-        pieces[i] = piece_of(actions[i]), steps[i] = lane->turn.options.step;
-        targets[i] = landing(rules, board, pieces[i], steps[i]);
-        Roll roll = rolls[i] = throw_sticks(lane);
-        walks[i] = rules->walks[roll], drowns[i] = rules->drowns[roll],
-        exits[i] = rules->exits[roll];
-    }
-    for (size_t i = 0; i < count; i++) {
-        Position after = position_moved(rules, (Position){{mine[i], theirs[i]}, LIGHT}, pieces[i],
-                                        targets[i], steps[i]);
-        Options options =
-            options_within(rules, after.board, rolls[i], walks[i], drowns[i], exits[i]);
-        mine[i] = after.board.mine, theirs[i] = after.board.theirs, handovers[i] = (int)after.turn;
-        sources[i] = options.sources, steps[i] = options.step;
+        Roll roll = roll_of_faces(group.faces[i]);
+        Options options = options_within(rules, after.board, roll, by_roll(rules->walks, roll),
+                                         by_roll(rules->drowns, roll), by_roll(rules->exits, roll));
+        group.mine[i] = after.board.mine, group.theirs[i] = after.board.theirs;
+        group.handovers[i] = (int)after.turn, group.rolls[i] = roll;
+        group.sources[i] = options.sources, group.steps[i] = options.step;
     }
     for (size_t i = 0; i < count; i++) {
         Lane *lane = lane_of(lanes[i]);
-        Position position = {{mine[i], theirs[i]}, lane->turn.position.turn ^ handovers[i]};
+        Position position = {{group.mine[i], group.theirs[i]},
+                             lane->turn.position.turn ^ group.handovers[i]};
         lane->plies++;
-        settle(lane, setup, position, (Options){sources[i], steps[i]});
+        lane->turn.luck += LUCK_STEP;
+        settle(lane, setup, position, group.rolls[i], (Options){group.sources[i], group.steps[i]});
     }
 }
 

@@ -33,6 +33,13 @@ INLINE Houses wall_shadow(Houses walls, Roll roll) {
     return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls >> (roll - 1));
 }
 
+/* masks[roll], in steps that vectorise; none for what is no roll, such as a backward step. */
+INLINE Houses by_roll(const Houses *masks, int roll) {
+    Houses mask = 0;
+    for (Roll each = 1; each <= MAX_ROLL; each++) mask |= houses_if(roll == each, masks[each]);
+    return mask;
+}
+
 /* legal_options, with the roll's masks already looked up: a loop over this vectorises. */
 INLINE Options options_within(const Rules *rules, Board board, Roll roll, Houses walks,
                               Houses drowns, Houses exits) {
@@ -110,6 +117,10 @@ INLINE Position position_after(const Rules *rules, Position position, Houses pie
 
 /* An action is a move's source house, or 0 for a pass. This is the set of the legal ones. */
 INLINE Houses legal_actions(Options options) { return options.sources | !options.sources; }
+
+INLINE bool is_legal_action(Options options, int64_t action) {
+    return (uint64_t)action <= LAST_HOUSE && legal_actions(options) >> action & 1;
+}
 
 /* The piece that an action moves, as board_after takes it. */
 INLINE Houses piece_of(int action) { return HOUSE(action) & ~HOUSE(NO_HOUSE); }

@@ -13,13 +13,6 @@ typedef struct {
     uint64_t luck[WIDTH];
 } Columns;
 
-/* masks[roll], in steps that vectorise. */
-INLINE Houses by_roll(const Houses *masks, Roll roll) {
-    Houses mask = 0;
-    for (Roll each = 1; each <= MAX_ROLL; each++) mask |= houses_if(roll == each, masks[each]);
-    return mask;
-}
-
 /* Inlined on purpose: where GCC 12 does not vectorise this loop, it can take the function for one
  * without effects, and drop the call. */
 INLINE void play_ply(const Rules *restrict rules, Columns *restrict games) {

@@ -47,10 +47,12 @@ INLINE uint32_t stream_advance(Stream *stream, uint32_t count) {
     return nibble;
 }
 
-INLINE Roll stream_roll(Stream *stream) {
+INLINE Faces stream_faces(Stream *stream) {
     uint32_t nibble = stream_advance(stream, 1);
-    return roll_of_faces(stream->block[nibble / 2] >> nibble % 2 * 4 & 15);
+    return stream->block[nibble / 2] >> nibble % 2 * 4 & 15;
 }
+
+INLINE Roll stream_roll(Stream *stream) { return roll_of_faces(stream_faces(stream)); }
 
 /* The faces of the next eight throws, of a stream that is only ever read this way. */
 INLINE uint32_t stream_eight_faces(Stream *stream) {

@@ -43,6 +43,8 @@ Rules rules_compile(RuleFields fields) {
         .pieces = (int)field[FIELD_PIECES],
         .fields = fields,
     };
+    for (int left = 0; left <= MAX_PIECES; left++)
+        rules.borne_off[left] = (float)(rules.pieces - left) / (float)rules.pieces;
     for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
         for (House source = 1; source <= LAST_HOUSE; source++) {
             House target = forward_destination(field, source, roll);

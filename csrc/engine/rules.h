@@ -59,6 +59,7 @@ typedef struct {
     unsigned again[2];
 
     int pieces;
+    float borne_off[MAX_PIECES + 1]; /* the share of its pieces, by how many a side has left */
     RuleFields fields;
 } Rules;
 

@@ -16,10 +16,7 @@ enum { EXTRA_THROW_ROLLS = 1 << 1 | 1 << 4 | 1 << 5 };
 /* A throw is the number of light faces, 0 to 4. */
 INLINE Roll roll_of_throw(int light_faces) { return light_faces ? light_faces : MAX_ROLL; }
 
-INLINE Roll roll_of_faces(Faces faces) {
-    static const uint8_t ROLLS[] = {5, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return ROLLS[faces];
-}
+INLINE Roll roll_of_faces(Faces faces) { return roll_of_throw((int)nibble_counts(faces)); }
 
 /* A seed, hashed as far as all its throws agree, so that a long one costs no more than a short. */
 typedef struct {

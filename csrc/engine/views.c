@@ -23,11 +23,13 @@ INLINE void batch_observe_body(Kernel kernel, const Batch *batch, float *rows) {
 
 DISPATCHED(void, batch_observe, (const Batch *batch, float *rows), batch, rows)
 
-void batch_action_mask(const Batch *batch, uint8_t *rows) {
+INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
     const Lane *end = batch->lanes + batch->size;
     for (const Lane *lane = batch->lanes; lane < end; lane++, rows += ACTION_COUNT)
         encode_mask(lane->turn.options, rows);
 }
+
+DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows)
 
 INLINE void batch_afterstates_body(Kernel kernel, const Batch *batch, const Afterstates *out) {
     const Rules *rules = batch->setup.rules;

@@ -103,10 +103,9 @@ static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *acti
     const int64_t *given = buffer_to_read(&buffers, array, count, sizeof *given);
     bool ok = given != NULL;
     for (size_t i = 0; ok && i < count; i++) {
-        uint64_t action = (uint64_t)given[i];
-        if (action < ACTION_COUNT && legal_actions(turns[i]->options) >> action & 1)
-            actions[i] = (uint8_t)action;
-        else ok = take_answer(bot, turns[i], PyLong_FromLongLong(given[i]), &actions[i]);
+        int64_t action = given[i];
+        if (is_legal_action(turns[i]->options, action)) actions[i] = (uint8_t)action;
+        else ok = take_answer(bot, turns[i], PyLong_FromLongLong(action), &actions[i]);
     }
     buffers_release(&buffers);
     Py_DECREF(array);

@@ -1,7 +1,11 @@
 #include "delegate.h"
 
 PyObject *lookup(const char *module, const char *name) {
-    PyObject *imported = PyImport_ImportModule(module);
+    /* Importing takes a microsecond even when it has been done. */
+    PyObject *key = PyUnicode_FromString(module);
+    PyObject *imported = key ? PyImport_GetModule(key) : NULL;
+    if (!imported && !PyErr_Occurred()) imported = PyImport_Import(key);
+    Py_XDECREF(key);
     PyObject *found = imported ? PyObject_GetAttrString(imported, name) : NULL;
     Py_XDECREF(imported);
     return found;

@@ -38,10 +38,18 @@ static PyObject *refuse_action(LanesObject *self, const Lane *lane, int64_t acti
                            lane->outcome != IN_PLAY};
     PyObject *number = PyLong_FromLongLong(action);
     Move move;
-    if (number && to_legal_move(self->rules->state, &situation, number, &move))
-        PyErr_Format(PyExc_ValueError, "the actions changed while they were read");
+    if (number) to_legal_move(self->rules->state, &situation, number, &move); /* which says why */
     Py_XDECREF(number);
     return name_lane("name_lane", lane);
+}
+
+static PyObject *final_observations(const Batch *batch, size_t count) {
+    float *rows;
+    PyObject *bytes = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
+    for (size_t i = 0; bytes && i < count; i++)
+        encode_observation(batch->setup.rules, batch->endings[i].board, batch->endings[i].roll,
+                           rows + i * OBSERVATION_SIZE);
+    return bytes;
 }
 
 LANES_METHOD(method_step) {
@@ -58,20 +66,10 @@ LANES_METHOD(method_step) {
 
     Interrupt interrupt;
     lanes_begin(self, &interrupt);
-    size_t illegal = batch_find_illegal(batch, actions, where);
-    Status status = illegal < batch->size
-                        ? STATUS_OK
-                        : batch_step(batch, actions, where, &step, &interrupt.stop);
-    PyObject *result = NULL;
-    if (lanes_end(self, &interrupt, status)) {
-        const List *rows = &step.final_observations;
-        result =
-            illegal < batch->size
-                ? refuse_action(self, &batch->lanes[illegal], actions[illegal])
-                : PyByteArray_FromStringAndSize((const char *)rows->bytes, (Py_ssize_t)rows->size);
-    }
-    list_free(&step.final_observations);
-    return result;
+    Status status = batch_step(batch, actions, where, &step, &interrupt.stop);
+    if (!lanes_end(self, &interrupt, status)) return NULL;
+    if (step.refused) return refuse_action(self, step.refused, step.refused_action);
+    return final_observations(batch, step.ended);
 }
 
 LANES_METHOD(method_reset) {
