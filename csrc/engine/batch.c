@@ -5,7 +5,7 @@
 enum { PLIES_BETWEEN_STOPS = 1 << 14 };
 
 bool batch_allocate(Batch *batch) {
-    batch->lanes = calloc(batch->size, sizeof *batch->lanes);
+    batch->lanes = lanes_allocate(batch->size);
     batch->saved = malloc(batch->size * sizeof *batch->saved);
     batch->picked = malloc(batch->size * sizeof *batch->picked);
     batch->waiting = malloc(batch->size * sizeof *batch->waiting);
@@ -115,7 +115,7 @@ static Status run_on(Batch *batch, size_t count, Stop *stop) {
 }
 
 static void start_next_game(const Batch *batch, Lane *lane) {
-    StreamPlace place = lane->stream.place;
+    StreamPlace place = lane->stream->place;
     place.game++;
     lane_start(lane, &batch->setup, place);
 }

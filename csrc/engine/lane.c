@@ -1,8 +1,16 @@
 #include "lane.h"
 
+#include <stdlib.h>
+
 #include "dispatch.h"
 
 enum { GROUP_SIZE = 64 };
+
+Lane *lanes_allocate(size_t count) {
+    Lane *lanes = calloc(count, sizeof(Lane) + sizeof(Stream));
+    for (size_t i = 0; lanes && i < count; i++) lanes[i].stream = (Stream *)(lanes + count) + i;
+    return lanes;
+}
 
 /* Makes `position` the present one, with the roll that was just thrown in hand. */
 INLINE void settle(Lane *lane, const Setup *setup, Position position, Roll roll, Options options) {
@@ -18,20 +26,20 @@ INLINE void settle(Lane *lane, const Setup *setup, Position position, Roll roll,
 }
 
 static void arrive(Lane *lane, const Setup *setup, Position position) {
-    Roll roll = stream_roll(&lane->stream);
-    lane->turn.luck = lane->luck + lane->stream.place.throws * LUCK_STEP;
+    Roll roll = stream_roll(lane->stream);
+    lane->turn.luck = lane->luck + lane->stream->place.throws * LUCK_STEP;
     settle(lane, setup, position, roll, legal_options(setup->rules, position.board, roll));
 }
 
 void lane_start(Lane *lane, const Setup *setup, StreamPlace place) {
     place.throws = 0;
-    lane->luck = stream_open(&lane->stream, place);
+    lane->luck = stream_open(lane->stream, place);
     lane->plies = setup->by_throw;
     Position position = setup->start;
     if (setup->by_throw) {
-        while (stream_roll(&lane->stream) != OPENING_ROLL) {
+        while (stream_roll(lane->stream) != OPENING_ROLL) {
         }
-        position = opening_position(setup, lane->stream.place.throws - 1);
+        position = opening_position(setup, lane->stream->place.throws - 1);
         Houses front = HOUSE(front_house(position.board.mine));
         position = position_after(setup->rules, position, front, OPENING_ROLL);
     }
@@ -53,7 +61,7 @@ INLINE void play_group(const Setup *setup, Turn *const *lanes, size_t count,
         const Turn *turn = lanes[i];
         group.mine[i] = turn->position.board.mine, group.theirs[i] = turn->position.board.theirs;
         group.steps[i] = turn->options.step, group.actions[i] = actions[i];
-        group.faces[i] = stream_faces(&lane_of(lanes[i])->stream);
+        group.faces[i] = stream_faces(lane_of(lanes[i])->stream);
     }
     for (size_t i = 0; i < count; i++) {
         Board board = {group.mine[i], group.theirs[i]};
@@ -104,7 +112,7 @@ bool lane_can_restore(const Setup *setup, const SavedLane *saved) {
 void lane_restore(Lane *lane, const Setup *setup, const SavedLane *saved) {
     StreamPlace place = saved->place;
     place.throws--; /* the roll in hand is thrown anew */
-    if (!stream_rewind(&lane->stream, place)) lane->luck = stream_open(&lane->stream, place);
+    if (!stream_rewind(lane->stream, place)) lane->luck = stream_open(lane->stream, place);
     lane->plies = saved->plies;
     arrive(lane, setup, saved->position);
 }

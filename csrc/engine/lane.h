@@ -12,8 +12,12 @@ typedef struct {
     uint8_t outcome; /* an Outcome */
     uint8_t seat; /* the Side that its owner has in mind: the learner's, the mover's, the bot a's */
     uint64_t luck; /* the game's, for what is drawn once a game */
-    Stream stream;
+    Stream *stream;
 } Lane;
+
+/* Room for `count` lanes, with their streams behind them: most loops need no stream, and run faster
+ * without them in the cache. To be given to free(). */
+Lane *lanes_allocate(size_t count);
 
 /* Lists of lanes are lists of their turns, as players take them. */
 INLINE Lane *lane_of(Turn *turn) { return (Lane *)turn; }
@@ -34,7 +38,7 @@ typedef struct {
 _Static_assert(sizeof(SavedLane) == 48, "a stored format");
 
 INLINE void lane_save(const Lane *lane, SavedLane *saved) {
-    saved->place = lane->stream.place;
+    saved->place = lane->stream->place;
     saved->position = lane->turn.position;
     saved->plies = lane->plies;
 }

@@ -15,7 +15,7 @@ typedef struct {
 } Window;
 
 static size_t game_index(const Match *match, const Lane *lane) {
-    return (size_t)(lane->stream.place.game - match->first_game);
+    return (size_t)(lane->stream->place.game - match->first_game);
 }
 
 static bool log_throw(Match *match, const Lane *lane, Roll roll, int action) {
@@ -25,16 +25,16 @@ static bool log_throw(Match *match, const Lane *lane, Roll roll, int action) {
 
 static bool log_opening(Match *match, const Lane *lane) {
     Stream again;
-    StreamPlace place = lane->stream.place;
+    StreamPlace place = lane->stream->place;
     place.throws = 0;
     stream_open(&again, place);
-    while (again.place.throws + 1 < lane->stream.place.throws)
+    while (again.place.throws + 1 < lane->stream->place.throws)
         if (!log_throw(match, lane, stream_roll(&again), LOG_NO_ACTION)) return false;
     return true;
 }
 
 static void score(Match *match, const Lane *lane) {
-    match_score(match, lane->stream.place.game, winner_of(lane->outcome, lane->turn.position));
+    match_score(match, lane->stream->place.game, winner_of(lane->outcome, lane->turn.position));
 }
 
 INLINE void enqueue(Window *window, Lane *lane) {
@@ -119,7 +119,7 @@ static Status play_all(Window *window, Lane *lanes, size_t size, uint8_t *action
 Status match_play(Match *match, Stop *stop) {
     if (playout_suits(match)) return playout_match(match, stop);
     size_t a = match->players[0]->window, b = match->players[1]->window, size = a > b ? a : b;
-    Lane *lanes = malloc(size * sizeof *lanes);
+    Lane *lanes = lanes_allocate(size);
     Turn **waiting = malloc(2 * size * sizeof *waiting);
     uint8_t *actions = malloc(size);
     Status status = STATUS_NO_MEMORY;

@@ -39,7 +39,7 @@ bool lanes_end(LanesObject *self, Interrupt *interrupt, Status status) {
         raise_instance(
             delegate("senet._batch", "blame", "NONiN", error, bot->object,
                      position_new(self->rules, lane->turn.position), lane->turn.roll,
-                     sure ? PyLong_FromLong(lane->stream.place.lane) : new_ref(Py_None)));
+                     sure ? PyLong_FromLong(lane->stream->place.lane) : new_ref(Py_None)));
     }
     return false;
 }

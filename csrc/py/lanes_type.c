@@ -29,7 +29,7 @@ static const uint8_t *to_where(const Batch *batch, Buffers *buffers, PyObject *w
 /* Adds the lane's number to the exception that is set, by a function of senet._batch. */
 static PyObject *name_lane(const char *function, const Lane *lane) {
     PyObject *error = take_error();
-    raise_instance(delegate("senet._batch", function, "NI", error, lane->stream.place.lane));
+    raise_instance(delegate("senet._batch", function, "NI", error, lane->stream->place.lane));
     return NULL;
 }
 
