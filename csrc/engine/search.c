@@ -38,16 +38,14 @@ static bool level_open(Level *level, const Search *search, int depth, size_t mos
     return true;
 }
 
-/* Adds the board after each of the moves, and starts the slots that they compete for: `stride` is
- * 0 for one slot in all and 1 for a slot each. A winning move adds no board but fills its slot. */
+/* Adds the board after each of the moves: `stride` is 0 for one slot in all and 1 for a slot each.
+ * A winning move, which has no rival, adds no board but fills its slot. */
 INLINE size_t add_moves(const Rules *rules, const Level *level, size_t size, Board board,
                         Options options, Roll roll, uint32_t slot, uint32_t stride) {
     bool handover = !throws_again(rules, roll, !options.sources);
     Houses sources = options.sources;
-    level->slots[slot] = 0;
     do {
         Board child = board_after(rules, board, rear_only(sources), options.step);
-        if (stride) level->slots[slot] = 0;
         if (UNLIKELY(!child.mine)) {
             level->slots[slot] = 1;
         } else {
@@ -109,7 +107,23 @@ static size_t weed_repeats(Level *level) {
     return distinct;
 }
 
-/* Searches the level's boards, and leaves in each slot the best of its values for the mover. */
+/* Leaves in each slot the best of its values for the mover. Slots come in rising order, and floats
+ * from 0 up compare as their bits do: so one running maximum, over slot and value, serves all. */
+static void keep_best(Level level) {
+    for (size_t i = 0; i < level.size; i++)
+        level.values[i] = fabsf((float)(int)(level.links[i] & 1) - level.values[i]);
+    uint64_t top = 0;
+    for (size_t i = 0; i < level.size; i++) {
+        uint32_t slot = level.links[i] / 2, bits;
+        memcpy(&bits, &level.values[i], sizeof bits);
+        uint64_t entry = (uint64_t)slot << 32 | bits;
+        top = entry > top ? entry : top;
+        bits = (uint32_t)top;
+        memcpy(&level.slots[slot], &bits, sizeof bits);
+    }
+}
+
+/* Searches the level's boards, and fills their slots. */
 static Status fill_slots(const Search *search, Level *level, int depth, bool may_repeat) {
     if (!level->size) return STATUS_OK;
     bool weed = may_repeat && (depth > 0 || search->evaluator->costly);
@@ -117,14 +131,10 @@ static Status fill_slots(const Search *search, Level *level, int depth, bool may
     Status status = search_boards(search, level->boards, count, depth, level->values);
     if (status != STATUS_OK) return status;
 
-    float *values = level->values, *slots = level->slots;
     /* Backward, because no board stands before its twin. */
-    for (size_t i = weed ? level->size : 0; i-- > 0;) values[i] = values[level->twins[i]];
-    for (size_t i = 0; i < level->size; i++) {
-        uint32_t link = level->links[i];
-        float value = fabsf((float)(int)(link & 1) - values[i]);
-        slots[link / 2] = value > slots[link / 2] ? value : slots[link / 2];
-    }
+    for (size_t i = weed ? level->size : 0; i-- > 0;)
+        level->values[i] = level->values[level->twins[i]];
+    keep_best(*level);
     return STATUS_OK;
 }
 
