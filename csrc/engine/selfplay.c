@@ -9,6 +9,7 @@ enum {
 };
 
 static const float LAMBDA = 0.8F;
+static const float PULL_TO_DRAW = 0.02F;
 
 typedef struct {
     size_t first, count; /* its examples */
@@ -69,6 +70,13 @@ static void pass_corrections_back(const Examples *examples, const Ply *plies, si
     }
 }
 
+/* Where a side can wait for ever, as behind a wall under `strict`, waiting is worth whatever the
+ * network says it is, so its search never corrects it. But endless play is a draw: the second half
+ * of a game that does not end is valued a little nearer to that, until the side ahead plays on. */
+static void pull_toward_a_draw(float *values, size_t count) {
+    for (size_t i = 0; i < count; i++) values[i] += PULL_TO_DRAW * (0.5F - values[i]);
+}
+
 static Status play_game(Games *games) {
     const Examples *examples = games->examples;
     Position position = draw_start(games);
@@ -99,6 +107,10 @@ static Status play_game(Games *games) {
         plies[count++] = ply;
     }
     pass_corrections_back(examples, plies, count);
+    if (count == MOST_PLIES) {
+        size_t half = plies[count / 2].first;
+        pull_toward_a_draw(examples->values + half, games->filled - half);
+    }
     return STATUS_OK;
 }
 
