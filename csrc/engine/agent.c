@@ -135,11 +135,9 @@ INLINE void choose_at_random_body(Kernel kernel, const Agent *shared, Turn *cons
     }
 }
 
-static void choose_at_random(const Agent *agent, Turn *const *turns, size_t count,
-                             uint8_t *actions);
-DISPATCHED(void, choose_at_random,
-           (const Agent *agent, Turn *const *turns, size_t count, uint8_t *actions), agent, turns,
-           count, actions)
+static DISPATCHED(void, choose_at_random,
+                  (const Agent *agent, Turn *const *turns, size_t count, uint8_t *actions), agent,
+                  turns, count, actions);
 
 static bool needs_thought(const Agent *agent, const Turn *turn) {
     return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);

@@ -103,12 +103,10 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
     return true;
 }
 
-static bool evaluate(const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-                     float *values);
-DISPATCHED(bool, evaluate,
-           (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-            float *values),
-           self, rules, boards, count, values)
+static DISPATCHED(bool, evaluate,
+                  (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
+                   float *values),
+                  self, rules, boards, count, values);
 
 void heuristic_init(Heuristic *heuristic, const Weights *weights) {
     heuristic->evaluator = (Evaluator){.evaluate = evaluate, .batch_size = 1024};

@@ -100,7 +100,7 @@ INLINE void lanes_play_body(Kernel kernel, const Setup *setup, Turn *const *lane
 
 DISPATCHED(void, lanes_play,
            (const Setup *setup, Turn *const *lanes, size_t count, const uint8_t *actions), setup,
-           lanes, count, actions)
+           lanes, count, actions);
 
 bool lane_can_restore(const Setup *setup, const SavedLane *saved) {
     Position position = saved->position;

@@ -133,4 +133,4 @@ INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradie
 
 DISPATCHED(bool, pass_learn,
            (const Pass *pass, const float *gradient, float *exact, Moment *moments, float rate),
-           pass, gradient, exact, moments, rate)
+           pass, gradient, exact, moments, rate);

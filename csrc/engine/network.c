@@ -48,7 +48,7 @@ INLINE void network_first_layer_body(Kernel kernel, const int16_t *rows, const R
 DISPATCHED(void, network_first_layer,
            (const int16_t *rows, const Rules *rules, const Board *boards, size_t count,
             int16_t *sums, float *outputs),
-           rows, rules, boards, count, sums, outputs)
+           rows, rules, boards, count, sums, outputs);
 
 INLINE float rectified(float x) { return x > 0 ? x : 0; }
 
@@ -90,12 +90,10 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
     return true;
 }
 
-static bool evaluate(const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-                     float *values);
-DISPATCHED(bool, evaluate,
-           (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-            float *values),
-           self, rules, boards, count, values)
+static DISPATCHED(bool, evaluate,
+                  (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
+                   float *values),
+                  self, rules, boards, count, values);
 
 Network *network_new(const int16_t *weights) {
     Network *network = aligned_alloc(_Alignof(Network), sizeof *network);

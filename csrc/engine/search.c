@@ -81,10 +81,9 @@ INLINE size_t expand_boards_body(Kernel kernel, const Rules *shared, Level *leve
     return taken;
 }
 
-static size_t expand_boards(const Rules *rules, Level *level, const Board *parents, size_t count);
-DISPATCHED(size_t, expand_boards,
-           (const Rules *rules, Level *level, const Board *parents, size_t count), rules, level,
-           parents, count)
+static DISPATCHED(size_t, expand_boards,
+                  (const Rules *rules, Level *level, const Board *parents, size_t count), rules,
+                  level, parents, count);
 
 /* Moves the distinct boards to the front, in order, and returns their number. */
 static size_t weed_repeats(Level *level) {

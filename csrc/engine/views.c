@@ -10,7 +10,7 @@ INLINE void batch_features_body(Kernel kernel, const Batch *batch, float *rows) 
                         rows + i * FEATURE_SIZE);
 }
 
-DISPATCHED(void, batch_features, (const Batch *batch, float *rows), batch, rows)
+DISPATCHED(void, batch_features, (const Batch *batch, float *rows), batch, rows);
 
 INLINE void batch_observe_body(Kernel kernel, const Batch *batch, float *rows) {
     const Batch local = *batch;
@@ -21,7 +21,7 @@ INLINE void batch_observe_body(Kernel kernel, const Batch *batch, float *rows) {
     }
 }
 
-DISPATCHED(void, batch_observe, (const Batch *batch, float *rows), batch, rows)
+DISPATCHED(void, batch_observe, (const Batch *batch, float *rows), batch, rows);
 
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
     const Lane *end = batch->lanes + batch->size;
@@ -29,7 +29,7 @@ INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *r
         encode_mask(lane->turn.options, rows);
 }
 
-DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows)
+DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows);
 
 INLINE void batch_afterstates_body(Kernel kernel, const Batch *batch, const Afterstates *out) {
     const Rules *rules = batch->setup.rules;
@@ -55,4 +55,4 @@ INLINE void batch_afterstates_body(Kernel kernel, const Batch *batch, const Afte
     }
 }
 
-DISPATCHED(void, batch_afterstates, (const Batch *batch, const Afterstates *out), batch, out)
+DISPATCHED(void, batch_afterstates, (const Batch *batch, const Afterstates *out), batch, out);
