@@ -40,6 +40,19 @@ def add_rule_flags(parser: argparse.ArgumentParser) -> None:
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=about)
 
 
+def add_set_argument(parser: argparse.ArgumentParser) -> None:
+    """A bare SET, for the sub-commands whose subject is the rules."""
+    parser.add_argument("set", nargs="?", metavar="SET", help="the same as --rules SET")
+
+
+def take_set_argument(arguments: argparse.Namespace, advice: str) -> None:
+    """Move a bare SET to `--rules`. One that comes beside that was probably meant as a path."""
+    if arguments.set is not None:
+        if arguments.rules is not None:
+            raise ValueError(f"the rules are named twice. {advice}")
+        arguments.rules = arguments.set
+
+
 def has_rule_flags(arguments: argparse.Namespace) -> bool:
     return any(getattr(arguments, name) is not None for name in ("rules", *FIELDS))
 

@@ -17,7 +17,7 @@ from senet._records import rules_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("set", nargs="?", metavar="SET", help="the same as --rules SET")
+    options.add_set_argument(parser)
     parser.add_argument("--path", "--out", metavar="FOLDER", help="where to keep the table")
     parser.add_argument("--threads", type=int, help="default: every core")
     parser.add_argument(
@@ -27,10 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.set is not None:
-        if arguments.rules is not None:
-            raise ValueError("the rules are named twice. A folder is given as --path FOLDER")
-        arguments.rules = arguments.set
+    options.take_set_argument(arguments, "A folder is given as --path FOLDER")
     job = Job(options.rules_from(arguments), arguments.path, arguments.threads, None)
     if not job.needs.pairs:
         print(f"{rules_text(job.rules)} is already solved.")
