@@ -25,7 +25,6 @@ from senet._core import (
     Position,
     Rules,
     Sticks,
-    perft,
 )
 from senet._errors import BotError, IllegalMoveError, RecordError
 from senet._network import Network
@@ -89,6 +88,7 @@ if _TYPE_CHECKING:
     from senet._exact.table import Table
     from senet._match import match
     from senet._match_result import MatchResult
+    from senet._perft import perft
     from senet._review import Review, ReviewedPly, ReviewTotals, review
     from senet._tournament import Tournament, tournament
 else:
@@ -102,6 +102,7 @@ else:
         "Table": "senet._exact.table",
         "match": "senet._match",
         "MatchResult": "senet._match_result",
+        "perft": "senet._perft",
         "Review": "senet._review",
         "ReviewedPly": "senet._review",
         "ReviewTotals": "senet._review",

@@ -221,13 +221,12 @@ class Agent:
     def evaluate(self, position: Position) -> float: ...
     def __setstate__(self, saved: object, /) -> None: ...
 
-def perft(position: Position, depth: int) -> int: ...
-
 # The rest serves the package's Python half.
 
 DEFAULT_MAX_PLIES: Final[int]
 MAX_PLIES_LIMIT: Final[int]
 MAX_LANES: Final[int]
+MAX_DEPTH: Final[int]
 EXTRA_THROW_ROLLS: Final[int]
 LOG_ROLL_SHIFT: Final[int]
 LOG_NO_ACTION: Final[int]
@@ -236,6 +235,8 @@ HEURISTIC_TERMS: Final[int]
 HEURISTIC_SCALE: Final[int]
 MAX_SOLVED_PIECES: Final[int]
 KERNELS: Final[tuple[str, ...]]
+
+def perft(position: Position, depth: int) -> int: ...
 
 @final
 class Lanes:

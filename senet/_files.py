@@ -1,21 +1,33 @@
-"""Writing a file so that a reader, or a crash, sees the old one or the whole new one."""
+"""Paths, and writing a file so that a reader, or a crash, sees the old one or all the new one."""
 
 import contextlib
 import os
 from collections.abc import Iterator
 from typing import BinaryIO, TypeAlias
 
+from senet._errors import wrong_type
+
 StrPath: TypeAlias = str | os.PathLike[str]
+
+
+def check_path(path: StrPath, what: str = "path") -> str:
+    """A user's path, with `~` for the home folder."""
+    if not isinstance(path, str | os.PathLike):
+        raise wrong_type(what, "a str or a Path", path)
+    if not (text := os.fsdecode(path)):
+        raise ValueError(f"{what} is empty")
+    return os.path.expanduser(text)
 
 
 @contextlib.contextmanager
 def atomic_writer(path: StrPath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` if the block ends without an exception."""
-    if os.path.exists(os.fspath(path)) and not os.path.isfile(path):
+    path = check_path(path)
+    if os.path.exists(path) and not os.path.isfile(path):
         with open(path, "wb") as file:  # a pipe or a device, which must not be replaced
             yield file
         return
-    target = os.path.realpath(os.fsdecode(path))
+    target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".senet-{os.urandom(8).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
@@ -29,7 +41,7 @@ def atomic_writer(path: StrPath) -> Iterator[BinaryIO]:
         with contextlib.suppress(OSError):
             os.remove(temporary)
         if isinstance(error, OSError) and error.filename == temporary:
-            raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+            raise OSError(error.errno, error.strerror, path) from None
         raise
 
 

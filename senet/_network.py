@@ -16,8 +16,7 @@ import numpy as np
 
 from senet import _core
 from senet._core import Rules
-from senet._errors import wrong_type
-from senet._files import StrPath, write_atomically
+from senet._files import StrPath, check_path, write_atomically
 from senet._pickling import check_saved, public
 from senet._records import rules_text
 from senet._rules_text import read_rules
@@ -56,10 +55,8 @@ class Network(_core.Net):
     @classmethod
     def load(cls, path: StrPath) -> Self:
         """Read a network's file. One that is damaged in any way is a ValueError that says how."""
-        if not isinstance(path, str | os.PathLike):
-            raise wrong_type("path", "a str or a Path", path)
-        with open(path, "rb") as file:
-            return cls._read(file.read(MAX_BYTES + 1), os.fsdecode(path))
+        with open(path := check_path(path), "rb") as file:
+            return cls._read(file.read(MAX_BYTES + 1), path)
 
     @staticmethod
     def shipped(rules: RulesLike = None) -> Network:
@@ -68,8 +65,6 @@ class Network(_core.Net):
 
     def save(self, path: StrPath) -> None:
         """Write the network to one file, of about a megabyte."""
-        if not isinstance(path, str | os.PathLike):
-            raise wrong_type("path", "a str or a Path", path)
         write_atomically(path, self._data)
 
     @property

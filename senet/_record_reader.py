@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import os
 import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeVar
@@ -10,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from senet import _core
 from senet._core import Game, Position
 from senet._errors import RecordError, brief, unknown, wrong_type
-from senet._files import StrPath
+from senet._files import StrPath, check_path
 from senet._records import FORMAT, faces_text, result_text
 from senet._rules_text import read_number, read_rules, read_variant
 from senet.sticks import roll_of
@@ -46,7 +45,7 @@ class Ply(NamedTuple):
 
 def load(cls: type[G], path: StrPath, *, skip_forced: bool = False) -> G:
     # A title may be in any encoding. Anywhere else, a replaced byte makes its line an error.
-    with open(os.fspath(path), encoding="utf-8-sig", errors="replace") as file:
+    with open(check_path(path), encoding="utf-8-sig", errors="replace") as file:
         return from_record(cls, file.read(MAX_CHARACTERS + 1), skip_forced=skip_forced)
 
 

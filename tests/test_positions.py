@@ -74,6 +74,14 @@ def test_perft(case):
     assert [senet.perft(position, depth) for depth in range(5)] == [1, *case["perft"]]
 
 
+def test_a_deep_perft_reports_its_progress_and_counts_the_same():
+    position, reports = Position([26], [24, 30]), []  # some lines end at once
+    lines = senet.perft(position, 8, progress=lambda *report: reports.append(report))
+    assert lines == senet._core.perft(position, 8)
+    assert reports == [(done + 1, senet.perft(position, 2)) for done in range(len(reports))]
+    assert reports[-1][0] == reports[-1][1]
+
+
 def test_text_and_repr_give_the_position_back():
     for _, _, position in random_cases(300, seed=6):
         assert Position.parse(str(position), position.rules) == position

@@ -149,7 +149,7 @@ def test_what_is_no_record(tmp_path):
         Game.load(tmp_path / "wide")
     with pytest.raises(TypeError, match=r"Game\.load"):
         Game.from_record(SAMPLE.encode())
-    with pytest.raises(TypeError, match="PathLike"):
+    with pytest.raises(TypeError, match="a str or a Path"):
         Game.load(0)
 
 

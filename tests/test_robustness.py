@@ -68,7 +68,7 @@ def usual_calls():
     yield senet.features, {"positions": [start]}
     yield senet.observe, {"positions": [start], "rolls": [1]}
     yield senet.action_mask, {"positions": [start], "rolls": [1]}
-    yield senet.perft, {"position": start, "depth": 1}
+    yield senet.perft, {"position": start, "depth": 1, "progress": False}
     yield senet.play, {"light": "easy", "dark": front_bot, "seed": 1, "max_plies": 9}
     yield senet.match, {"a": "easy", "b": front_bot, "threads": 1, "executor": None} | games
     yield senet.tournament, {"bots": ["easy", "random"], "games": 2, "seed": 1}
@@ -323,6 +323,19 @@ def test_a_kill_during_a_save_leaves_the_old_file(tmp_path, kind):
     shutil.copy(DATA / sample, tmp_path / "old")
     run_until_a_save(call, tmp_path / "old")
     assert (tmp_path / "old").read_bytes() == (DATA / sample).read_bytes()
+
+
+def test_a_path_may_begin_at_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    game, network = senet.play("easy", "easy"), senet.Network.shipped()
+    game.save("~/game")
+    network.save("~/network")
+    senet.svg.board(game).save("~/picture")
+    senet.solve(Rules(pieces=1), path="~/table")
+    assert {path.name for path in tmp_path.iterdir()} == {"game", "network", "picture", "table"}
+    assert Game.load("~/game").history == game.history
+    assert senet.Network.load("~/network") == network
+    assert senet.Table.load("~/table").path == tmp_path / "table"
 
 
 def test_a_kill_during_a_save_leaves_the_old_table(tmp_path):

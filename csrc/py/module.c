@@ -40,6 +40,7 @@ static const struct {
     {"EXTRA_THROW_ROLLS", EXTRA_THROW_ROLLS},
     {"MAX_PLIES_LIMIT", MAX_PLIES_LIMIT},
     {"MAX_LANES", MAX_LANES},
+    {"MAX_DEPTH", MAX_DEPTH},
     {"LOG_ROLL_SHIFT", LOG_ROLL_SHIFT},
     {"LOG_NO_ACTION", LOG_NO_ACTION},
     {"SAVED_LANE_SIZE", sizeof(SavedLane)},

@@ -256,10 +256,7 @@ static PyObject *module_perft(PyObject *module, ARGUMENTS) {
 }
 
 PyMethodDef position_functions[] = {
-    {"perft", WITH_ARGUMENTS(module_perft),
-     "perft($module, position, depth)\n--\n\n"
-     "The number of lines of `depth` plies (0 to 16) over all five rolls.\n\n"
-     "A pass is one branch, and a finished game one leaf."},
+    {"perft", WITH_ARGUMENTS(module_perft), "perft($module, position, depth)\n--\n\n"},
     {"restore_position", restore_position, METH_VARARGS, NULL},
     {NULL},
 };

@@ -10,12 +10,13 @@ import time
 
 import senet
 from senet._cli import options
+from senet._files import check_path
 from senet._records import rules_text
 from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STARTS
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("set", nargs="?", metavar="SET", help="the same as --rules SET")
+    options.add_set_argument(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="where to save the network")
     parser.add_argument(
         "--table", metavar="FOLDER", help="learn its values; its rules are the default"
@@ -44,10 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.set is not None:
-        if arguments.rules is not None:
-            raise ValueError("the rules are named twice. The network's file is given as --out FILE")
-        arguments.rules = arguments.set
+    options.take_set_argument(arguments, "The network's file is given as --out FILE")
     table = None if arguments.table is None else senet.Table.load(arguments.table)
     rules = options.rules_from(arguments)
     if table and not options.has_rule_flags(arguments):
@@ -80,10 +78,10 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _check_out(path: str, checkpoint: str | None) -> None:
     """Before the training, which would be lost."""
-    target = os.path.realpath(path)
+    target = os.path.realpath(check_path(path, "--out"))
     if os.path.isdir(target):
         raise ValueError(f"--out names a file, but {path!r} is a folder")
     if not os.path.isdir(folder := os.path.dirname(target)) or not os.access(folder, os.W_OK):
         raise ValueError(f"cannot write {path}: its folder is missing or read-only")
-    if checkpoint is not None and os.path.realpath(checkpoint) == target:
+    if checkpoint is not None and os.path.realpath(check_path(checkpoint)) == target:
         raise ValueError("--out and --checkpoint must be different files")

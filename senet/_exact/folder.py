@@ -15,10 +15,9 @@ from pathlib import Path
 from typing import Any, Self
 
 from senet._core import Rules
-from senet._errors import wrong_type
 from senet._exact import layers
 from senet._exact.layers import Image, Layer
-from senet._files import StrPath, atomic_writer, write_atomically
+from senet._files import StrPath, atomic_writer, check_path, write_atomically
 
 FORMAT = "senet table"
 VERSION = 1
@@ -29,11 +28,7 @@ WRITE_BYTES = 1 << 23
 
 def to_path(path: StrPath) -> Path:
     """Absolute, so that a table survives a change of directory."""
-    if not isinstance(path, str | os.PathLike):
-        raise wrong_type("path", "a str or a Path", path)
-    if not (text := os.fsdecode(path)):
-        raise ValueError("path is empty: name the table's folder")
-    return Path(os.path.expanduser(text)).absolute()
+    return Path(check_path(path)).absolute()
 
 
 def _name(layer: Layer) -> str:

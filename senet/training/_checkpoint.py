@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from senet._errors import brief, wrong_type
-from senet._files import StrPath, atomic_writer
+from senet._errors import brief
+from senet._files import StrPath, atomic_writer, check_path
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -23,15 +23,13 @@ class Checkpoint:
     """What the file held when the call began. With no path it is empty, and keeps nothing."""
 
     def __init__(self, path: StrPath | None) -> None:
-        if path is not None and not isinstance(path, str | os.PathLike):
-            raise wrong_type("checkpoint", "a str or a Path", path)
-        self._path = path
+        self._path = None if path is None else check_path(path, "checkpoint")
         self._settings: dict[str, Any] = {}
         self.done = 0
         self.seed: bytes | None = None
         self.arrays: dict[str, NDArray[Any]] = {}
-        if path is not None and os.path.exists(path):
-            self._read(os.fspath(path))
+        if self._path and os.path.exists(self._path):
+            self._read(self._path)
 
     def _read(self, path: str) -> None:
         import json
