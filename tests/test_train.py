@@ -8,6 +8,7 @@ import pytest
 from support import DATA
 
 import senet
+from senet import _core
 from senet._cli import main
 from senet.training import _plan, _train, train
 
@@ -43,6 +44,17 @@ def test_it_learns_from_its_own_search(torch):
     rules = senet.Rules(pieces=2, protection=False, overshoot="water", safe=[])
     table, network = senet.solve(rules), train(rules, positions=500_000, seed=1)
     assert given_away(network, table) < given_away(senet.Network.shipped(rules), table) / 3
+
+
+@pytest.mark.parametrize(("rules", "stalls"), [("standard", False), ("strict", True)])
+def test_a_game_that_does_not_end_is_valued_nearer_to_a_draw(rules, stalls):
+    weights = np.zeros(_core.NETWORK_WEIGHTS, np.int16)
+    weights[-1] = _core.DENSE_ONE  # every board is worth the same, and more than a draw
+    flat, rules = _core.Net(weights), senet.Rules(rules, pieces=7)
+    plan = _plan.Plan(rules, None, None, 50_000, 0.001, b"1")
+    values = plan._play(flat, rules, False, range(plan.positions)).values
+    assert values.max() == flat.evaluate(senet.Position.start(rules))
+    assert (0.5 < values.min() < values.max()) == stalls
 
 
 @pytest.mark.slow

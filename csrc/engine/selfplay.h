@@ -15,7 +15,7 @@ typedef struct {
 
 /* Fills the examples. At depth 0 the values are the evaluator's own. Deeper, they are the
  * search's, plus a fading share of what the search corrected later in the game: TD(lambda) with
- * the luck of the throws taken out. */
+ * the luck of the throws taken out. In a game that does not end, they are moved toward a draw. */
 Status self_play(const Search *search, int depth, uint64_t luck, const Examples *examples);
 
 #endif
