@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dispatch.h"
 #include "shuffle.h"
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tables are stored little-endian");
@@ -76,10 +77,10 @@ void table_free(Table *table) {
     *table = (Table){0};
 }
 
-/* Inlined twice, as counting bits is slow without the instruction for it. */
-INLINE size_t look_up(const Table *table, const Board *boards, size_t count, float *values) {
-    /* Nearly every look-up misses the cache, so a group's reads are all started before any is used.
-     */
+/* Dispatched, as counting bits is slow without the instruction for it. */
+INLINE size_t table_values_body(Kernel kernel, const Table *table, const Board *boards,
+                                size_t count, float *values) {
+    /* Nearly every look-up misses the cache, so a group's reads all start before any is used. */
     enum { GROUP = 32 };
     for (size_t first = 0; first < count; first += GROUP) {
         size_t end = count - first < GROUP ? count : first + GROUP;
@@ -112,12 +113,6 @@ INLINE size_t look_up(const Table *table, const Board *boards, size_t count, flo
     return count;
 }
 
-TARGET_AVX2 static size_t look_up_avx2(const Table *table, const Board *boards, size_t count,
-                                       float *values) {
-    return look_up(table, boards, count, values);
-}
-
-size_t table_values(const Table *table, const Board *boards, size_t count, float *values) {
-    if (cpu_kernel() >= KERNEL_AVX2) return look_up_avx2(table, boards, count, values);
-    return look_up(table, boards, count, values);
-}
+DISPATCHED(size_t, table_values,
+           (const Table *table, const Board *boards, size_t count, float *values), table, boards,
+           count, values);
