@@ -19,8 +19,8 @@ from senet._setup import RulesLike
 
 # A wave with fewer rows is done before a thread would wake.
 SHARED_WAVE_ROWS = 1000
-# The work that a layer usually takes, in sweeps.
-USUAL_SWEEPS = 10
+# The work that a large layer usually takes, in sweeps.
+USUAL_SWEEPS = 14
 # A smaller solve is over in seconds, and needs no warning of its size.
 LARGE_BYTES = 1 << 28
 
