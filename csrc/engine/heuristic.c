@@ -90,16 +90,20 @@ int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board boa
     return house_lead(heuristic, board) + shape_lead(heuristic->weights.of, rules, board);
 }
 
-/* Two loops, because the look-ups would keep the second from being vectorised. The leads are whole
+/* Short loops, so that the look-ups and the division do not hold up the rest. The leads are whole
  * numbers that a float holds exactly. */
 INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
                           const Board *boards, size_t count, float *restrict values) {
     const Heuristic *heuristic = (const Heuristic *)self;
-    for (size_t i = 0; i < count; i++) values[i] = (float)house_lead(heuristic, boards[i]);
     for (size_t i = 0; i < count; i++) {
-        float lead = values[i] + (float)shape_lead(heuristic->weights.of, rules, boards[i]);
-        values[i] = 0.5F + 0.5F * lead / (HEURISTIC_SCALE + fabsf(lead));
+        int32_t lead = house_lead(heuristic, boards[i]);
+        __asm__("" : "+r"(lead)); /* keeps the loop scalar, which is faster than gathering */
+        values[i] = (float)lead;
     }
+    for (size_t i = 0; i < count; i++)
+        values[i] += (float)shape_lead(heuristic->weights.of, rules, boards[i]);
+    for (size_t i = 0; i < count; i++)
+        values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
     return true;
 }
 

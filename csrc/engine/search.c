@@ -7,6 +7,7 @@
 #include "dispatch.h"
 
 enum { INNER_LEVEL_SIZE = 4096, MAX_CHILDREN = MAX_ROLL * MAX_PIECES };
+enum { OVERRUN = 8 }; /* how far add_moves writes: MAX_PIECES, rounded up to whole vectors */
 
 /* The boards one ply below some parents. Each has a link, which names the slot that its value
  * competes for: the slot's number, doubled, plus 1 if the other side is to throw. */
@@ -16,6 +17,9 @@ typedef struct {
     uint32_t *links;
     float *values;
     float *slots; /* room for `capacity` of them */
+
+    Houses *sources; /* until the moves are made: each one's piece is the rear one of these */
+    int *steps;
 
     uint32_t *twins; /* for weeding out repeats: each board's place among the distinct ones */
     uint32_t *table; /* room for 4 * capacity */
@@ -28,36 +32,61 @@ static bool level_open(Level *level, const Search *search, int depth, size_t mos
     if (capacity < MAX_CHILDREN) capacity = MAX_CHILDREN;
     if (capacity > most) capacity = most;
     *level = (Level){.capacity = capacity};
-    level->boards = malloc(capacity * (sizeof(Board) + 8 * sizeof(uint32_t)));
+    size_t room = capacity + OVERRUN;
+    level->boards = malloc(room * (sizeof(Board) + 10 * sizeof(uint32_t)));
     if (!level->boards) return false;
-    level->links = (uint32_t *)(level->boards + capacity);
-    level->values = (float *)(level->links + capacity);
-    level->slots = level->values + capacity;
-    level->twins = (uint32_t *)(level->slots + capacity);
-    level->table = level->twins + capacity;
+    level->links = (uint32_t *)(level->boards + room);
+    level->values = (float *)(level->links + room);
+    level->slots = level->values + room;
+    level->sources = (Houses *)(level->slots + room);
+    level->steps = (int *)(level->sources + room);
+    level->twins = (uint32_t *)(level->steps + room);
+    level->table = level->twins + room;
     return true;
 }
 
-/* Adds the board after each of the moves: `stride` is 0 for one slot in all and 1 for a slot each.
- * A winning move, which has no rival, adds no board but fills its slot. */
+/* Adds each of the moves, for make_moves: `stride` is 0 for one slot in all and 1 for a slot each.
+ * A winning move, which has no rival, is not added but fills its slot. The loops run on past the
+ * last move, because their end would be mispredicted. */
 INLINE size_t add_moves(const Rules *rules, const Level *level, size_t size, Board board,
                         Options options, Roll roll, uint32_t slot, uint32_t stride) {
+    if (UNLIKELY(board.mine == rear_only(options.sources)) &&
+        !board_after(rules, board, board.mine, options.step).mine) {
+        level->slots[slot] = 1;
+        return size;
+    }
     bool handover = !throws_again(rules, roll, !options.sources);
+    for (uint32_t i = 0; i < OVERRUN; i++) level->boards[size + i] = board;
+    for (uint32_t i = 0; i < OVERRUN; i++) level->steps[size + i] = options.step;
+    for (uint32_t i = 0; i < OVERRUN; i++)
+        level->links[size + i] = 2 * (slot + i * stride) + handover;
     Houses sources = options.sources;
-    do {
-        Board child = board_after(rules, board, rear_only(sources), options.step);
-        if (UNLIKELY(!child.mine)) {
-            level->slots[slot] = 1;
-        } else {
-            Houses exchange = houses_if(handover, child.mine ^ child.theirs);
-            level->boards[size] = (Board){child.mine ^ exchange, child.theirs ^ exchange};
-            level->links[size++] = 2 * slot + handover;
-        }
-        slot += stride;
-        sources &= sources - 1;
-    } while (sources);
-    return size;
+    for (uint32_t i = 0; i < MAX_PIECES; i++, sources &= sources - 1)
+        level->sources[size + i] = sources;
+    return size + (size_t)house_count(legal_actions(options));
 }
+
+/* Turns each parent that add_moves left into the board after its move. */
+INLINE void make_moves_body(Kernel kernel, const Rules *shared, const Level *level,
+                            Board *restrict boards) {
+    const Rules rules = *shared;
+    const Level local = *level;
+    for (size_t i = 0; i < local.size; i++) {
+        Houses piece = rear_only(local.sources[i]);
+        int step = local.steps[i];
+        Houses target = kernel >= KERNEL_AVX2 /* else the loop may well be scalar */
+                            ? landing_within(boards[i], piece, step, by_roll(rules.drowns, step),
+                                             by_roll(rules.exits, step))
+                            : landing(&rules, boards[i], piece, step);
+        Board child = board_moved(boards[i], piece, target);
+        Houses exchange = houses_if(local.links[i] & 1, child.mine ^ child.theirs);
+        boards[i] = (Board){child.mine ^ exchange, child.theirs ^ exchange};
+    }
+}
+
+static DISPATCHED(void, make_moves,
+                  (const Rules *rules, const Level *level, Board *restrict boards), rules, level,
+                  boards);
 
 /* Fills the level from as many parents as fit, with a slot for each roll. Returns how many. */
 INLINE size_t expand_boards_body(Kernel kernel, const Rules *shared, Level *level,
@@ -122,9 +151,10 @@ static void keep_best(Level level) {
     }
 }
 
-/* Searches the level's boards, and fills their slots. */
+/* Makes the level's moves, searches the boards, and fills their slots. */
 static Status fill_slots(const Search *search, Level *level, int depth, bool may_repeat) {
     if (!level->size) return STATUS_OK;
+    make_moves(search->rules, level, level->boards);
     bool weed = may_repeat && (depth > 0 || search->evaluator->costly);
     size_t count = weed ? weed_repeats(level) : level->size;
     Status status = search_boards(search, level->boards, count, depth, level->values);
