@@ -15,13 +15,13 @@ SIGNATURE = 94_594_173
 def measure(seconds: float) -> Iterator[Figure]:
     sample = senet.match("random", "random", games=2000, seed=0, progress=False)
     plies = sum(len(sample.game(i).history) for i in range(sample.games)) / sample.games
-    games = max(100, int(40_000 * seconds))
+    games = max(100, int(400_000 * seconds))
     one = rate(lambda: _match("random", "random", games, 1), seconds)
     yield Figure("playout_plies_per_s", "match of random bots, one thread", one * plies, "plies/s")
     if (threads := thread_count(None)) > 1:
         many = rate(lambda: _match("random", "random", games * threads, threads), seconds)
         yield Figure("thread_speedup", f"the same on {threads} threads", many / one, "times")
-    normal = rate(lambda: _match("normal", "normal", games // 10, 1), seconds)
+    normal = rate(lambda: _match("normal", "normal", games // 100, 1), seconds)
     yield Figure("normal_games_per_s", "match of normal bots, one thread", normal, "games/s")
 
     label = "Python loop of game.play(game.legal_moves[-1])"
