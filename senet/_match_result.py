@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 @public
 class MatchResult(Saved):
-    """What `match` gives. Every figure is for the first bot, `a`."""
+    """What `match` gives. The figures are for the first bot, `a`, unless named for light."""
 
     names: tuple[str, str]
     """The names of `a` and `b`."""
@@ -33,6 +33,8 @@ class MatchResult(Saved):
     wins: int
     losses: int
     draws: int
+    light_win_rate: float
+    """Light's mean score, whichever bot had that side. Dark's is the rest."""
 
     _setup: Setup
     _half_points: bytearray
@@ -54,6 +56,10 @@ class MatchResult(Saved):
         self = cls.__new__(cls)
         self.names, self.seed, self._setup = names, fixture.seed, fixture.setup
         self.losses, self.draws, self.wins = (half_points.count(points) for points in range(3))
+        points = np.frombuffer(half_points, np.uint8)
+        as_light, as_dark = points[::2], points[1::2]
+        light = int(as_light.sum()) + 2 * len(as_dark) - int(as_dark.sum())
+        self.light_win_rate = light / (2 * len(points))
         self._half_points, self._logs, self._release = half_points, logs, senet.__version__
         bots = (fixture.a, fixture.b) if logs is None else ()
         self._agents = tuple(twin(bot, bot.seed) for bot in bots if is_agent(bot))
@@ -83,6 +89,11 @@ class MatchResult(Saved):
     def ci95(self) -> tuple[float, float]:
         """The 95% confidence interval of `win_rate` (Wilson's), as (low, high)."""
         return wilson_interval(self.wins + self.draws / 2, self.games)
+
+    @property
+    def light_ci95(self) -> tuple[float, float]:
+        """The same for `light_win_rate`."""
+        return wilson_interval(self.light_win_rate * self.games, self.games)
 
     @functools.cached_property
     def scores(self) -> NDArray[np.float64]:

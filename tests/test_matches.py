@@ -247,3 +247,15 @@ def test_elo_recovers_known_ratings():
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_lights_score_follows_the_side_and_not_the_bot():
+    table = senet.tournament(
+        ["hard", "random"], games=61, seed=1, rules=senet.Rules(pieces=1), max_plies=40
+    )
+    for result in table.results.values():
+        winners = [result.game(i).winner for i in range(61)]
+        assert set(winners) == {senet.LIGHT, senet.DARK, None}
+        score = winners.count(senet.LIGHT) + winners.count(None) / 2
+        assert result.light_win_rate == pytest.approx(score / 61)
+        assert result.light_ci95[0] < result.light_win_rate < result.light_ci95[1]

@@ -54,7 +54,7 @@ SAMPLES = {
     "Afterstates": (lambda: Batch(1, seed=1).afterstates(), repr),
     "MatchResult": (
         lambda: senet.match("easy", senet.Policy(front_policy), games=4, seed=1),
-        lambda result: (repr(result), result.game(3).to_record()),
+        lambda result: (repr(result), result.light_ci95, result.game(3).to_record()),
     ),
     "Tournament": (
         lambda: senet.tournament(["easy", "random"], games=4, seed=1),

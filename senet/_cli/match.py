@@ -1,6 +1,6 @@
 """Play a match between two bots.
 
-They change colours every game, and every figure is for the first.
+They change colours every game, and the figures are for the first, but for light's score.
 """
 
 import argparse
@@ -32,14 +32,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    rules, position = options.rules_from(arguments), None
+    bots = options.bot_from(arguments.a), options.bot_from(arguments.b)
+    rules, position = options.rules_from(arguments, *bots), None
     if arguments.position is not None:
         position = senet.Position.parse(arguments.position, rules)
         if arguments.pieces is None:
             rules = position.rules
     # A fresh seed is text too, so that it can be typed to play the match again.
     seed = os.urandom(8).hex() if arguments.seed is None else arguments.seed
-    bots = options.bot_from(arguments.a), options.bot_from(arguments.b)
 
     began = time.perf_counter()
     result = senet.match(
@@ -56,11 +56,22 @@ def run(arguments: argparse.Namespace) -> int:
     result.names = arguments.a, arguments.b
 
     if arguments.json:
-        figures = ("games", "wins", "losses", "draws", "win_rate", "ci95")
+        figures = (
+            "games",
+            "wins",
+            "losses",
+            "draws",
+            "win_rate",
+            "ci95",
+            "light_win_rate",
+            "light_ci95",
+        )
         report = {"a": arguments.a, "b": arguments.b, "rules": rules_text(rules), "seed": seed}
         report |= {name: getattr(result, name) for name in figures}
         print(json.dumps(report | {"seconds": round(seconds, 3)}))
     else:
+        low, high = result.light_ci95
         print(result)
+        print(f"light against dark: {result.light_win_rate:.1%} ({low:.1%} to {high:.1%})")
         print(f"{result.games:,} games in {seconds:.1f} s; rules {rules_text(rules)}; seed {seed}")
     return 0

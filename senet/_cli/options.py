@@ -57,7 +57,11 @@ def has_rule_flags(arguments: argparse.Namespace) -> bool:
     return any(getattr(arguments, name) is not None for name in ("rules", *FIELDS))
 
 
-def rules_from(arguments: argparse.Namespace) -> senet.Rules:
+def rules_from(arguments: argparse.Namespace, *bots: object) -> senet.Rules:
+    """The rules that the flags name. Without flags, a table among `bots` brings its own."""
+    for bot in () if has_rule_flags(arguments) else bots:
+        if isinstance(bot, senet.Agent) and isinstance(bot.evaluator, senet.Table):
+            return bot.evaluator.rules
     given = {field: value for field in FIELDS if (value := getattr(arguments, field)) is not None}
     changes = {field: read_field(field, str(value).lower()) for field, value in given.items()}
     return senet.Rules(None if arguments.rules is None else arguments.rules.lower(), **changes)
