@@ -4,6 +4,7 @@ import io
 import os
 import re
 import select
+import shlex
 import subprocess
 import sys
 import time
@@ -174,6 +175,17 @@ def test_a_bot_that_raises_loses_no_game(play, saves, tmp_path):
     assert "name it with --opponent" in play("--continue", status=2)
     play("--continue", "--opponent", "normal")
     assert len(latest(saves).history) > 2
+
+
+def test_a_table_brings_its_rules_and_the_printed_command_goes_on(play, saves):
+    table = senet.solve(senet.Rules("kendall", pieces=1), path="my table")
+    assert "other rules" in play("--opponent", "my table", "--pieces", 2, status=2)
+    assert not saves.exists()
+    shown = play("--opponent", "my table", typed=["", "quit"])
+    assert latest(saves).rules == table.rules
+    plies = len(latest(saves).history)
+    play(*shlex.split(shown.rpartition("To go on: senet play")[2]), typed=[""])
+    assert len(latest(saves).history) > plies
 
 
 def test_a_game_that_cannot_be_saved_goes_on(play, saves):

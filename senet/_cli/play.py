@@ -18,9 +18,8 @@ from senet._errors import brief
 from senet._sitting import Sitting, default_names
 from senet._terminal import saves
 from senet._terminal.dialogue import Dialogue, opening_throws
+from senet._terminal.saves import HUMAN
 from senet._terminal.screen import open_screen
-
-HUMAN = "human"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -48,7 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         metavar="FILE",
-        help="go on with a saved game (default: the latest)",
+        help="go on with a saved game (default: the latest that was saved without --save)",
     )
     options.add_rule_flags(parser)
 
@@ -74,8 +73,10 @@ def run(arguments: argparse.Namespace) -> int:
         game, seats = _continued(arguments, save)
     bot = _bot(seats.opponent, arguments.seed)
     names = default_names(bot, seats.side)
+    rules = options.rules_from(arguments, bot) if game is None else game.rules
+    if is_agent(bot) and isinstance(bot.evaluator, senet.Table):
+        bot.evaluator.evaluate(game.position if game else senet.Position.start(rules))  # or refuses
     if game is None:
-        rules = options.rules_from(arguments)
         rolls: list[int] | None = [] if seats.real_sticks else None
         if seats.real_sticks and arguments.first == "throw":
             try:
@@ -101,10 +102,7 @@ def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.G
     if options.has_rule_flags(arguments) or (arguments.first, arguments.seed) != (None, None):
         raise ValueError("a saved game brings its own rules, --first and --seed: leave them out")
     game, seats = save.read()
-    # A file must not be able to choose code to run.
-    level, colon, depth = seats.opponent.lower().partition(":")
-    is_built_in = level in (*senet.LEVELS, HUMAN) and (not colon or depth.isdecimal())
-    if arguments.opponent is None and not is_built_in:
+    if arguments.opponent is None and not seats.is_built_in:
         raise ValueError(f"this game was against {brief(seats.opponent)}: name it with --opponent")
     seats = _seats(arguments, seats)
     if seats.real_sticks and game.seed:

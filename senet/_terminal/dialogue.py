@@ -258,9 +258,9 @@ class Dialogue:
 
     def _say_where_saved(self) -> None:
         if self._save.path.exists() and not self._save_failed:
-            what, command = (
-                ("review", "review") if self._game.is_over else ("go on", "play --continue")
-            )
-            self._screen.say(
-                f"Saved. To {what}: senet {command} {shlex.quote(str(self._save.path))}", "quiet"
-            )
+            what, words = "go on", ["play", "--continue", str(self._save.path)]
+            if self._game.is_over:
+                what, words = "review", ["review", str(self._save.path)]
+            elif not self._seats.is_built_in:
+                words += ["--opponent", self._seats.opponent]
+            self._screen.say(f"Saved. To {what}: senet {shlex.join(words)}", "quiet")

@@ -7,13 +7,14 @@ from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
-from senet._core import Game
+from senet._core import LEVELS, Game
 from senet._drawing.lettering import printable
 from senet._errors import RecordError, brief
 from senet._files import write_atomically
 from senet._side import DARK, LIGHT, Side
 
 FORMAT = 1
+HUMAN = "human"
 
 _TITLE = re.compile(r"\s*#\s*senet\s+play\s+([0-9]{1,9})\s*:\s*(.*)", re.IGNORECASE)
 _SEATS = re.compile(r"side=(light|dark)\s+sticks=(real|seeded)\s+opponent=(.*\S)", re.IGNORECASE)
@@ -24,6 +25,12 @@ class Seats:
     opponent: str = "normal"
     side: Side = LIGHT
     real_sticks: bool = False
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether a save may choose this opponent: a file must not choose code to run."""
+        level, colon, depth = self.opponent.lower().partition(":")
+        return level in (*LEVELS, HUMAN) and (not colon or depth.isdecimal())
 
 
 def folder() -> Path:
