@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from typing import BinaryIO, TypeAlias
 
-from senet._errors import wrong_type
+from senet._errors import brief, wrong_type
 
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -17,6 +17,14 @@ def check_path(path: StrPath, what: str = "path") -> str:
     if not (text := os.fsdecode(path)):
         raise ValueError(f"{what} is empty")
     return os.path.expanduser(text)
+
+
+def check_suffix(path: StrPath, what: str, suffixes: tuple[str, ...]) -> str:
+    """The path's suffix in small letters: one of `suffixes`, or none, as with a pipe."""
+    suffix = os.path.splitext(check_path(path))[1].lower()
+    if suffix and suffix not in suffixes:
+        raise ValueError(f"{what} is saved as {' or '.join(suffixes)}, not as {brief(suffix)}")
+    return suffix
 
 
 @contextlib.contextmanager

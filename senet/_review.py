@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from senet import _core
 from senet._core import Agent, Game, Move, Position
@@ -11,6 +11,9 @@ from senet._errors import wrong_type
 from senet._pickling import Saved, public
 from senet._progress import Progress, ProgressArgument
 from senet._side import DARK, LIGHT, Side, SideLike
+
+if TYPE_CHECKING:
+    from senet.svg import Picture
 
 
 @public
@@ -88,13 +91,19 @@ class Review(Saved):
         errors = (ply for ply in self.plies if ply.error > 0 and ply.side in sides)
         return sorted(errors, key=lambda ply: -ply.error)[:n]
 
+    def chart(self, theme: str = "light") -> Picture:
+        """Light's win chance, ply by ply, with numbered pins on the five `worst` moves."""
+        from senet._drawing import options, palette, reviews
+        from senet.svg import Picture
+
+        colours = palette.THEMES[options.theme_of(theme, options.THEMES)]
+        return Picture(reviews.win_chances(self, self.worst(), colours))
+
     def __repr__(self) -> str:
         return "\n".join(self._summary(5))
 
     def _repr_svg_(self) -> str:
-        from senet._drawing import reviews
-
-        return reviews.win_chances(self, self.worst())
+        return str(self.chart())
 
     def _repr_html_(self) -> str:
         from senet._drawing import reviews

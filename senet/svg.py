@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from senet._core import Agent, Game, Move, Position, check_flag, check_roll, check_whole
+from senet._core import Agent, Evaluator, Game, Move, Position, check_flag, check_roll, check_whole
 from senet._drawing import layout, palette
 from senet._drawing.options import THEMES, names_of, sides_of, theme_of
 from senet._drawing.scene import Scene, faces_for, led_to
-from senet._errors import wrong_type
-from senet._files import StrPath, write_atomically
+from senet._errors import missing_extra, wrong_type
+from senet._files import StrPath, check_suffix, write_atomically
 from senet._pickling import Saved
 from senet._side import SideLike
 
@@ -28,8 +28,16 @@ class Picture(str):
         return str(self)
 
     def save(self, path: StrPath) -> None:
-        """Write the SVG file."""
-        write_atomically(path, self.encode())
+        """Write an `.svg` file, or with the `video` extra a `.png`."""
+        is_png = check_suffix(path, "a picture", (".svg", ".png")) == ".png"
+        write_atomically(path, self._png() if is_png else self.encode())
+
+    def _png(self) -> bytes:
+        try:
+            import resvg_py
+        except ImportError as error:
+            raise missing_extra(error, "A PNG", "video") from error
+        return bytes(resvg_py.svg_to_bytes(str(self)))
 
 
 class Replay(Saved):
@@ -54,7 +62,8 @@ class Replay(Saved):
         return self._html
 
     def save(self, path: StrPath) -> None:
-        """Write a page that any browser opens."""
+        """Write an `.html` page that any browser opens."""
+        check_suffix(path, "a replay", (".html", ".htm"))
         head = (
             '<!doctype html><html lang="en"><meta charset="utf-8"><title>Senet</title>'
             '<meta name="viewport" content="width=device-width,initial-scale=1">'
@@ -76,7 +85,7 @@ def board(
     threats: SideLike | bool = False,
     protected: SideLike | bool = False,
     walls: SideLike | bool = False,
-    ranking: Agent | str | Iterable[tuple[Move, float]] | None = None,
+    ranking: Agent | Evaluator | str | Iterable[tuple[Move, float]] | None = None,
 ) -> Picture:
     """Draw a position, or a game as it stands.
 
@@ -91,7 +100,8 @@ def board(
         protected: put a shield by each protected piece.
         walls: draw blockades. These three take one side, or `True` for both.
         ranking: give each move's value for the mover, and an arrow for the best. Takes an
-            `Agent`, a level's name, or what `Agent.rank` returned. Needs a roll.
+            `Agent`, a level's name, a `Network`, a `Table`, or what `Agent.rank` returned. Needs a
+            roll.
     """
     colours = palette.THEMES[theme_of(theme, THEMES)]
     width = check_whole(width, "width", 1, 10_000)
@@ -133,10 +143,12 @@ def board(
 
 
 def _ranked(
-    ranking: Agent | str | Iterable[tuple[Move, float]], position: Position, roll: int
+    ranking: Agent | Evaluator | str | Iterable[tuple[Move, float]], position: Position, roll: int
 ) -> list[tuple[Move, float]]:
     if isinstance(ranking, str):
         ranking = Agent(ranking)
+    elif isinstance(ranking, Evaluator):
+        ranking = Agent(evaluator=ranking)
     if isinstance(ranking, Agent):
         return ranking.rank(position, roll)
     try:

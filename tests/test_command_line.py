@@ -43,6 +43,7 @@ def test_match_with_rule_flags_as_json(command):
         first="throw",
     )
     assert (status, report["wins"], tuple(report["ci95"])) == (0, expected.wins, expected.ci95)
+    assert report["light_win_rate"] == expected.light_win_rate
 
 
 @pytest.mark.parametrize("spelling", ["my_front:bot", "my_front.py:bot"])
@@ -109,6 +110,12 @@ def test_review(command):
     _, out, _ = command("review", RECORD, "--agent", "normal", "--json")
     assert json.loads(out)["totals"]["dark"]["error"] == review.totals[senet.DARK].error
     assert command("review", RECORD, "--all")[1].count("\n") > len(review.plies)
+
+
+def test_review_saves_its_chart(command, tmp_path):
+    assert command("review", RECORD, "--agent", "normal", "--chart", tmp_path / "game.svg")[0] == 0
+    review = senet.review(senet.Game.load(RECORD), "normal")
+    assert (tmp_path / "game.svg").read_text() == review.chart() != review.chart("dark")
 
 
 def test_bench_reports_figures(command):

@@ -138,6 +138,28 @@ def test_a_name_stays_text(name, shown):
     assert [text.text for text in root.iter(f"{SVG}text")] == [shown, shown]
 
 
+def test_a_picture_saves_as_its_suffix_says(tmp_path):
+    with pytest.raises(ValueError, match=r"\.svg or \.png, not as '\.jpg'"):
+        board(MIDDLE_GAME).save(tmp_path / "board.jpg")
+    with pytest.raises(ValueError, match=r"\.html"):
+        senet.Game().replay().save(tmp_path / "game.gif")
+    assert not list(tmp_path.iterdir())
+    pytest.importorskip("resvg_py")
+    board(MIDDLE_GAME, width=360).save(tmp_path / "board.PNG")
+    with pytest.importorskip("PIL.Image").open(tmp_path / "board.PNG") as image:
+        assert (image.format, image.width) == ("PNG", 360)
+
+
+def test_a_network_ranks_as_its_agent_does():
+    network = senet.Network.shipped("standard")
+    ranked = board(MIDDLE_GAME, 1, ranking=network)
+    assert (
+        ranked
+        == board(MIDDLE_GAME, 1, ranking=senet.Agent(evaluator=network))
+        != board(MIDDLE_GAME, 1)
+    )
+
+
 def test_a_picture_saves_and_pickles(tmp_path):
     picture = board(MIDDLE_GAME, names=("Nefertári", "メリト"))
     picture.save(tmp_path / "board.svg")

@@ -17,6 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--worst", type=int, default=5, metavar="N", help="how many moves to list (default: 5)"
     )
+    parser.add_argument("--chart", metavar="FILE", help="save the chart, as .svg or .png")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--all", action="store_true", help="list every ply")
     form.add_argument("--csv", action="store_true", help="print every ply as CSV")
@@ -30,6 +31,8 @@ def run(arguments: argparse.Namespace) -> int:
     if not isinstance(judge, senet.Agent):
         raise ValueError(f"{arguments.agent} is no senet.Agent, so it cannot value moves")
     review = senet.review(senet.Game.load(arguments.file), judge)
+    if arguments.chart is not None:
+        review.chart().save(arguments.chart)
 
     if arguments.csv:
         writer = csv.DictWriter(sys.stdout, senet.ReviewedPly._fields, lineterminator="\n")
