@@ -121,4 +121,6 @@ def call_policy(policy: Policy, observations: bytearray, masks: bytearray) -> ND
 
 
 def policy_actions(answer: Any, count: int) -> NDArray[np.int64]:
+    if isinstance(answer, tuple) and answer and np.ndim(_from_model(answer[0])):
+        raise TypeError("the policy gave a tuple: return the actions alone, as in predict(...)[0]")
     return as_actions(_from_model(answer), count, "the policy's actions")

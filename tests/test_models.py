@@ -190,3 +190,9 @@ def test_an_evaluators_exception_gets_a_note_of_its_lane():
         Agent(evaluator=wary(progress_model, 14)).choose(batch)
     note = f"in lane {batch.roll.tolist().index(5)}"
     assert (caught.value.args, caught.value.__notes__) == (("wary",), [note])
+
+
+def test_a_policy_that_gives_more_than_its_actions_is_told_so():
+    policy = senet.Policy(lambda observations, masks: (masks.argmax(axis=1), None))
+    with pytest.raises(senet.BotError, match="return the actions alone"):
+        senet.match(policy, "easy", games=2)

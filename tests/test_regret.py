@@ -58,7 +58,10 @@ def test_adds_up_the_bots_choices_in_the_games_of_a_match(table):
 
 def test_the_worst_choices_are_different_and_in_order(table):
     worst = senet.regret(rear_piece, table, games=200, seed=1).worst
-    assert len(set(worst)) == 20
+    seen = {
+        (senet.observe([each.position], [each.roll]).tobytes(), int(each.move)) for each in worst
+    }
+    assert len(seen) == 20
     assert [each.loss for each in worst] == sorted((each.loss for each in worst), reverse=True)
     for each in worst:
         assert each.move == rear_piece(each.position, each.roll)

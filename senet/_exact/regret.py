@@ -124,6 +124,12 @@ def regret(
     return Regret._of(fixture, tally)
 
 
+def _as_mover_sees(mistake: Mistake) -> object:
+    position = mistake.position
+    sides = position.light, position.dark
+    return sides[position.turn], sides[position.turn.other], mistake.roll, int(mistake.move)
+
+
 class _Tally:
     def __init__(self, perfect: Agent) -> None:
         self.perfect = perfect
@@ -149,7 +155,7 @@ class _Tally:
         self.squares += given**2
 
     def _keep(self, mistake: Mistake) -> None:
-        if mistake not in self.worst:
+        if _as_mover_sees(mistake) not in map(_as_mover_sees, self.worst):
             self.worst = heapq.nlargest(WORST_KEPT, [*self.worst, mistake], lambda each: each.loss)
 
     def interval(self) -> tuple[float, float]:
