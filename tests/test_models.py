@@ -196,3 +196,13 @@ def test_a_policy_that_gives_more_than_its_actions_is_told_so():
     policy = senet.Policy(lambda observations, masks: (masks.argmax(axis=1), None))
     with pytest.raises(senet.BotError, match="return the actions alone"):
         senet.match(policy, "easy", games=2)
+
+
+def test_an_opponent_that_fails_on_the_first_deal_names_its_lane():
+    def fails_on_5(position, roll):
+        return 99 if roll == 5 else position.legal_moves(roll)[0]
+
+    lane = Batch(64, seed=1).roll.tolist().index(5)
+    assert lane > 0
+    with pytest.raises(BotError, match=f"in lane {lane},"):
+        Batch(64, seed=1, side=senet.DARK, opponent=fails_on_5)

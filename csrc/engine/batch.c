@@ -79,7 +79,8 @@ static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *st
             Status status = player_choose(player, batch->setup.rules, turns + done, size,
                                           batch->actions + done, stop);
             if (status != STATUS_OK) {
-                batch->culprit = *(const Lane *)player->culprit;
+                batch->culprit = *player->culprit;
+                batch->culprit_lane = (size_t)((const Lane *)player->culprit - batch->lanes);
                 return status;
             }
         }

@@ -31,7 +31,8 @@ typedef struct {
     Ending *endings;
 
     /* After a failure. The caller clears `unplayable`. */
-    Lane culprit;    /* the game in which an opponent failed, if one did */
+    Turn culprit; /* the turn at which an opponent failed, if one did */
+    size_t culprit_lane;
     bool unplayable; /* MAX_DEALS games running ended before the caller had a move */
 } Batch;
 

@@ -34,12 +34,12 @@ bool lanes_end(LanesObject *self, Interrupt *interrupt, Status status) {
         bool sure = bot->culprit_is_sure;
         bot->culprit_is_sure = false;
         if (!bot_is_to_blame(bot, interrupt)) continue;
-        const Lane *lane = &self->batch.culprit;
+        const Turn *turn = &self->batch.culprit;
         PyObject *error = take_error();
         raise_instance(
             delegate("senet._batch", "blame", "NONiN", error, bot->object,
-                     position_new(self->rules, lane->turn.position), lane->turn.roll,
-                     sure ? PyLong_FromLong(lane->stream->place.lane) : new_ref(Py_None)));
+                     position_new(self->rules, turn->position), turn->roll,
+                     sure ? PyLong_FromSize_t(self->batch.culprit_lane) : new_ref(Py_None)));
     }
     return false;
 }
