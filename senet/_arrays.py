@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 
     from senet._bots import Policy
 
-FLOAT32, INT64, BOOL = np.dtype(np.float32), np.dtype(np.int64), np.dtype(np.bool_)
+FLOAT32: np.dtype[np.float32] = np.dtype(np.float32)
+INT64: np.dtype[np.int64] = np.dtype(np.int64)
+BOOL: np.dtype[np.bool_] = np.dtype(np.bool_)
 
 
 def features(positions: Iterable[Position]) -> NDArray[np.float32]:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 MAX_OPPONENTS = 10_000
-_OBSERVATION = np.dtype((FLOAT32, OBSERVATION_SIZE))
+_OBSERVATION: np.dtype[Any] = np.dtype((FLOAT32, OBSERVATION_SIZE))
 
 
 @public
@@ -67,7 +67,7 @@ class Batch(Saved):
     autoreset: replace each game as it ends. If not, it stays, and takes only action 0.
 
     `rules`, `first`, `position` and `max_plies` are `Game`'s. A game that would end before the
-    caller's first move is dealt anew. A call that raises leaves every game as it was.
+    caller's first move is dealt anew. A call that fails leaves every game as it was.
     """
 
     _lanes: _core.Lanes

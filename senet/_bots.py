@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeGuard
 
 from senet import _core
 from senet._arrays import action_mask, observe, policy_actions
-from senet._core import Agent, Game, Move, Position
+from senet._core import Agent, Game, Move, Position, Rules
 from senet._errors import BotError, IllegalMoveError, brief, wrong_type
 from senet._pickling import Saved, public
 from senet._setup import RulesLike, Seed
@@ -68,6 +68,7 @@ def play(
     bots = [as_bot(light, "light"), as_bot(dark, "dark")]
     for side, bot in enumerate(bots):
         if is_agent(bot):
+            prepare(bot, game.rules)
             bots[side] = twin(bot, seed=b"%d:%b" % (side, (game.seed or b"")[:1024]))
     while (roll := game.roll) is not None:
         bot = bots[game.turn]
@@ -98,6 +99,11 @@ def is_agent(bot: object) -> TypeGuard[Agent]:
 
 def stays_in_c(bot: object) -> TypeGuard[Agent]:
     return is_agent(bot) and (bot.evaluator is None or isinstance(bot.evaluator, _core.Evaluator))
+
+
+def prepare(agent: Agent, rules: Rules) -> None:
+    """Let the Agent take up these rules, or refuse them, with no search."""
+    Agent.evaluate(agent, Position([], [1], rules=rules))
 
 
 def twin(agent: Agent, seed: bytes) -> Agent:

@@ -82,6 +82,8 @@ def test_its_repr_names_the_network_that_it_borrows_for_custom_rules():
     assert senet.Network.shipped(rules) is senet.Network.shipped("strict")
     agent(senet.Position.start("strict"), 1)
     assert repr(agent) == "Agent('expert')"
+    senet.play(agent, "random", rules=rules, max_plies=2)
+    assert "'strict'" in repr(agent)
 
 
 @pytest.mark.slow

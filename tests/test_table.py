@@ -85,8 +85,8 @@ def test_serves_fewer_pieces_and_the_end_of_a_larger_game(table):
     ("rules", "message"),
     [
         (senet.Rules("kendall", pieces=2), "other rules"),
-        (senet.Rules(pieces=3), "up to 2 pieces"),
-        (senet.Rules(pieces=7), "up to 2 pieces"),
+        (senet.Rules(pieces=3), "pieces=2 or fewer"),
+        (senet.Rules(pieces=7), "pieces=2 or fewer"),
     ],
 )
 def test_refuses_other_rules_and_more_pieces(table, rules, message):
@@ -305,3 +305,10 @@ def test_a_disk_that_fills_up_loses_no_finished_layer(folder, tmp_path, monkeypa
     assert sorted(contents(full)) == ["1-1.layer", "1-2.layer", "2-1.layer", "table.json"]
     senet.solve(RULES, path=full)
     assert contents(full) == contents(folder)
+
+
+def test_play_refuses_a_table_for_other_rules_as_a_match_does():
+    perfect = senet.Agent(evaluator=senet.solve(senet.Rules(pieces=1)))
+    for run in senet.play, senet.match:
+        with pytest.raises(ValueError, match="pieces=1 or fewer, not pieces=5"):
+            run(perfect, "random")

@@ -58,8 +58,7 @@ static bool accepts(EvaluatorObject *object, RulesObject *rules) {
     int pieces = self->rules->rules.pieces;
     return plays_alike(self, rules) &&
            (rules->rules.pieces <= pieces ||
-            fail(PyExc_ValueError,
-                 "%U was made for other rules: up to %d pieces a side, and these have %d",
+            fail(PyExc_ValueError, "%U was made for other rules: pieces=%d or fewer, not pieces=%d",
                  self->name, pieces, rules->rules.pieces));
 }
 

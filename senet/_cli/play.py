@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import senet
-from senet._bots import is_agent, twin
+from senet._bots import is_agent, prepare, twin
 from senet._cli import options
 from senet._core import check_seed, check_side
 from senet._errors import brief
@@ -74,8 +74,8 @@ def run(arguments: argparse.Namespace) -> int:
     bot = _bot(seats.opponent, arguments.seed)
     names = default_names(bot, seats.side)
     rules = options.rules_from(arguments, bot) if game is None else game.rules
-    if is_agent(bot) and isinstance(bot.evaluator, senet.Table):
-        bot.evaluator.evaluate(game.position if game else senet.Position.start(rules))  # or refuses
+    if is_agent(bot):
+        prepare(bot, rules)
     if game is None:
         rolls: list[int] | None = [] if seats.real_sticks else None
         if seats.real_sticks and arguments.first == "throw":
