@@ -85,8 +85,8 @@ def test_serves_fewer_pieces_and_the_end_of_a_larger_game(table):
     ("rules", "message"),
     [
         (senet.Rules("kendall", pieces=2), "other rules"),
-        (senet.Rules(pieces=3), "pieces=2 or fewer"),
-        (senet.Rules(pieces=7), "pieces=2 or fewer"),
+        (senet.Rules(pieces=3), "up to 2 pieces|pieces=2 or fewer"),
+        (senet.Rules(pieces=7), "up to 2 pieces|pieces=2 or fewer"),
     ],
 )
 def test_refuses_other_rules_and_more_pieces(table, rules, message):
