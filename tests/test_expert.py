@@ -95,9 +95,8 @@ def test_it_beats_hard(rules):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", [name for name in senet.RULE_SETS if name != "strict"])
+@pytest.mark.parametrize("name", senet.RULE_SETS)
 def test_it_gives_little_away_against_a_table(name):
-    """Not yet so under `strict`: docs/networks.md says why."""
     table = senet.solve(senet.Rules(name, pieces=2))
     assert senet.regret("expert", table, games=300, seed=1).per_game < 0.005
 
