@@ -181,7 +181,7 @@ def test_a_table_brings_its_rules_and_the_printed_command_goes_on(play, saves):
     table = senet.solve(senet.Rules("kendall", pieces=1), path="my table")
     assert "other rules" in play("--opponent", "my table", "--pieces", 2, status=2)
     assert not saves.exists()
-    shown = play("--opponent", "my table", typed=["", "quit"])
+    shown = play("--opponent", "my table", "--seed", 1, typed=["", "quit"])
     assert latest(saves).rules == table.rules
     plies = len(latest(saves).history)
     play(*shlex.split(shown.rpartition("To go on: senet play")[2]), typed=[""])
