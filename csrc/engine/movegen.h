@@ -80,7 +80,7 @@ INLINE Houses landing_within(Board board, Houses piece, int step, Houses drowns,
 
 /* The house, as a set, where `piece` ends; empty if it bears off, or if `piece` is empty. */
 INLINE Houses landing(const Rules *rules, Board board, Houses piece, int step) {
-    Roll forward = step > 0 ? step : NO_ROLL;
+    Roll forward = (unsigned)step <= MAX_ROLL ? step : NO_ROLL;
     Houses drowns = rules->drowns[forward], exits = rules->exits[forward];
     if (UNLIKELY(piece & (drowns | exits)))
         return landing_within(board, piece, step, drowns, exits);
