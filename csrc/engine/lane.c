@@ -53,7 +53,7 @@ typedef struct {
 } Columns;
 
 /* Three loops over columns, so that the middle one, which has the rules, is vectorised. */
-INLINE void play_group(const Setup *setup, Turn *const *lanes, size_t count,
+INLINE void play_group(Kernel kernel, const Setup *setup, Turn *const *lanes, size_t count,
                        const uint8_t *actions) {
     const Rules *rules = setup->rules;
     Columns group;
@@ -67,13 +67,11 @@ INLINE void play_group(const Setup *setup, Turn *const *lanes, size_t count,
         Board board = {group.mine[i], group.theirs[i]};
         Houses piece = piece_of(group.actions[i]);
         int step = group.steps[i];
-        Houses target = landing_within(board, piece, step, by_roll(rules->drowns, step),
-                                       by_roll(rules->exits, step));
+        Houses target = landing_in_loop(kernel, rules, board, piece, step);
         Position after = position_moved(rules, (Position){board, LIGHT}, piece, target, step);
 
         Roll roll = roll_of_faces(group.faces[i]);
-        Options options = options_within(rules, after.board, roll, by_roll(rules->walks, roll),
-                                         by_roll(rules->drowns, roll), by_roll(rules->exits, roll));
+        Options options = options_in_loop(kernel, rules, after.board, roll);
         group.mine[i] = after.board.mine, group.theirs[i] = after.board.theirs;
         group.handovers[i] = (int)after.turn, group.rolls[i] = roll;
         group.sources[i] = options.sources, group.steps[i] = options.step;
@@ -94,8 +92,8 @@ INLINE void lanes_play_body(Kernel kernel, const Setup *setup, Turn *const *lane
     const Rules rules = *setup->rules;
     const Setup local = {.rules = &rules, .max_plies = setup->max_plies};
     for (size_t done = 0; done < count; done += GROUP_SIZE)
-        play_group(&local, lanes + done, count - done < GROUP_SIZE ? count - done : GROUP_SIZE,
-                   actions + done);
+        play_group(kernel, &local, lanes + done,
+                   count - done < GROUP_SIZE ? count - done : GROUP_SIZE, actions + done);
 }
 
 DISPATCHED(void, lanes_play,

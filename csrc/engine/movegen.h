@@ -2,6 +2,7 @@
 #ifndef SENET_MOVEGEN_H
 #define SENET_MOVEGEN_H
 
+#include "cpu.h"
 #include "rules.h"
 
 /* What the side to throw may do with one roll. */
@@ -85,6 +86,21 @@ INLINE Houses landing(const Rules *rules, Board board, Houses piece, int step) {
     if (UNLIKELY(piece & (drowns | exits)))
         return landing_within(board, piece, step, drowns, exits);
     return piece << (step & 31) | piece >> (-step & 31); /* the same, in one rotation */
+}
+
+/* legal_options and landing, for a loop over many boards. With AVX2 they take the steps that
+ * vectorise; a portable loop may well be scalar, and then those steps cost more than look-ups. */
+INLINE Options options_in_loop(Kernel kernel, const Rules *rules, Board board, Roll roll) {
+    if (kernel < KERNEL_AVX2) return legal_options(rules, board, roll);
+    return options_within(rules, board, roll, by_roll(rules->walks, roll),
+                          by_roll(rules->drowns, roll), by_roll(rules->exits, roll));
+}
+
+INLINE Houses landing_in_loop(Kernel kernel, const Rules *rules, Board board, Houses piece,
+                              int step) {
+    if (kernel < KERNEL_AVX2) return landing(rules, board, piece, step);
+    return landing_within(board, piece, step, by_roll(rules->drowns, step),
+                          by_roll(rules->exits, step));
 }
 
 /* The board, still as the mover sees it, once `piece` has gone to its landing. */

@@ -73,11 +73,7 @@ INLINE void make_moves_body(Kernel kernel, const Rules *shared, const Level *lev
     const Level local = *level;
     for (size_t i = 0; i < local.size; i++) {
         Houses piece = rear_only(local.sources[i]);
-        int step = local.steps[i];
-        Houses target = kernel >= KERNEL_AVX2 /* else the loop may well be scalar */
-                            ? landing_within(boards[i], piece, step, by_roll(rules.drowns, step),
-                                             by_roll(rules.exits, step))
-                            : landing(&rules, boards[i], piece, step);
+        Houses target = landing_in_loop(kernel, &rules, boards[i], piece, local.steps[i]);
         Board child = board_moved(boards[i], piece, target);
         Houses exchange = houses_if(local.links[i] & 1, child.mine ^ child.theirs);
         boards[i] = (Board){child.mine ^ exchange, child.theirs ^ exchange};
