@@ -57,11 +57,16 @@ def has_rule_flags(arguments: argparse.Namespace) -> bool:
     return any(getattr(arguments, name) is not None for name in ("rules", *FIELDS))
 
 
-def rules_from(arguments: argparse.Namespace, *bots: object) -> senet.Rules:
-    """The rules that the flags name. Without flags, a table among `bots` brings its own."""
-    for bot in () if has_rule_flags(arguments) else bots:
-        if isinstance(bot, senet.Agent) and isinstance(bot.evaluator, senet.Table):
-            return bot.evaluator.rules
+def rules_from(arguments: argparse.Namespace, *players: object) -> senet.Rules:
+    """The rules that the flags name. Without flags, a table among `players` brings its own.
+
+    An Agent stands for its evaluator.
+    """
+    if not has_rule_flags(arguments):
+        for player in players:
+            table = player.evaluator if isinstance(player, senet.Agent) else player
+            if isinstance(table, senet.Table):
+                return table.rules
     given = {field: value for field in FIELDS if (value := getattr(arguments, field)) is not None}
     changes = {field: read_field(field, str(value).lower()) for field, value in given.items()}
     return senet.Rules(None if arguments.rules is None else arguments.rules.lower(), **changes)

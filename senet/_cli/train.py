@@ -47,9 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     options.take_set_argument(arguments, "The network's file is given as --out FILE")
     table = None if arguments.table is None else senet.Table.load(arguments.table)
-    rules = options.rules_from(arguments)
-    if table and not options.has_rule_flags(arguments):
-        rules = table.rules
+    rules = options.rules_from(arguments, table)
     start = arguments.start if arguments.start in STARTS else senet.Network.load(arguments.start)
     _check_out(arguments.out, arguments.checkpoint)
 
