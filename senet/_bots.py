@@ -92,6 +92,17 @@ def as_bot(bot: BotLike, what: str) -> Bot:
     return bot
 
 
+def as_judge(agent: Agent | str | _core.Evaluator | None) -> Agent:
+    """What values moves: an Agent, a level, a Network or a Table."""
+    if agent is None or isinstance(agent, str):
+        return Agent(agent)
+    if isinstance(agent, _core.Evaluator):
+        return Agent(evaluator=agent)
+    if not isinstance(agent, Agent):
+        raise wrong_type("agent", "an Agent, a level's name, a Network or a Table", agent)
+    return agent
+
+
 def is_agent(bot: object) -> TypeGuard[Agent]:
     """Whether the bot plays as an Agent does: a subclass may have its own `__call__`."""
     return isinstance(bot, Agent) and type(bot).__call__ is Agent.__call__
@@ -103,6 +114,7 @@ def stays_in_c(bot: object) -> TypeGuard[Agent]:
 
 def prepare(agent: Agent, rules: Rules) -> None:
     """Let the Agent take up these rules, or refuse them, with no search."""
+    # A finished game is valued without a look at the board.
     Agent.evaluate(agent, Position([], [1], rules=rules))
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from senet import _core
+from senet._bots import as_judge
 from senet._core import Agent, Game, Move, Position
 from senet._errors import wrong_type
 from senet._pickling import Saved, public
@@ -140,7 +141,7 @@ def review(
     """
     if not isinstance(game, Game):
         raise wrong_type("game", "a senet.Game (Game.load reads a record)", game)
-    game, judge = game.copy(), _as_judge(agent)
+    game, judge = game.copy(), as_judge(agent)
     position, history = game.start, game.history
     start_value = light_value = _for(position.turn, judge.evaluate(position))
     plies = []
@@ -157,16 +158,6 @@ def review(
             position = position.after(move)
             bar.update(number)
     return Review._of(game, start_value, plies)
-
-
-def _as_judge(agent: Agent | str | _core.Evaluator | None) -> Agent:
-    if agent is None or isinstance(agent, str):
-        return Agent(agent)
-    if isinstance(agent, _core.Evaluator):
-        return Agent(evaluator=agent)
-    if not isinstance(agent, Agent):
-        raise wrong_type("agent", "an Agent, a level's name, a Network or a Table", agent)
-    return agent
 
 
 def _for(side: Side, value: float) -> float:

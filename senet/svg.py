@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
+from senet._bots import as_judge
 from senet._core import Agent, Evaluator, Game, Move, Position, check_flag, check_roll, check_whole
 from senet._drawing import layout, palette
 from senet._drawing.options import THEMES, names_of, sides_of, theme_of
@@ -145,12 +146,8 @@ def board(
 def _ranked(
     ranking: Agent | Evaluator | str | Iterable[tuple[Move, float]], position: Position, roll: int
 ) -> list[tuple[Move, float]]:
-    if isinstance(ranking, str):
-        ranking = Agent(ranking)
-    elif isinstance(ranking, Evaluator):
-        ranking = Agent(evaluator=ranking)
-    if isinstance(ranking, Agent):
-        return ranking.rank(position, roll)
+    if isinstance(ranking, Agent | Evaluator | str):
+        return as_judge(ranking).rank(position, roll)
     try:
         ranked = [(move, float(value)) for move, value in ranking]
     except (TypeError, ValueError, OverflowError):
