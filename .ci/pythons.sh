@@ -1,4 +1,4 @@
-# The binding's tests with the oldest NumPy, and on the newest Python, plain and free-threaded.
+# The tests with the oldest NumPy, and on conda-forge's newest Python, plain and free-threaded.
 source .ci/common.sh
 command -v micromamba >/dev/null || {
     echo "This step needs micromamba, from conda-forge: https://mamba.readthedocs.io" >&2
@@ -10,7 +10,7 @@ try() (
     enter_copy "$1-source"
     "$python" -m pip install -q -e ".[test]" "${@:2}"
     "$python" -c 'import numpy, senet, sys; print("---", sys.version, "with NumPy", numpy.__version__)'
-    "$python" -m pytest -q tests/test_{arrays,batch,docs,game,models,network,pickles,robustness}.py
+    "$python" -m pytest -q
 )
 
 python -m venv "$SENET_CI_DIR/oldest"

@@ -96,8 +96,9 @@ def test_it_beats_hard(rules):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", senet.RULE_SETS)
-def test_it_gives_little_away_against_a_table(name):
-    table = senet.solve(senet.Rules(name, pieces=2))
+@pytest.mark.parametrize("pieces", [2, 3])
+def test_it_gives_little_away_against_a_table(name, pieces):
+    table = senet.solve(senet.Rules(name, pieces=pieces))
     assert senet.regret("expert", table, games=300, seed=1).per_game < 0.005
 
 

@@ -82,19 +82,19 @@ def test_serves_fewer_pieces_and_the_end_of_a_larger_game(table):
 
 
 @pytest.mark.parametrize(
-    ("rules", "message"),
+    ("rules", "of_the_position", "of_the_rules"),
     [
-        (senet.Rules("kendall", pieces=2), "other rules"),
-        (senet.Rules(pieces=3), "up to 2 pieces|pieces=2 or fewer"),
-        (senet.Rules(pieces=7), "up to 2 pieces|pieces=2 or fewer"),
+        (senet.Rules("kendall", pieces=2), "other rules", "other rules"),
+        (senet.Rules(pieces=3), "up to 2 pieces", "pieces=2 or fewer, not pieces=3"),
+        (senet.Rules(pieces=7), "up to 2 pieces", "pieces=2 or fewer, not pieces=7"),
     ],
 )
-def test_refuses_other_rules_and_more_pieces(table, rules, message):
+def test_refuses_other_rules_and_more_pieces(table, rules, of_the_position, of_the_rules):
     position, perfect = senet.Position.start(rules), senet.Agent(evaluator=table)
-    for call in (
-        lambda: table.evaluate(position),
-        lambda: perfect(position, 1),
-        lambda: senet.match(perfect, "random", rules=rules),
+    for call, message in (
+        (lambda: table.evaluate(position), of_the_position),
+        (lambda: perfect(position, 1), of_the_rules),
+        (lambda: senet.match(perfect, "random", rules=rules), of_the_rules),
     ):
         with pytest.raises(ValueError, match=message):
             call()
