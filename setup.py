@@ -33,7 +33,7 @@ def sodium_under(prefix: str) -> list[str] | None:
 
 
 def sodium_link_args() -> list[str]:
-    """Only the library is needed: csrc/engine/sodium_api.h stands in for its headers."""
+    """Only the library is needed: csrc/engine/base/crypto.h stands in for its headers."""
     if prefix := os.environ.get("SODIUM_PREFIX"):
         if args := sodium_under(prefix):
             return args
@@ -65,8 +65,8 @@ setup(
     ext_modules=[
         Extension(
             "senet._core",
-            sources("*/*.c"),
-            depends=sources("*/*.h"),
+            sources("**/*.c"),
+            depends=sources("**/*.h"),
             include_dirs=["csrc"],
             libraries=["m"],
             define_macros=[("Py_LIMITED_API", "0x030B0000")] if ABI3 else [],

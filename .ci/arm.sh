@@ -17,10 +17,10 @@ apt-get "${options[@]}" install -y --download-only --no-install-recommends \
 for package in "$apt"/archives/*.deb; do dpkg -x "$package" "$root"; done
 version=$(readlink "$root/usr/bin/python3" | sed s/python//)
 pip install -q --upgrade --target "$root/site" --only-binary :all: --python-version "$version" \
-    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy tqdm pytest hypothesis
+    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy tqdm filelock platformdirs psutil pytest hypothesis
 
 enter_copy arm
 aarch64-linux-gnu-gcc -std=c11 -O3 -ffp-contract=off -shared -fPIC -DPy_LIMITED_API=0x030B0000 \
-    -Icsrc -I"$root/usr/include/python$version" -idirafter "$root/usr/include" csrc/*/*.c \
+    -Icsrc -I"$root/usr/include/python$version" -idirafter "$root/usr/include" csrc/**/*.c \
     "$root"/usr/lib/aarch64-linux-gnu/libsodium.so.23 -lm -o senet/_core.abi3.so
 PYTHONPATH=$PWD:$root/site qemu-aarch64 -L "$root" "$root/usr/bin/python3" -m pytest -q -m pinned

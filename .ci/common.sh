@@ -1,4 +1,5 @@
 # What the steps share.
+shopt -s globstar
 
 # Installs the named Debian packages, unless they are all there.
 need_packages() {

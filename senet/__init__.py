@@ -8,10 +8,9 @@ True
 
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
-from senet import sticks
-from senet._arrays import action_mask, features, observe
-from senet._batch import Afterstates, Batch, Step
-from senet._bots import Bot, Policy, play
+from senet import _aliases, sticks  # noqa: F401 (it registers itself)
+from senet._base.errors import BotError, IllegalMoveError, NoSuchGameError, RecordError
+from senet._base.side import DARK, LIGHT, Side
 from senet._core import (
     ACTION_COUNT,
     FEATURE_SIZE,
@@ -26,9 +25,10 @@ from senet._core import (
     Rules,
     Sticks,
 )
-from senet._errors import BotError, IllegalMoveError, RecordError
-from senet._network import Network
-from senet._side import DARK, LIGHT, Side
+from senet._play.arrays import action_mask, features, observe
+from senet._play.batch import Afterstates, Batch, Step
+from senet._play.bots import Bot, Policy, play
+from senet._play.network import Network
 
 __version__ = "0.1.0"
 
@@ -52,6 +52,7 @@ __all__ = [
     "Mistake",
     "Move",
     "Network",
+    "NoSuchGameError",
     "Policy",
     "Position",
     "RecordError",
@@ -83,32 +84,32 @@ if _TYPE_CHECKING:
     from senet import svg as svg
     from senet import training
     from senet import widget as widget
-    from senet._exact.regret import Mistake, Regret, regret
     from senet._exact.solving import solve
     from senet._exact.table import Table
-    from senet._match import match
-    from senet._match_result import MatchResult
-    from senet._perft import perft
-    from senet._review import Review, ReviewedPly, ReviewTotals, review
-    from senet._tournament import Tournament, tournament
+    from senet._judging.regret import Mistake, Regret, regret
+    from senet._judging.review import Review, ReviewedPly, ReviewTotals, review
+    from senet._matches.match import match
+    from senet._matches.result import MatchResult
+    from senet._matches.tournament import Tournament, tournament
+    from senet._play.perft import perft
 else:
     # What is imported when it is first named, so that `import senet` stays quick.
     _MODULES = ("envs", "svg", "training", "widget")
     _HOMES = {
-        "Mistake": "senet._exact.regret",
-        "Regret": "senet._exact.regret",
-        "regret": "senet._exact.regret",
+        "Mistake": "senet._judging.regret",
+        "Regret": "senet._judging.regret",
+        "regret": "senet._judging.regret",
         "solve": "senet._exact.solving",
         "Table": "senet._exact.table",
-        "match": "senet._match",
-        "MatchResult": "senet._match_result",
-        "perft": "senet._perft",
-        "Review": "senet._review",
-        "ReviewedPly": "senet._review",
-        "ReviewTotals": "senet._review",
-        "review": "senet._review",
-        "Tournament": "senet._tournament",
-        "tournament": "senet._tournament",
+        "match": "senet._matches.match",
+        "MatchResult": "senet._matches.result",
+        "perft": "senet._play.perft",
+        "Review": "senet._judging.review",
+        "ReviewedPly": "senet._judging.review",
+        "ReviewTotals": "senet._judging.review",
+        "review": "senet._judging.review",
+        "Tournament": "senet._matches.tournament",
+        "tournament": "senet._matches.tournament",
     }
 
     def __getattr__(name: str) -> object:

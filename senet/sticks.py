@@ -6,8 +6,8 @@ A *throw* is the number of light faces, 0 to 4. A *roll* is its worth in houses,
 from collections.abc import Sequence
 
 from senet import _core
-from senet._errors import wrong_type
-from senet._setup import Seed
+from senet._base.errors import wrong_type
+from senet._base.setup import Seed
 
 __all__ = ["extra_throw", "light_of", "roll_for", "roll_of", "throw_for"]
 

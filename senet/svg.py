@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import Self
 
-from senet._bots import as_judge
+from senet._base.errors import missing_extra, wrong_type
+from senet._base.files import StrPath, check_suffix, write_atomically
+from senet._base.pickling import Saved
+from senet._base.side import SideLike
 from senet._core import Agent, Evaluator, Game, Move, Position, check_flag, check_roll, check_whole
 from senet._drawing import layout, palette
 from senet._drawing.options import THEMES, names_of, sides_of, theme_of
 from senet._drawing.scene import Scene, faces_for, led_to
-from senet._errors import missing_extra, wrong_type
-from senet._files import StrPath, check_suffix, write_atomically
-from senet._pickling import Saved
-from senet._side import SideLike
+from senet._play.bots import as_judge
 
 __all__ = ["Picture", "Replay", "board"]
 

@@ -1,14 +1,21 @@
-#include "agent_life.h"
+#include "py/bots/agent_life.h"
 
-#include "convert.h"
-#include "delegate.h"
-#include "engine/batch.h"
-#include "engine/cpu.h"
-#include "engine/encode.h"
-#include "engine/index.h"
-#include "engine/match.h"
-#include "engine/network.h"
-#include "errors.h"
+#include "engine/base/cpu.h"
+#include "engine/game/encode.h"
+#include "engine/net/network.h"
+#include "engine/play/batch.h"
+#include "engine/play/match.h"
+#include "engine/solve/index.h"
+#include "py/support/convert.h"
+#include "py/support/delegate.h"
+#include "py/support/errors.h"
+
+extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec, evaluator_spec,
+    agent_spec, lanes_spec, solver_spec, lookup_spec, net_spec;
+
+/* The module's functions, by the file that has them. */
+extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
+    array_functions[], match_functions[], image_functions[], net_functions[], training_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -42,7 +49,7 @@ static const struct {
     {"MAX_LANES", MAX_LANES},
     {"MAX_DEPTH", MAX_DEPTH},
     {"LOG_ROLL_SHIFT", LOG_ROLL_SHIFT},
-    {"LOG_NO_ACTION", LOG_NO_ACTION},
+    {"LOG_NO_ACTION", NO_ACTION},
     {"SAVED_LANE_SIZE", sizeof(SavedLane)},
     {"HEURISTIC_TERMS", TERM_COUNT},
     {"HEURISTIC_SCALE", HEURISTIC_SCALE},
@@ -55,18 +62,6 @@ static const struct {
     {"DENSE_ONE", DENSE_ONE},
     {NULL, 0},
 };
-
-static PyModuleDef definition;
-
-State *state_of(PyTypeObject *type) {
-    for (;; type = PyType_GetSlot(type, Py_tp_base)) {
-        /* Classes made in Python are never immutable, and have no module to ask. */
-        if (!(PyType_GetFlags(type) & Py_TPFLAGS_IMMUTABLETYPE)) continue;
-        PyObject *module = PyType_GetModule(type);
-        if (module && PyModule_GetDef(module) == &definition) return PyModule_GetState(module);
-        PyErr_Clear();
-    }
-}
 
 static PyObject *kernel(PyObject *module, PyObject *unused) {
     return PyUnicode_FromString(KERNEL_NAMES[cpu_kernel()]);
@@ -102,16 +97,16 @@ static bool add_types(State *state) {
 static PyObject *rule_sets_new(State *state) {
     PyObject *sets = PyTuple_New(RULE_SET_COUNT);
     for (int i = 0; sets && i < RULE_SET_COUNT; i++) {
-        PyObject *rules = (PyObject *)rules_new(state, RULE_SETS[i].fields);
+        PyObject *rules = (PyObject *)rules_new(state, rule_set_fields(i));
         if (!rules || PyTuple_SetItem(sets, i, rules) < 0) Py_CLEAR(sets);
     }
     return sets;
 }
 
-static bool add_words(PyObject *module, const char *name, const char *const *words, int count) {
-    PyObject *tuple = words_new(words, count);
-    bool ok = PyModule_AddObjectRef(module, name, tuple) == 0;
-    Py_XDECREF(tuple);
+/* Takes over `object`, which is NULL if making it failed. */
+static bool add(PyObject *module, const char *name, PyObject *object) {
+    bool ok = PyModule_AddObjectRef(module, name, object) == 0;
+    Py_XDECREF(object);
     return ok;
 }
 
@@ -122,38 +117,26 @@ static bool add_names(PyObject *module) {
         if (PyModule_AddIntConstant(module, CONSTANTS[i].name, CONSTANTS[i].value) < 0)
             return false;
     const char *sets[RULE_SET_COUNT];
-    for (int i = 0; i < RULE_SET_COUNT; i++) sets[i] = RULE_SETS[i].name;
-    return add_words(module, "RULE_SETS", sets, RULE_SET_COUNT) &&
-           add_words(module, "LEVELS", LEVEL_NAMES, LEVEL_COUNT) &&
-           add_words(module, "KERNELS", KERNEL_NAMES, (int)cpu_best_kernel() + 1);
+    for (int i = 0; i < RULE_SET_COUNT; i++) sets[i] = rule_set_name(i);
+    return add(module, "FIELDS", fields_new()) &&
+           add(module, "RULE_SETS", words_new(sets, RULE_SET_COUNT)) &&
+           add(module, "LEVELS", words_new(LEVEL_NAMES, LEVEL_COUNT)) &&
+           add(module, "KERNELS", words_new(KERNEL_NAMES, (int)cpu_best_kernel() + 1));
 }
 
 static int module_exec(PyObject *module) {
     State *state = PyModule_GetState(module);
     state->module = module;
-    heuristic_init(&state->normal, &NORMAL_WEIGHTS);
-    heuristic_init(&state->hard, &HARD_WEIGHTS);
+    baselines_init(&state->baselines);
+    rules_prepare();
     bool ok =
         (sodium_init() >= 0 || fail(PyExc_ImportError, "libsodium could not be initialised")) &&
         choose_kernel(module) && add_types(state) && add_names(module) &&
         (state->kept[KEPT_RULE_SETS] = rule_sets_new(state)) &&
         (state->kept[KEPT_MOVES] = all_moves_new(state)) &&
-        (state->kept[KEPT_SIDES] = lookup("senet._side", "SIDES")) &&
-        (state->kept[KEPT_NUMPY_BOOL] = lookup("numpy", "bool_"));
+        (state->kept[KEPT_SIDES] = lookup("SIDES")) &&
+        (state->kept[KEPT_NUMPY_BOOL] = lookup("bool_"));
     return ok ? 0 : -1;
-}
-
-static int module_traverse(PyObject *module, visitproc visit, void *arg) {
-    State *state = PyModule_GetState(module);
-    for (int i = 0; i < TYPE_COUNT; i++) Py_VISIT(state->types[i]);
-    for (int i = 0; i < KEPT_COUNT; i++) Py_VISIT(state->kept[i]);
-    return 0;
-}
-
-static void module_free(void *module) {
-    State *state = PyModule_GetState(module);
-    for (int i = 0; i < KEPT_COUNT; i++) Py_CLEAR(state->kept[i]);
-    for (int i = 0; i < TYPE_COUNT; i++) Py_CLEAR(state->types[i]);
 }
 
 static PyMethodDef functions[] = {
@@ -179,8 +162,8 @@ static PyModuleDef definition = {
     .m_size = sizeof(State),
     .m_methods = functions,
     .m_slots = slots,
-    .m_traverse = module_traverse,
-    .m_free = module_free,
+    .m_traverse = state_traverse,
+    .m_free = state_free,
 };
 
 PyMODINIT_FUNC PyInit__core(void) { return PyModuleDef_Init(&definition); }

@@ -7,7 +7,7 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from browser import chromium, jupyter_lab, until
+from support.browser import chromium, jupyter_lab, until
 
 # From the click until the kernel's answer is in the page, and the next frame is drawn.
 CLICKS = """

@@ -4,8 +4,9 @@
 
 A source is a table's folder, or a gzipped CSV file of every real choice in some games of perfect
 play: game, position, roll, and `origin:value` for each legal move, for the mover. Two games in
-three are fitted to, and the figures are from the third. The weights in csrc/engine/heuristic.c came
-from 300 games of each of those two sets; tests/data has 50 of them. Other games give other weights.
+three are fitted to, and the figures are from the third. The weights in
+csrc/engine/search/heuristic.c came from 300 games of each of those two sets; tests/data has 50 of
+them. Other games give other weights.
 """
 
 import argparse

@@ -6,8 +6,18 @@ import math
 import platform
 
 import senet
-from senet import _bench, _core
-from senet._errors import unknown
+from senet import _core
+from senet._base.errors import unknown
+from senet._cli.benchmarks import engine, envs
+
+SECTIONS = {
+    "engine": engine.matches,
+    "batch": engine.batches,
+    "expert": engine.expert,
+    "envs": envs.measure,
+    "solver": engine.solver,
+    "drawing": engine.drawing,
+}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -15,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "sections",
         nargs="*",
         metavar="SECTION",
-        help=f"{', '.join(_bench.SECTIONS)} (default: all)",
+        help=f"{', '.join(SECTIONS)} (default: all)",
     )
     parser.add_argument(
         "--seconds", type=float, default=0.5, help="time for each measurement (default: 0.5)"
@@ -25,8 +35,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     for section in arguments.sections:
-        if section not in _bench.SECTIONS:
-            raise ValueError(unknown("section", section, _bench.SECTIONS))
+        if section not in SECTIONS:
+            raise ValueError(unknown("section", section, list(SECTIONS)))
     if not 0 < arguments.seconds <= 600:
         raise ValueError("--seconds must be above 0 and at most 600")
 
@@ -38,10 +48,10 @@ def run(arguments: argparse.Namespace) -> int:
     }
     if not arguments.json:
         print(", ".join(f"{name} {value}" for name, value in report.items()))
-    for section in arguments.sections or _bench.SECTIONS:
+    for section in arguments.sections or SECTIONS:
         if not arguments.json:
             print(f"\n{section}")
-        for figure in _bench.measure(section, arguments.seconds):
+        for figure in SECTIONS[section](arguments.seconds):
             report[figure.key] = figure.value
             if not arguments.json:
                 print(f"  {figure.label:<62} {_shown(figure.value):>11} {figure.unit}", flush=True)

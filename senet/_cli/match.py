@@ -11,7 +11,7 @@ import time
 import senet
 from senet._cli import options
 from senet._core import DEFAULT_MAX_PLIES
-from senet._records import rules_text
+from senet._records.rules_text import rules_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

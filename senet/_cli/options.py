@@ -8,22 +8,13 @@ import sys
 from types import ModuleType
 
 import senet
-from senet._errors import brief, unknown
-from senet._rules_text import FIELDS, read_field
+from senet._base.errors import brief, unknown
+from senet._records.rules_text import FIELDS, Field, read_field
 
 BOT_HELP = (
     f"a level ({', '.join(senet.LEVELS)}), a table's folder or a network's file, any of them with"
     " :DEPTH, or a Python bot as module:function"
 )
-
-METAVARS = {
-    "pieces": "1-7",
-    "blockade": "0|2|3",
-    "safe": "HOUSE,...|none",
-    "overshoot": "forbidden|water",
-    "end_houses": "wait|advance",
-    "exit_30": "exact|any",
-}
 
 
 def add_rule_flags(parser: argparse.ArgumentParser) -> None:
@@ -32,12 +23,19 @@ def add_rule_flags(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--rules", metavar="SET", help=f"{', '.join(senet.RULE_SETS)} (default: the first)"
     )
-    for field in FIELDS:
-        flag, about = f"--{field.replace('_', '-')}", getattr(senet.Rules, field).__doc__
-        if field in METAVARS:
-            group.add_argument(flag, metavar=METAVARS[field], help=about)
+    for field in FIELDS.values():
+        flag = f"--{field.name.replace('_', '-')}"
+        if field.kind == "flag":
+            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=field.help)
         else:
-            group.add_argument(flag, action=argparse.BooleanOptionalAction, help=about)
+            group.add_argument(flag, metavar=_metavar(field), help=field.help)
+
+
+def _metavar(field: Field) -> str:
+    values = [str(value) for value, _ in field.choices]
+    if field.kind == "count":
+        return f"{values[0]}-{values[-1]}"
+    return "HOUSE,...|none" if field.kind == "houses" else "|".join(values)
 
 
 def add_set_argument(parser: argparse.ArgumentParser) -> None:

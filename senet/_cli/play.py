@@ -6,20 +6,21 @@ It is saved after every move. Type help at the prompt for the commands.
 import argparse
 import contextlib
 import io
+import os
 import sys
 from dataclasses import replace
 from pathlib import Path
 
 import senet
-from senet._bots import is_agent, prepare, twin
+from senet._base.errors import brief, missing_extra
 from senet._cli import options
 from senet._core import check_seed, check_side
-from senet._errors import brief
-from senet._sitting import Sitting, default_names
+from senet._play.bots import is_agent, prepare, twin
 from senet._terminal import saves
 from senet._terminal.dialogue import Dialogue, opening_throws
 from senet._terminal.saves import HUMAN
-from senet._terminal.screen import open_screen
+from senet._terminal.screen import Screen
+from senet._views.sitting import Sitting, default_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -64,7 +65,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.real_sticks and arguments.seed is not None:
         raise ValueError("real sticks take no --seed")
 
-    screen = open_screen()
+    screen = _open_screen()
     if arguments.saved is None:
         save, seats = saves.Save(saves.fresh_path()), _seats(arguments, saves.Seats())
         game = None
@@ -89,6 +90,18 @@ def run(arguments: argparse.Namespace) -> int:
         save.write(game, seats)
     sitting = Sitting(game, bot, seats.side, names)
     return Dialogue(sitting, seats, save, screen, arguments.play_forced).run()
+
+
+def _open_screen() -> Screen:
+    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
+    if is_plain or not sys.stdout.isatty() or sys.stdout.encoding.lower() != "utf-8":
+        return Screen()
+    try:
+        from senet._terminal.colour import ColourScreen
+    except ImportError as error:
+        print(missing_extra(error, "A board in colour", "terminal"))
+        return Screen()
+    return ColourScreen()
 
 
 def _seats(arguments: argparse.Namespace, seats: saves.Seats) -> saves.Seats:

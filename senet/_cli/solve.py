@@ -13,7 +13,7 @@ import senet
 from senet._cli import options
 from senet._exact.layers import Layer
 from senet._exact.solving import Job
-from senet._records import rules_text
+from senet._records.rules_text import rules_text
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -9,9 +9,9 @@ import sys
 import time
 
 import senet
+from senet._base.files import check_path
 from senet._cli import options
-from senet._files import check_path
-from senet._records import rules_text
+from senet._records.rules_text import rules_text
 from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STARTS
 
 

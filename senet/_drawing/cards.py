@@ -1,12 +1,10 @@
 """Results as HTML tables. They take the page's own ink, so they suit any theme."""
 
+import base64
 from collections.abc import Iterable, Sequence
 
 from senet._drawing.lettering import SERIF, escape, shorten
 from senet._drawing.palette import CARNELIAN, GOLD, LAPIS, TURQUOISE
-from senet._match_result import MatchResult
-from senet._records import rules_text
-from senet._tournament import Tournament
 
 _RULE = "1px solid rgba(185,140,44,.45)"
 _BLOCKS = ",".join(
@@ -32,6 +30,14 @@ def heading(words: str) -> str:
 
 def note(words: str) -> str:
     return f'<div style="margin:8px 6px 0;font-size:13px;opacity:.75">{escape(words)}</div>'
+
+
+def image(svg: str, words: str) -> str:
+    """As an image, a picture outlives the cleaning that an untrusted notebook's HTML gets."""
+    return (
+        f'<img src="data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}" '
+        f'style="display:block;max-width:100%" alt="{escape(words)}">'
+    )
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str | tuple[str, str]]]) -> str:
@@ -60,44 +66,9 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str | tuple[str, str]]
     )
 
 
-def _rate(rate: float) -> tuple[str, str]:
+def rate_cell(rate: float) -> tuple[str, str]:
     """Turquoise above a half and carnelian below, stronger the farther from it."""
     return (
         f"{rate:.1%}",
         f"{TURQUOISE if rate > 0.5 else CARNELIAN}{round(280 * abs(rate - 0.5)):02x}",
-    )
-
-
-def match(result: MatchResult) -> str:
-    (a, b), (low, high) = result.names, result.ci95
-    sides = (
-        (a, result.wins, result.win_rate, low, high),
-        (b, result.losses, 1 - result.win_rate, 1 - high, 1 - low),
-    )
-    rows = [
-        (name, f"{wins:,}", _rate(rate), f"{least:.1%} to {most:.1%}")
-        for name, wins, rate, least, most in sides
-    ]
-    drawn = f", {result.draws:,} drawn" if result.draws else ""
-    return card(
-        heading(f"{shorten(a, 40)} against {shorten(b, 40)}"),
-        table(("", "Won", "Win rate", "95% interval"), rows),
-        note(f"{result.games:,} games{drawn}. Rules: {rules_text(result.rules)}."),
-    )
-
-
-def tournament(result: Tournament) -> str:
-    columns, *lines = result._cells()
-    rows = [
-        [*line[:3], *("" if a == b else _rate(result.results[a, b].win_rate) for b in result.elo)]
-        for a, line in zip(result.elo, lines, strict=True)
-    ]
-    sample = next(iter(result.results.values()))
-    return card(
-        heading("Tournament"),
-        table(columns, rows),
-        note(
-            f"Each row's win rate against each column, in {sample.games:,} games."
-            f" Rules: {rules_text(sample.rules)}."
-        ),
     )

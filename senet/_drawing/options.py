@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from senet._base.errors import unknown, wrong_type
+from senet._base.side import SIDES, Side, SideLike
 from senet._core import check_side
 from senet._drawing.lettering import shorten
-from senet._errors import unknown, wrong_type
-from senet._side import SIDES, Side, SideLike
 
 THEMES = ("light", "dark")
 PAGE_THEMES = ("auto", *THEMES)

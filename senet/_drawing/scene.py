@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from senet._base.side import Side
 from senet._core import Move, Position
 from senet._drawing import furniture, layout, marks, pieces
 from senet._drawing.layout import HEIGHT, WATER, WIDTH, Point
 from senet._drawing.lettering import escape
 from senet._drawing.palette import EBONY, GOLD, Palette
-from senet._narration import describe_position
-from senet._side import Side
+from senet._records.narration import describe_position
 from senet.sticks import extra_throw
 
 Faces = tuple[int, ...]

@@ -14,14 +14,15 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Self
 
+from senet._base.files import StrPath, atomic_writer, check_path, write_atomically
 from senet._core import Rules
 from senet._exact import layers
 from senet._exact.layers import Image, Layer
-from senet._files import StrPath, atomic_writer, check_path, write_atomically
 
 FORMAT = "senet table"
 VERSION = 1
 HEADER = "table.json"
+LOCK = ".lock"  # a file, because NFS does not share a folder's lock between hosts
 MAX_HEADER_BYTES = 1 << 16
 WRITE_BYTES = 1 << 23
 
@@ -110,16 +111,16 @@ class Folder:
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
         """Make the folder and keep other writers out. The lock ends with the process."""
-        import fcntl
+        import filelock
 
         self.path.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(self.path, os.O_RDONLY)
+        lock = filelock.FileLock(self.path / LOCK)
         try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                message = "another solve is already writing to this folder"
-                raise BlockingIOError(errno.EAGAIN, message, str(self.path)) from None
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            message = "another solve is already writing to this folder"
+            raise BlockingIOError(errno.EAGAIN, message, str(self.path)) from None
+        try:
             # Another writer may have come and gone since the folder was read.
             self.residuals = self.for_rules(self.path, self.rules).residuals
             for file in self._leftovers():
@@ -127,7 +128,7 @@ class Folder:
             self._write_header()
             yield
         finally:
-            os.close(descriptor)
+            lock.release()
 
     def add(self, images: Mapping[Layer, Image], residual: float) -> None:
         """Store finished layers, while `writing`."""
@@ -151,7 +152,7 @@ class Folder:
         header = {
             "format": FORMAT,
             "version": VERSION,
-            "rules": layers.fields_of(self.rules),
+            "rules": layers.stored_fields(self.rules),
             "layers": {_name(each): {"residual": r} for each, r in sorted(self.residuals.items())},
         }
         text = json.dumps(header | {"sha256": layers.digest(header)}, indent=2)

@@ -10,14 +10,15 @@ from typing import Any, TypeAlias
 
 from senet import _core
 from senet._core import Rules
-from senet._rules_text import FIELDS
+from senet._records.rules_text import FIELDS, fields_of
 
 # The pieces of the side to throw, and of the other.
 Layer: TypeAlias = tuple[int, int]
-# A layer's values and checksums, the same in memory and on disk: see csrc/engine/table.h.
+# A layer's values and checksums, the same in memory and on disk: see csrc/engine/solve/table.h.
 Image: TypeAlias = mmap.mmap | bytes
 
 DRY_HOUSES = 29
+ALWAYS_STORED_FIELDS = 12
 BLOCKS_PER_STEP = 1024
 
 
@@ -48,11 +49,20 @@ def position_count(layer: Layer) -> int:
 
 
 def byte_count(layer: Layer) -> int:
-    return _core.image_size(*layer)[1]
+    return _core.image_size(layer)[1]
 
 
-def fields_of(rules: Rules) -> dict[str, Any]:
-    return {field: getattr(rules, field) for field in FIELDS}
+def stored_fields(rules: Rules) -> dict[str, Any]:
+    """The fields that name a table's rules.
+
+    One that came after the format counts only where it is not at its default. So adding a field
+    changes no saved table's key.
+    """
+    return {
+        name: value
+        for number, (name, value) in enumerate(fields_of(rules).items())
+        if number < ALWAYS_STORED_FIELDS or value != FIELDS[name].default
+    }
 
 
 def digest(data: object) -> str:
@@ -62,11 +72,8 @@ def digest(data: object) -> str:
 
 
 def key_of(rules: Rules) -> int:
-    """What ties a layer's checksums to its rules.
-
-    Stored tables depend on it: a new field must enter only where it differs from `standard`'s.
-    """
-    return int(digest(fields_of(rules))[:16], 16)
+    """What ties a layer's checksums to its rules. Stored tables depend on it."""
+    return int(digest(stored_fields(rules))[:16], 16)
 
 
 def new_image(layer: Layer) -> mmap.mmap:
@@ -82,7 +89,7 @@ def new_image(layer: Layer) -> mmap.mmap:
 
 def _steps(layer: Layer) -> Iterator[tuple[int, int]]:
     """(first block, count), few enough at a time that Ctrl-C is prompt."""
-    blocks = _core.image_size(*layer)[0]
+    blocks = _core.image_size(layer)[0]
     for first in range(0, blocks, BLOCKS_PER_STEP):
         yield first, min(BLOCKS_PER_STEP, blocks - first)
 

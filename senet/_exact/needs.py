@@ -1,11 +1,8 @@
 """What a solve needs, and whether this machine has it."""
 
-import contextlib
-import os
-import re
 from dataclasses import dataclass
-from pathlib import Path
 
+from senet._base.machine import free_memory
 from senet._core import MAX_SOLVED_PIECES, Rules
 from senet._exact import layers
 from senet._exact.folder import Folder
@@ -63,16 +60,3 @@ def check_fit(needs: Needs, folder: Folder | None) -> None:
         )
     if folder:
         folder.check_room(needs.disk)
-
-
-def free_memory() -> int:
-    """The least of the machine's memory and, on Linux, what is free and a container's limit."""
-    limits = [os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")]
-    for file, pattern, unit in (
-        ("/proc/meminfo", r"MemAvailable: *(\d+)", 1024),
-        ("/sys/fs/cgroup/memory.max", r"(\d+)", 1),
-        ("/sys/fs/cgroup/memory/memory.limit_in_bytes", r"(\d+)", 1),
-    ):
-        with contextlib.suppress(OSError):
-            limits += [int(found) * unit for found in re.findall(pattern, Path(file).read_text())]
-    return min(limits)

@@ -6,16 +6,18 @@ import sys
 import time
 from collections.abc import Callable
 
-from senet import _core, _workers
+from senet import _core
+from senet._base import machine
+from senet._base.files import StrPath
+from senet._base.pickling import public
+from senet._base.progress import Progress, ProgressArgument
+from senet._base.setup import RulesLike
 from senet._core import Rules
 from senet._exact import layers
 from senet._exact.folder import Folder, to_path
 from senet._exact.layers import Image, Layer
 from senet._exact.needs import Needs, check_fit, check_pieces, needs_of
 from senet._exact.table import Table
-from senet._files import StrPath
-from senet._progress import Progress, ProgressArgument
-from senet._setup import RulesLike
 
 # A wave with fewer rows is done before a thread would wake.
 SHARED_WAVE_ROWS = 1000
@@ -25,6 +27,7 @@ USUAL_SWEEPS = 14
 LARGE_BYTES = 1 << 28
 
 
+@public
 def solve(
     rules: RulesLike = None,
     *,
@@ -56,7 +59,7 @@ class Job:
         self, rules: RulesLike, path: StrPath | None, threads: int | None, bar: ProgressArgument
     ) -> None:
         self.rules = Rules(rules)
-        self.threads = _workers.thread_count(threads)
+        self.threads = machine.thread_count(threads)
         check_pieces(self.rules)
         self.folder = None if path is None else Folder.for_rules(to_path(path), self.rules)
         self.needs: Needs = needs_of(self.rules, self.folder)
@@ -129,7 +132,7 @@ def _run_waves(solver: _core.Solver, threads: int, report: Callable[[], None]) -
             running: set[futures.Future[None]] = set()
             while running or (rows := solver.next_wave()):
                 if running:
-                    ended, running = futures.wait(running, _workers.WAKE_SECONDS)
+                    ended, running = futures.wait(running, machine.WAKE_SECONDS)
                     for future in ended:
                         future.result()
                 elif rows < SHARED_WAVE_ROWS:
@@ -139,6 +142,6 @@ def _run_waves(solver: _core.Solver, threads: int, report: Callable[[], None]) -
                     running = {pool.submit(solver.work) for _ in range(helpers)}
                 if time.monotonic() >= next_report:
                     report()
-                    next_report = time.monotonic() + _workers.WAKE_SECONDS
+                    next_report = time.monotonic() + machine.WAKE_SECONDS
         finally:
             solver.cancel()

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from senet import _core
+from senet._base.files import StrPath
+from senet._base.pickling import check_saved, public
+from senet._base.progress import Progress, ProgressArgument
 from senet._core import Rules
 from senet._exact import layers
 from senet._exact.folder import Folder, to_path
 from senet._exact.layers import Image, Layer
-from senet._files import StrPath
-from senet._pickling import check_saved, public
-from senet._progress import Progress, ProgressArgument
 
 PICKLE_VERSION = 1
 

@@ -4,13 +4,13 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from senet import _narration
+from senet._base.errors import IllegalMoveError
 from senet._core import Game, Move
 from senet._drawing.lettering import printable
-from senet._errors import IllegalMoveError
-from senet._sitting import Sitting
+from senet._records import narration
 from senet._terminal.saves import Save, Seats
 from senet._terminal.screen import Screen
+from senet._views.sitting import Sitting
 
 HELP = [
     ("12-15", "move a piece; 12, 12 15, 12 to 15 and to 15 do as well"),
@@ -52,7 +52,7 @@ def spell_move(typed: str, moves: Sequence[Move]) -> str:
 
 
 def _ask_for_faces(screen: Screen, name: str) -> str:
-    whose = "Your throw" if name == _narration.YOU else f"{printable(name)}'s throw"
+    whose = "Your throw" if name == narration.YOU else f"{printable(name)}'s throw"
     return screen.ask(f"{whose}: how many light faces? ").strip()
 
 
@@ -88,7 +88,7 @@ class Dialogue:
         screen, names = self._screen, self._sitting.names
         seated = f" Light: {names[0]}. Dark: {names[1]}." if self._sitting.bot is not None else ""
         screen.say(f"Senet.{seated} Type help for the commands.")
-        if self._told <= 1 and (opening := _narration.describe_opening(self._game, names)):
+        if self._told <= 1 and (opening := narration.describe_opening(self._game, names)):
             screen.say(opening)
             self._told = 0
         try:
@@ -105,7 +105,7 @@ class Dialogue:
             return 130
         else:
             screen.board(self._game, names)
-            screen.say(_narration.describe_result(self._game, names), "good")
+            screen.say(narration.describe_result(self._game, names), "good")
             return 0
         finally:
             self._autosave()
@@ -184,7 +184,7 @@ class Dialogue:
         ]
         way = " No way forward." if game.legal_moves[0].is_backward else ""
         offer = (
-            f"Play {_narration.listed(spelt, 'or')}." if spelt[1:] else f"Enter plays {spelt[0]}."
+            f"Play {narration.listed(spelt, 'or')}." if spelt[1:] else f"Enter plays {spelt[0]}."
         )
         return f"{self._sitting.names[game.turn]} threw {game.roll}.{way} {offer}"
 
@@ -205,11 +205,11 @@ class Dialogue:
             case "board" | "moves":
                 self._offer()
             case "rules":
-                houses = _narration.describe_houses(game.rules).items()
+                houses = narration.describe_houses(game.rules).items()
                 key = [
-                    (f"{house} {_narration.HOUSE_NAMES[house]}", words) for house, words in houses
+                    (f"{house} {narration.HOUSE_NAMES[house]}", words) for house, words in houses
                 ]
-                screen.table(_narration.describe_rules(game.rules) + key)
+                screen.table(narration.describe_rules(game.rules) + key)
             case "hint" if game.roll is None:
                 screen.say("Throw the sticks first.", "bad")
             case "hint":
@@ -233,11 +233,11 @@ class Dialogue:
     def _catch_up(self) -> None:
         """Save the game, and tell the plies not yet told."""
         self._autosave()
-        plies = _narration.plies(self._game)
+        plies = narration.plies(self._game)
         for ply in plies[self._told :]:
             extra = " An extra throw." if ply.earns_throw else ""
             self._screen.say(
-                _narration.describe_ply(ply, self._sitting.names) + extra, str(ply.side)
+                narration.describe_ply(ply, self._sitting.names) + extra, str(ply.side)
             )
         self._told = len(plies)
 

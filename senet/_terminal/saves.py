@@ -1,17 +1,18 @@
 """The autosave: an ordinary record under one line that says who plays."""
 
-import os
 import re
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
+from platformdirs.unix import Unix
+
+from senet._base.errors import RecordError, brief
+from senet._base.files import write_atomically
+from senet._base.side import DARK, LIGHT, Side
 from senet._core import LEVELS, Game
 from senet._drawing.lettering import printable
-from senet._errors import RecordError, brief
-from senet._files import write_atomically
-from senet._side import DARK, LIGHT, Side
 
 FORMAT = 1
 HUMAN = "human"
@@ -34,7 +35,8 @@ class Seats:
 
 
 def folder() -> Path:
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "senet"
+    # The XDG folder on every system, so that a game that was saved there is always found.
+    return Unix("senet").user_state_path
 
 
 def fresh_path() -> Path:

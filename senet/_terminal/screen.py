@@ -1,13 +1,11 @@
 """Talking to the player in plain text, and the choice between that and colour."""
 
-import os
 import sys
 import textwrap
 from collections.abc import Sequence
 
 from senet._core import Game, Move
 from senet._drawing.lettering import printable
-from senet._errors import missing_extra
 
 
 class Screen:
@@ -35,15 +33,3 @@ class Screen:
         if not sys.stdin.isatty():
             print(printable(answer))
         return answer
-
-
-def open_screen() -> Screen:
-    is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
-    if is_plain or not sys.stdout.isatty() or sys.stdout.encoding.lower() != "utf-8":
-        return Screen()
-    try:
-        from senet._terminal.colour import ColourScreen
-    except ImportError as error:
-        print(missing_extra(error, "A board in colour", "terminal"))
-        return Screen()
-    return ColourScreen()

@@ -9,14 +9,14 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from senet._arrays import as_actions
-from senet._batch import Batch, Step, _as_opponent
-from senet._bots import Bot, BotLike
+from senet._base.errors import IllegalMoveError
+from senet._base.pickling import Saved
+from senet._base.setup import RulesLike, Seed
+from senet._base.side import First, SideLike
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Position
-from senet._errors import IllegalMoveError
-from senet._pickling import Saved
-from senet._setup import RulesLike, Seed
-from senet._side import First, SideLike
+from senet._play.arrays import as_actions
+from senet._play.batch import Batch, Step, _as_opponent
+from senet._play.bots import Bot, BotLike
 from senet.envs import _common
 from senet.envs._common import Frame, Illegal
 
@@ -41,7 +41,7 @@ def single_spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
     return spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32), spaces.Discrete(ACTION_COUNT)
 
 
-class BatchEnv(Saved):
+class BatchEnv(Saved, _common.Forfeits):
     """The base of the environments that play on a Batch."""
 
     render_mode: str | None
@@ -59,12 +59,12 @@ class BatchEnv(Saved):
             known = ", ".join(["opponent", "illegal", "render_mode", *BatchOptions.__annotations__])
             raise TypeError(f"{type(self).__name__} has no option {name!r}. It takes {known}")
         self.render_mode = _common.check_render_mode(render_mode)
-        self._illegal = _common.check_illegal(illegal)
+        self._set_illegal(illegal)
         # The opponent joins at the first reset: it may be a model that is made from this env.
         self._opponent = _as_opponent(opponent)
         self._batch = Batch(n, **options)
         self._batch_options, self._autoreset = options, autoreset
-        self._started = self._warned = False
+        self._started = False
         self._ended = np.zeros(n, np.bool_)  # the games that wait for a reset
         self._forfeited = False  # whether the Batch may take some of those to be in play
 
@@ -158,13 +158,6 @@ class BatchEnv(Saved):
                 batch.__setstate__(before)
             raise
         return step
-
-    def _allow_forfeit(self, error: IllegalMoveError) -> None:
-        if self._illegal == "raise":
-            raise error
-        if not self._warned:
-            _common.warn_of_forfeit(error)
-            self._warned = True
 
     def _frames(self) -> list[Frame]:
         games = zip(self.batch.positions(), self.batch.roll.tolist(), strict=True)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
-from senet._arrays import observe
+from senet._base.errors import IllegalMoveError, brief, unknown, wrong_type
 from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Move, Position
-from senet._errors import IllegalMoveError, brief, unknown, wrong_type
+from senet._play.arrays import observe
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -36,10 +36,6 @@ def check_word(word: Word, what: str, words: Sequence[str]) -> Word:
     if word not in words:
         raise ValueError(unknown(what, word, words))
     return word
-
-
-def check_illegal(illegal: Illegal) -> Illegal:
-    return check_word(illegal, "illegal=", ("lose", "raise"))
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -72,12 +68,26 @@ def game_is_over(advice: str, where: str = "") -> IllegalMoveError:
     return IllegalMoveError(f"{where}the game is over: {advice}", "game_over")
 
 
-def warn_of_forfeit(error: IllegalMoveError) -> None:
-    warnings.warn(
-        f"an illegal action loses the game ({error}) Choose within the action mask, or pass"
-        ' illegal="raise" to make this an error. This environment will not warn again.',
-        stacklevel=4,
-    )
+class Forfeits:
+    """The base of every adapter: what an action outside the mask does."""
+
+    _illegal: Illegal
+    _warned: bool
+
+    def _set_illegal(self, illegal: Illegal) -> None:
+        self._illegal, self._warned = check_word(illegal, "illegal=", ("lose", "raise")), False
+
+    def _allow_forfeit(self, error: IllegalMoveError) -> None:
+        """Raise the error, unless the action is to lose the game."""
+        if self._illegal == "raise":
+            raise error
+        if not self._warned:
+            warnings.warn(
+                f"an illegal action loses the game ({error}) Choose within the action mask, or pass"
+                ' illegal="raise" to make this an error. This environment will not warn again.',
+                stacklevel=3,
+            )
+            self._warned = True
 
 
 def seen_by(side: int, position: Position, roll: int | None) -> NDArray[np.float32]:
@@ -96,7 +106,7 @@ def draw(mode: str | None, position: Position, roll: int | None) -> Frame:
         warnings.warn('render() needs a render_mode, such as "ansi"', stacklevel=3)
         return None
     if mode == "rgb_array":
-        from senet._raster import rgb_array
+        from senet._views.raster import rgb_array
 
         return rgb_array(position, roll or None)
     text = position.diagram() + (f"\nroll in hand: {roll}" if roll else "")

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
 import numpy as np
 
-from senet._arrays import FLOAT32
+from senet._base.errors import IllegalMoveError, brief, missing_extra, wrong_type
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Position
-from senet._errors import IllegalMoveError, brief, missing_extra, wrong_type
+from senet._play.arrays import FLOAT32
 from senet.envs import _common
 from senet.envs._common import Illegal
 

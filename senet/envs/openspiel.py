@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from senet import _core
+from senet._base.errors import IllegalMoveError, brief, missing_extra
+from senet._base.pickling import check_saved
+from senet._base.setup import check_setup
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Move, Position, Rules
-from senet._errors import IllegalMoveError, brief, missing_extra
-from senet._pickling import check_saved
-from senet._rules_text import read_rules
-from senet._setup import check_setup
+from senet._records.rules_text import read_rules
 from senet.envs import _common
 
 try:
@@ -54,7 +54,7 @@ _GAME_TYPE = pyspiel.GameType(
 )
 
 
-class SenetGame(pyspiel.Game):
+class SenetGame(pyspiel.Game, _common.Forfeits):
     """Player 0 is light. A chance outcome is the roll less one; an action is a house, or 0 to pass.
 
     rules: a set's name, and any fields that differ: "kendall protection:0 safe:26+28".
@@ -86,7 +86,7 @@ class SenetGame(pyspiel.Game):
                 " and the contest for the first move has none"
             )
         self._skip_forced = _core.check_flag(params["skip_forced"], "skip_forced")
-        self._illegal, self._warned = _common.check_illegal(params["illegal"]), False
+        self._set_illegal(params["illegal"])
         info = pyspiel.GameInfo(
             num_distinct_actions=ACTION_COUNT,
             max_chance_outcomes=_ROLLS,
@@ -158,19 +158,14 @@ class SenetState(pyspiel.State):
             if not 0 <= action < _ROLLS:
                 raise ValueError(f"a chance outcome is 0 to 4 (the roll less one), not {action}")
             now = _Now(now.position, now.plies_left, action + 1)
-            is_forced = len(now.moves) == 1 and self.get_game()._skip_forced
-            self._now = now.after(now.moves[0]) if is_forced else now
+            forced = self.get_game()._skip_forced and now.position._forced_move(action + 1)
+            self._now = now.after(forced) if forced else now
             return
         number = _common.check_action(action)
         try:
             self._now = now.after(now.position.move(now.roll, number))
         except IllegalMoveError as error:
-            game = self.get_game()
-            if game._illegal == "raise":
-                raise
-            if not game._warned:
-                _common.warn_of_forfeit(error)
-                game._warned = True
+            self.get_game()._allow_forfeit(error)
             self._now = _Now(now.position, now.plies_left, forfeited=True)
 
     def _action_to_string(self, player: int, action: int) -> str:

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from senet import _core
-from senet._arrays import action_mask
+from senet._base.errors import IllegalMoveError, missing_extra
+from senet._base.pickling import Saved
+from senet._base.setup import RulesLike, Seed, check_setup
+from senet._base.side import First
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Game, Position
-from senet._errors import IllegalMoveError, missing_extra
-from senet._pickling import Saved
-from senet._setup import RulesLike, Seed, check_setup
-from senet._side import First
+from senet._play.arrays import action_mask
 from senet.envs import _common
 from senet.envs._common import Illegal
 
@@ -40,7 +40,7 @@ def env(**options: Any) -> AECEnv[str, _Observation, Any]:
     return OrderEnforcingWrapper(raw_env(**options))
 
 
-class raw_env(Saved, AECEnv[str, _Observation, Any]):
+class raw_env(Saved, _common.Forfeits, AECEnv[str, _Observation, Any]):
     """One game between "player_0" (light) and "player_1" (dark), who do not simply alternate.
 
     An observation has "observation", a row of `senet.observe` from that agent's side, and
@@ -72,7 +72,7 @@ class raw_env(Saved, AECEnv[str, _Observation, Any]):
         render_mode: str | None = None,
     ) -> None:
         self.render_mode = _common.check_render_mode(render_mode)
-        self._illegal, self._warned = _common.check_illegal(illegal), False
+        self._set_illegal(illegal)
         check_setup(rules, first, position, max_plies)
         self._game_options: dict[str, Any] = {
             "rules": rules,
@@ -131,11 +131,7 @@ class raw_env(Saved, AECEnv[str, _Observation, Any]):
         try:
             game.play(number)
         except IllegalMoveError as error:
-            if self._illegal == "raise":
-                raise
-            if not self._warned:
-                _common.warn_of_forfeit(error)
-                self._warned = True
+            self._allow_forfeit(error)
             game.resign()
         self._report(mover if game.outcome == "resign" else None)
         if self.render_mode == "human":

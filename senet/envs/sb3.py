@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
-from senet._arrays import as_actions
-from senet._errors import missing_extra
+from senet._base.errors import missing_extra
+from senet._play.arrays import as_actions
 from senet.envs._common import RENDER_FPS, Illegal
 
 try:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from senet._errors import brief
-from senet._files import StrPath, atomic_writer, check_path
+from senet._base.errors import brief
+from senet._base.files import StrPath, atomic_writer, check_path
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -1,4 +1,4 @@
-"""The network of csrc/engine/network.h in floats, and a step of learning.
+"""The network of csrc/engine/net/network.h in floats, and a step of learning.
 
 PyTorch has the dense layers and the loss. The sparse first layer is several times faster in C.
 """
@@ -27,7 +27,7 @@ SHAPES = {  # in the order of a network's weights
     "output_bias": (1, 1),
 }
 ONES = dict.fromkeys(SHAPES, DENSE_ONE) | {"rows": ROW_ONE}
-STANDINGS = 30  # the rows for each house that follow the first row: see csrc/engine/inputs.h
+STANDINGS = 30  # the rows for each house that follow the first row: see csrc/engine/net/inputs.h
 
 PLIES_PER_STEP = 1024
 WARM_UP_STEPS = 100

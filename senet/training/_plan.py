@@ -16,8 +16,8 @@ import numpy as np
 from senet import _core
 from senet._core import Rules
 from senet._exact.table import Table
-from senet._network import Network
-from senet._records import rules_text
+from senet._play.network import Network
+from senet._records.rules_text import rules_text
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

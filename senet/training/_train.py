@@ -7,13 +7,13 @@ import time
 from typing import TYPE_CHECKING, Literal
 
 from senet import _core
+from senet._base.errors import missing_extra, unknown, wrong_type
+from senet._base.files import StrPath
+from senet._base.progress import Progress, ProgressArgument
+from senet._base.setup import RulesLike, Seed
 from senet._core import Rules
-from senet._errors import missing_extra, unknown, wrong_type
 from senet._exact.table import Table
-from senet._files import StrPath
-from senet._network import Network
-from senet._progress import Progress, ProgressArgument
-from senet._setup import RulesLike, Seed
+from senet._play.network import Network
 from senet.training._checkpoint import Checkpoint
 from senet.training._plan import Plan
 

@@ -1,6 +1,6 @@
 """A board to play on in a notebook."""
 
-from senet._errors import missing_extra as _missing_extra
+from senet._base.errors import missing_extra as _missing_extra
 
 try:
     import anywidget as _anywidget  # noqa: F401

@@ -10,19 +10,19 @@ import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from senet import _narration, _web
-from senet._bots import Bot, BotLike, as_bot
+from senet._base.errors import IllegalMoveError, brief, wrong_type
+from senet._base.files import StrPath
+from senet._base.pickling import check_saved
+from senet._base.setup import RulesLike, Seed
+from senet._base.side import LIGHT, First, Side, SideLike
 from senet._core import LEVELS, Game, Move, Rules, check_flag, check_side
-from senet._drawing import palette
+from senet._drawing import palette, web
 from senet._drawing.lettering import printable
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
 from senet._drawing.scene import Scene, faces_for
-from senet._errors import IllegalMoveError, brief, wrong_type
-from senet._files import StrPath
-from senet._pickling import check_saved
-from senet._setup import RulesLike, Seed
-from senet._side import LIGHT, First, Side, SideLike
-from senet._sitting import Sitting, bot_name, default_names
+from senet._play.bots import Bot, BotLike, as_bot
+from senet._records import narration
+from senet._views.sitting import Sitting, bot_name, default_names
 from senet.widget import _panels, _view
 
 T = TypeVar("T")
@@ -70,7 +70,7 @@ class Board(anywidget.AnyWidget):
 
     __module__ = "senet.widget"
 
-    _esm = _web.script("widget-sound", "widget-panels", "widget")
+    _esm = web.script("widget-sound", "widget-panels", "widget")
     _cell_events: Any = None
     _page = traitlets.Dict().tag(sync=True)
     _table = traitlets.Dict().tag(sync=True)
@@ -108,7 +108,7 @@ class Board(anywidget.AnyWidget):
         self._names = names_of(names, ("", ""))
         self._seat(_as_game(game), opponent, check_side(side, "side"))
         super().__init__(
-            _page={"css": _web.style_sheet("widget"), "markup": _web.markup("widget")},
+            _page={"css": web.style_sheet("widget"), "markup": web.markup("widget")},
             play_forced=play_forced,
             show_threats=show_threats,
             sound=sound,
@@ -251,7 +251,7 @@ class Board(anywidget.AnyWidget):
             case "hint" if phase == "move":
                 self._ranking = sitting.hint()
                 move, chance = self._ranking[0]
-                advice = f"Best is {_narration.describe_move(move)}: a {chance:.0%} chance to win."
+                advice = f"Best is {narration.describe_move(move)}: a {chance:.0%} chance to win."
                 self._show(notice=("hint", advice))
             case "undo":
                 sitting.undo()
@@ -265,7 +265,7 @@ class Board(anywidget.AnyWidget):
             case "save":
                 self.send({"record": self.game.to_record(), "for": value})
             case "review" if phase == "over":
-                self.send({"review": _panels.review(sitting), "for": value})
+                self.send({"review": _panels.review_panel(sitting), "for": value})
 
     def _play(self, move: Move | int) -> None:
         self.game.play(move)
@@ -293,7 +293,7 @@ class Board(anywidget.AnyWidget):
     def _show(self, event: str = "", notice: tuple[str, str] | None = None) -> None:
         """Send the browser a new view. `event` is what to animate: a throw or a move."""
         game, sitting, phase = self.game, self._sitting, self._phase()
-        plies = _narration.plies(game)
+        plies = narration.plies(game)
         may_choose = phase == "stuck" or (phase == "move" and sitting.is_person(game.turn))
         scene = Scene(
             game.position,

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from senet import _narration
 from senet._core import OFF, Move
 from senet._drawing import layout
 from senet._drawing.lettering import printable
-from senet._narration import Ply
-from senet._sitting import Sitting
+from senet._records import narration
+from senet._records.narration import Ply
+from senet._views.sitting import Sitting
 
 _RECENT_PLIES = 2
 
@@ -15,10 +15,10 @@ _RECENT_PLIES = 2
 def status(sitting: Sitting, phase: str) -> str:
     game = sitting.game
     if phase == "over":
-        return _narration.describe_result(game, sitting.names)
+        return narration.describe_result(game, sitting.names)
     name = sitting.names[game.turn]
     if phase == "throw":
-        return "Your throw." if name == _narration.YOU else f"{name} to throw."
+        return "Your throw." if name == narration.YOU else f"{name} to throw."
     threw, moves = f"{name} threw {game.roll}", game.legal_moves
     if moves[0].is_pass:
         return f"{threw}: no piece can move."
@@ -34,10 +34,10 @@ def status(sitting: Sitting, phase: str) -> str:
 def log(sitting: Sitting, plies: list[Ply]) -> list[dict[str, Any]]:
     """The latest plies in words, each with a tag for whatever was special about it."""
     lines = [
-        {"words": printable(_narration.describe_ply(ply, sitting.names)), "tags": _tags(ply)}
+        {"words": printable(narration.describe_ply(ply, sitting.names)), "tags": _tags(ply)}
         for ply in plies[-_RECENT_PLIES:]
     ]
-    opening = _narration.describe_opening(sitting.game, sitting.names)
+    opening = narration.describe_opening(sitting.game, sitting.names)
     if opening and len(plies) < _RECENT_PLIES:
         lines.insert(0, {"words": printable(opening), "tags": []})
     if not plies:
@@ -69,7 +69,7 @@ def choices(moves: tuple[Move, ...]) -> list[dict[str, Any]]:
     return [
         {
             "source": move.source,
-            "label": _narration.describe_move(move),
+            "label": narration.describe_move(move),
             "stops": [stop for stop in stops[move] if every_stop.count(stop) == 1],
         }
         for move in moves

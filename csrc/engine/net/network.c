@@ -1,0 +1,109 @@
+#include "network.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/base/dispatch.h"
+
+#define VECTOR_BYTES 16
+#define NAMED(name) name##_16
+#include "network_kernel.h"
+
+#define VECTOR_BYTES 32
+#define NAMED(name) name##_32
+#include "network_kernel.h"
+
+#define IN_VECTORS(function, ...)                                                                  \
+    (kernel >= KERNEL_AVX2 ? function##_32(__VA_ARGS__) : function##_16(__VA_ARGS__))
+
+enum { GROUP = 8 };
+
+INLINE void first_layer(Kernel kernel, const int16_t *rows, const Input *inputs, int count,
+                        int16_t *restrict sums, float *restrict out) {
+    IN_VECTORS(sum_rows, rows, inputs, count, sums);
+    for (int half = 0; half < 2; half++, out += QUARTER_WIDTH) {
+        const int16_t *gates = sums + half * HALF_WIDTH, *signals = gates + QUARTER_WIDTH;
+        for (int j = 0; j < QUARTER_WIDTH; j++) {
+            int16_t gate = (int16_t)(gates[j] > 0 ? gates[j] : 0);
+            out[j] = (float)(gate * signals[j]) * (1.0F / ROW_ONE / ROW_ONE);
+        }
+    }
+}
+
+INLINE void network_first_layer_body(Kernel kernel, const int16_t *rows, const Rules *rules,
+                                     const Board *boards, size_t count, int16_t *sums,
+                                     float *outputs) {
+    Input inputs[GROUP][MAX_INPUTS];
+    int counts[GROUP];
+    /* A stage at a time over a few boards, so that their cache misses overlap. */
+    for (size_t done = 0; done < count; done += GROUP) {
+        size_t size = count - done < GROUP ? count - done : GROUP;
+        for (size_t i = 0; i < size; i++)
+            counts[i] = board_inputs(rules, boards[done + i], inputs[i]);
+        for (size_t i = 0; i < size; i++, sums += NETWORK_WIDTH, outputs += HALF_WIDTH)
+            first_layer(kernel, rows, inputs[i], counts[i], sums, outputs);
+    }
+}
+
+DISPATCHED(void, network_first_layer,
+           (const int16_t *rows, const Rules *rules, const Board *boards, size_t count,
+            int16_t *sums, float *outputs),
+           rows, rules, boards, count, sums, outputs);
+
+INLINE float rectified(float x) { return x > 0 ? x : 0; }
+
+INLINE float log_odds(Kernel kernel, const Dense *dense, const float *in) {
+    _Alignas(64) float first[NETWORK_HIDDEN], active[NETWORK_HIDDEN], second[NETWORK_HIDDEN];
+    IN_VECTORS(dense_layer, dense->first, dense->first_bias, in, HALF_WIDTH, first);
+    for (int j = 0; j < NETWORK_HIDDEN; j++) active[j] = rectified(first[j]);
+    IN_VECTORS(dense_layer, dense->second, dense->second_bias, active, NETWORK_HIDDEN, second);
+
+    float terms[NETWORK_HIDDEN];
+    for (int j = 0; j < NETWORK_HIDDEN; j++) second[j] = rectified(second[j]);
+    for (int j = 0; j < NETWORK_HIDDEN; j++)
+        terms[j] = dense->output[0][j] * first[j] + dense->output[1][j] * second[j];
+    UNROLLED for (int size = NETWORK_HIDDEN / 2; size; size /= 2) for (int j = 0; j < size; j++)
+        terms[j] += terms[j + size];
+    return terms[0] + dense->output_bias;
+}
+
+/* 1 / (1 + exp(-x)) to within 1e-5, without libm, whose last bit differs between machines. */
+INLINE float logistic(float x) {
+    x = x < -15 ? -15 : x > 15 ? 15 : x;
+    float odds = (256 - x) / (256 + x);
+    for (int i = 0; i < 7; i++) odds *= odds;
+    return 1 / (1 + odds);
+}
+
+INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
+                          const Board *boards, size_t count, float *values) {
+    const Network *network = (const Network *)self;
+    for (size_t done = 0; done < count; done += GROUP) {
+        size_t size = count - done < GROUP ? count - done : GROUP;
+        _Alignas(64) int16_t sums[GROUP * NETWORK_WIDTH];
+        _Alignas(64) float gated[GROUP * HALF_WIDTH];
+        network_first_layer(network->rows, rules, boards + done, size, sums, gated);
+        for (size_t i = 0; i < size; i++)
+            values[done + i] = log_odds(kernel, &network->dense, gated + i * HALF_WIDTH);
+    }
+    for (size_t i = 0; i < count; i++) values[i] = logistic(values[i]);
+    return true;
+}
+
+static DISPATCHED(bool, evaluate,
+                  (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
+                   float *values),
+                  self, rules, boards, count, values);
+
+Network *network_new(const int16_t *weights) {
+    Network *network = aligned_alloc(_Alignof(Network), sizeof *network);
+    if (!network) return NULL;
+    network->evaluator = (Evaluator){evaluate, .batch_size = 2048, .costly = true};
+    memcpy(network->rows, weights, sizeof network->rows);
+    weights += NETWORK_ROWS * NETWORK_WIDTH;
+    for (size_t i = 0; i < sizeof(Dense) / sizeof(float); i++) {
+        float weight = (float)weights[i] / DENSE_ONE;
+        memcpy((char *)&network->dense + i * sizeof weight, &weight, sizeof weight);
+    }
+    return network;
+}

@@ -1,0 +1,47 @@
+/* A small neural network that values a board in well under a microsecond.
+ *
+ * The rows of the board's inputs are summed in 16 bits. In each half of the sum, the first quarter
+ * (cut off at zero) gates the second. Two dense layers follow, and both feed the output. Those are
+ * in floats, added in a fixed order, so that every kernel gives the same bits. */
+#ifndef SENET_NETWORK_H
+#define SENET_NETWORK_H
+
+#include "engine/search/evaluator.h"
+#include "inputs.h"
+
+enum {
+    NETWORK_WIDTH = 256,
+    HALF_WIDTH = NETWORK_WIDTH / 2,
+    QUARTER_WIDTH = NETWORK_WIDTH / 4,
+    NETWORK_HIDDEN = 32,
+    /* The integers that stand for a weight of 1. A sum of rows must stay within 16 bits. */
+    ROW_ONE = 256,
+    DENSE_ONE = 4096,
+};
+
+#define UNROLLED _Pragma("GCC unroll 8")
+
+/* A matrix has a row for each of its inputs. */
+typedef struct {
+    float first[HALF_WIDTH][NETWORK_HIDDEN], first_bias[NETWORK_HIDDEN];
+    float second[NETWORK_HIDDEN][NETWORK_HIDDEN], second_bias[NETWORK_HIDDEN];
+    float output[2][NETWORK_HIDDEN], output_bias;
+} Dense;
+
+typedef struct {
+    Evaluator evaluator;
+    _Alignas(64) int16_t rows[NETWORK_ROWS * NETWORK_WIDTH];
+    Dense dense;
+} Network;
+
+enum { NETWORK_WEIGHTS = NETWORK_ROWS * NETWORK_WIDTH + sizeof(Dense) / sizeof(float) };
+
+/* From NETWORK_WEIGHTS integers: the rows, then the members of Dense in order. Any integers give
+ * values from 0 to 1. NULL if there is no memory; release it with `free`. */
+Network *network_new(const int16_t *weights);
+
+/* The first layer alone. Each board gets NETWORK_WIDTH sums and HALF_WIDTH outputs. */
+void network_first_layer(const int16_t *rows, const Rules *rules, const Board *boards, size_t count,
+                         int16_t *sums, float *outputs);
+
+#endif

@@ -1,0 +1,224 @@
+#include "batch.h"
+
+#include <stdlib.h>
+
+enum { PLIES_BETWEEN_STOPS = 1 << 14 };
+
+bool batch_allocate(Batch *batch) {
+    batch->lanes = lanes_allocate(batch->size);
+    batch->saved = malloc(batch->size * sizeof *batch->saved);
+    batch->picked = malloc(batch->size * sizeof *batch->picked);
+    batch->waiting = malloc(batch->size * sizeof *batch->waiting);
+    batch->actions = malloc(batch->size);
+    batch->endings = malloc(batch->size * sizeof *batch->endings);
+    return batch->lanes && batch->saved && batch->picked && batch->waiting && batch->actions &&
+           batch->endings;
+}
+
+void batch_free(Batch *batch) {
+    free(batch->lanes);
+    free(batch->saved);
+    free(batch->picked);
+    free(batch->waiting);
+    free(batch->actions);
+    free(batch->endings);
+}
+
+static void save(Batch *batch) {
+    for (size_t i = 0; i < batch->size; i++) lane_save(&batch->lanes[i], &batch->saved[i]);
+}
+
+/* Goes back to the last save unless all is well. */
+static Status finish(Batch *batch, Status status) {
+    for (size_t i = 0; status != STATUS_OK && i < batch->size; i++) {
+        SavedLane now;
+        lane_save(&batch->lanes[i], &now);
+        if (memcmp(&now, &batch->saved[i], sizeof now) != 0)
+            lane_restore(&batch->lanes[i], &batch->setup, &batch->saved[i]);
+    }
+    return status;
+}
+
+/* Whether any ply is played without the caller. If none is, a step cannot fail. */
+static bool runs_on(const Batch *batch) { return batch->opponent_count || batch->skip_forced; }
+
+static bool is_forced(const Batch *batch, const Lane *lane) {
+    return batch->skip_forced && lane->outcome == IN_PLAY && !has_choice(lane->turn.options);
+}
+
+static bool is_opponents_turn(const Batch *batch, const Lane *lane) {
+    return batch->opponent_count && lane->outcome == IN_PLAY &&
+           lane->turn.position.turn != batch_learner(batch, lane);
+}
+
+static Player *opponent_of(const Batch *batch, Turn *turn) {
+    return batch->opponents[random_below(lane_of(turn)->luck, (uint32_t)batch->opponent_count)];
+}
+
+/* Moves to the front the turns that go with the first: the forced ones if that is forced (and then
+ * `player` is NULL), else those with a choice for the same opponent. Returns their number. */
+static size_t gather(const Batch *batch, Turn **turns, size_t count, Player **player) {
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        Turn *turn = turns[i];
+        Player *owner = is_forced(batch, lane_of(turn)) ? NULL : opponent_of(batch, turn);
+        if (i == 0) *player = owner;
+        if (owner != *player) continue;
+        turns[i] = turns[size];
+        turns[size++] = turn;
+    }
+    return size;
+}
+
+/* Plays one ply in each of these lanes, none of which waits for the caller. */
+static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *stop) {
+    for (size_t done = 0; done < count;) {
+        Player *player = NULL;
+        size_t size = gather(batch, turns + done, count - done, &player);
+        if (player) {
+            Status status = player_choose(player, batch->setup.rules, turns + done, size,
+                                          batch->actions + done, stop);
+            if (status != STATUS_OK) {
+                batch->culprit = *player->culprit;
+                batch->culprit_lane = (size_t)((const Lane *)player->culprit - batch->lanes);
+                return status;
+            }
+        }
+        for (size_t i = done; !player && i < done + size; i++)
+            batch->actions[i] = (uint8_t)forced_action(turns[i]->options);
+        done += size;
+    }
+    lanes_play(&batch->setup, turns, count, batch->actions);
+    return STATUS_OK;
+}
+
+/* Plays on in the first `count` picked lanes until each waits for the caller or is over. */
+static Status run_on(Batch *batch, size_t count, Stop *stop) {
+    if (!runs_on(batch)) return STATUS_OK;
+    Turn **turns = batch->picked;
+    for (size_t plies = 0; count; turns = batch->waiting) {
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            Lane *lane = lane_of(turns[i]);
+            batch->waiting[left] = &lane->turn;
+            left += is_forced(batch, lane) || is_opponents_turn(batch, lane);
+        }
+        count = left;
+        Status status = play_for_others(batch, batch->waiting, count, stop);
+        if (status != STATUS_OK) return status;
+        plies += count;
+        if (plies >= PLIES_BETWEEN_STOPS) {
+            plies = 0;
+            if (stop_requested(stop)) return STATUS_STOPPED;
+        }
+    }
+    return STATUS_OK;
+}
+
+static void start_next_game(const Batch *batch, Lane *lane) {
+    StreamPlace place = lane->stream->place;
+    place.game++;
+    lane_start(lane, &batch->setup, place);
+}
+
+/* Runs on in the first `count` picked lanes, and deals anew where that ends the game. */
+static Status deal(Batch *batch, size_t count, Stop *stop) {
+    for (int round = 0; count; round++) {
+        batch->unplayable = round == MAX_DEALS;
+        if (batch->unplayable || (round && stop_requested(stop))) return STATUS_STOPPED;
+        Status status = run_on(batch, count, stop);
+        if (status != STATUS_OK) return status;
+        size_t left = 0;
+        for (size_t i = 0; i < count; i++) {
+            Lane *lane = lane_of(batch->picked[i]);
+            if (lane->outcome == IN_PLAY) continue;
+            start_next_game(batch, lane);
+            batch->picked[left++] = &lane->turn;
+        }
+        count = left;
+    }
+    return STATUS_OK;
+}
+
+Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *stop) {
+    save(batch);
+    size_t count = 0;
+    for (size_t i = 0; i < batch->size; i++) {
+        Lane *lane = &batch->lanes[i];
+        if (where && !where[i]) continue;
+        if (key) lane_start(lane, &batch->setup, (StreamPlace){.key = *key, .lane = (uint32_t)i});
+        else start_next_game(batch, lane);
+        batch->picked[count++] = &lane->turn;
+        if (count % PLIES_BETWEEN_STOPS == 0 && stop_requested(stop))
+            return finish(batch, STATUS_STOPPED);
+    }
+    return finish(batch, deal(batch, count, stop));
+}
+
+Status batch_catch_up(Batch *batch, Stop *stop) {
+    save(batch);
+    size_t count = 0;
+    for (Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++)
+        if (lane->outcome == IN_PLAY) batch->picked[count++] = &lane->turn;
+    return finish(batch, deal(batch, count, stop));
+}
+
+static void report_end(Batch *batch, size_t i, Step *step) {
+    Lane *lane = &batch->lanes[i];
+    Side winner = winner_of(lane->outcome, lane->turn.position);
+    if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
+    (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
+    batch->endings[step->ended] = (Ending){batch_view(batch, lane), lane->turn.roll};
+    batch->picked[step->ended++] = &lane->turn;
+}
+
+/* Reports on the first `count` picked lanes, and leaves picked those whose games ended. */
+static void report(Batch *batch, size_t count, Step *step) {
+    memset(step->reward, 0, batch->size * sizeof *step->reward);
+    memset(step->terminated, false, batch->size);
+    memset(step->truncated, false, batch->size);
+    uint8_t *same_turn = memset(step->same_turn, true, batch->size);
+    const Lane *lanes = batch->lanes;
+    for (Turn **turn = batch->picked, **end = turn + count; turn < end; turn++) {
+        const Lane *lane = lane_of(*turn);
+        same_turn[lane - lanes] = lane->turn.position.turn == lane->seat;
+        if (UNLIKELY(lane->outcome != IN_PLAY)) report_end(batch, (size_t)(lane - lanes), step);
+    }
+}
+
+/* Picks the lanes that move, with their actions. Returns their number, or stops at an
+ * illegal action and notes it in `step`. Each action is read once: a thread may change it. */
+static size_t pick_movers(const Batch *shared, const int64_t *actions, const uint8_t *where,
+                          Step *step) {
+    const Batch batch = *shared; /* a copy, which the stores cannot be suspected of changing */
+    size_t count = 0;
+    for (size_t i = 0; i < batch.size; i++) {
+        Lane *lane = &batch.lanes[i];
+        if (where && !where[i]) continue;
+        int64_t action = actions[i];
+        if (UNLIKELY(!is_legal_action(lane->turn.options, action))) {
+            step->refused = lane;
+            step->refused_action = action;
+            break;
+        }
+        if (UNLIKELY(lane->outcome != IN_PLAY)) continue;
+        lane->seat = (uint8_t)lane->turn.position.turn;
+        batch.picked[count] = &lane->turn;
+        batch.actions[count++] = (uint8_t)action;
+    }
+    return count;
+}
+
+Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
+                  Stop *stop) {
+    size_t count = pick_movers(batch, actions, where, step);
+    if (step->refused) return STATUS_OK;
+    if (runs_on(batch)) save(batch);
+    lanes_play(&batch->setup, batch->picked, count, batch->actions);
+    Status status = run_on(batch, count, stop);
+    if (status != STATUS_OK) return finish(batch, status);
+    report(batch, count, step);
+    if (!batch->autoreset) return STATUS_OK;
+    for (size_t i = 0; i < step->ended; i++) start_next_game(batch, lane_of(batch->picked[i]));
+    return runs_on(batch) ? finish(batch, deal(batch, step->ended, stop)) : STATUS_OK;
+}

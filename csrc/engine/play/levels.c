@@ -1,0 +1,26 @@
+#include "levels.h"
+
+const char *const LEVEL_NAMES[LEVEL_COUNT] = {"random", "easy", "normal", "hard", "expert"};
+
+void baselines_init(Baselines *baselines) {
+    heuristic_init(&baselines->normal, &NORMAL_WEIGHTS);
+    heuristic_init(&baselines->hard, &HARD_WEIGHTS);
+}
+
+int level_depth(AgentLevel level) {
+    if (level == LEVEL_EXPERT) return NO_DEPTH;
+    return level == LEVEL_HARD ? 3 : 0;
+}
+
+Agent level_agent(const Baselines *baselines, AgentLevel level, int depth, double time_limit) {
+    Agent agent = {.depth = depth, .time_limit = time_limit};
+    if (depth == NO_DEPTH) {
+        agent.selective = !time_limit;
+        agent.depth = time_limit ? MAX_DEPTH : SELECTIVE_DEPTH;
+    }
+    if (level == LEVEL_RANDOM) agent.whim = WHIM_ALWAYS;
+    if (level == LEVEL_EASY) agent.whim = WHIM_HALF;
+    if (level <= LEVEL_NORMAL) agent.evaluator = &baselines->normal.evaluator;
+    if (level == LEVEL_HARD) agent.evaluator = &baselines->hard.evaluator;
+    return agent;
+}

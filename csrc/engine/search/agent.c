@@ -1,0 +1,186 @@
+#include "agent.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "engine/base/dispatch.h"
+#include "engine/game/rng.h"
+
+/* Stops at a set time, or when the caller's Stop does. */
+typedef struct {
+    Stop stop;
+    Stop *outer;
+    double end;
+    bool expired;
+} Deadline;
+
+static bool deadline_requested(Stop *self) {
+    Deadline *deadline = (Deadline *)self;
+    if (stop_requested(deadline->outer)) return true;
+    deadline->expired = clock_seconds() >= deadline->end;
+    return deadline->expired;
+}
+
+/* Values a choice's moves, or with no options its board, which goes to values[0]. */
+static Status look(const Search *search, Choice *choice, int depth) {
+    if (choice->options.step) return search_choices(search, choice, 1, depth);
+    return search_boards(search, &choice->board, 1, depth, choice->values);
+}
+
+/* As `look`, as deep as the agent's depth and time allow. */
+static Status think(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
+    Search search = {rules, agent->evaluator, stop};
+    if (!agent->time_limit) return look(&search, choice, agent->depth);
+
+    Deadline deadline = {{deadline_requested}, stop, clock_seconds() + agent->time_limit, false};
+    Status status = look(&search, choice, 0);
+    search.stop = &deadline.stop;
+    for (int depth = 1; status == STATUS_OK && depth <= agent->depth; depth++) {
+        Choice deeper = *choice;
+        status = look(&search, &deeper, depth);
+        if (status == STATUS_OK) *choice = deeper;
+    }
+    return deadline.expired ? STATUS_OK : status;
+}
+
+static House best_action(const Choice *choice) {
+    Houses sources = choice->options.sources, best = sources;
+    float top = -1;
+    for (const float *value = choice->values; sources; sources = drop_rear(sources), value++) {
+        best = *value > top ? sources : best;
+        top = *value > top ? *value : top;
+    }
+    return rear_house(best);
+}
+
+/* A move that falls further than this below the best, at each depth, is searched no deeper. */
+static const float MARGINS[SELECTIVE_DEPTH] = {0.003F, 0.001F};
+
+/* Leaves the moves that are within `margin` of the best, with their values. */
+static void narrow(Choice *choice, float margin) {
+    Houses sources = choice->options.sources;
+    float top = 0, *kept = choice->values;
+    for (int i = 0; i < house_count(sources); i++)
+        top = choice->values[i] > top ? choice->values[i] : top;
+    for (const float *value = choice->values; sources; sources = drop_rear(sources), value++) {
+        if (*value >= top - margin) *kept++ = *value;
+        else choice->options.sources ^= rear_only(sources);
+    }
+}
+
+/* As search_choices, but it narrows each choice's options as it goes. */
+static Status search_selectively(const Search *search, Choice *choices, size_t count) {
+    Status status = search_choices(search, choices, count, 0);
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        for (int depth = 1; status == STATUS_OK && depth <= SELECTIVE_DEPTH; depth++) {
+            narrow(&choices[i], MARGINS[depth - 1]);
+            if (!has_choice(choices[i].options)) break;
+            status = search_choices(search, &choices[i], 1, depth);
+        }
+    }
+    return status;
+}
+
+Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
+    Choice narrowed = *choice;
+    Status status = think(agent, rules, choice, stop);
+    if (status != STATUS_OK || !agent->selective || !has_choice(choice->options)) return status;
+    status = search_selectively(&(Search){rules, agent->evaluator, stop}, &narrowed, 1);
+    if (status != STATUS_OK) return status;
+
+    /* Once in a long while a move that was dropped early proves a little better. The ranking
+     * must agree with the play, so the chosen move is lifted just above it. */
+    Houses sources = choice->options.sources;
+    House chosen = best_action(&narrowed), best = best_action(choice);
+    if (chosen != best) {
+        float *values = choice->values;
+        float top = values[house_count(sources & houses_behind(best))];
+        for (int i = 0; i < house_count(sources); i++)
+            if (values[i] == 1) values[i] = top = nextafterf(1, 0);
+        values[house_count(sources & houses_behind(chosen))] = nextafterf(top, 1);
+    }
+    return STATUS_OK;
+}
+
+Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
+                      Stop *stop) {
+    Choice choice = {.board = board};
+    Status status = think(agent, rules, &choice, stop);
+    *value = choice.values[0];
+    return status;
+}
+
+/* The house at `index`, counted from the rear, of a set of at most MAX_PIECES. */
+INLINE House nth_house(Kernel kernel, Houses houses, uint32_t index) {
+#ifdef SENET_X86
+    if (kernel >= KERNEL_AVX2) {
+        __asm__("pdep %2, %1, %0" : "=r"(houses) : "r"(1U << index), "r"(houses));
+        return rear_house(houses);
+    }
+#endif
+    return rear_house(without_rear(houses, index));
+}
+
+INLINE uint64_t random_word(const Agent *agent, const Turn *turn) {
+    return scramble(turn->luck + agent->salt);
+}
+
+INLINE void choose_at_random_body(Kernel kernel, const Agent *shared, Turn *const *turns,
+                                  size_t count, uint8_t *actions) {
+    const Agent agent = *shared;
+    for (size_t i = 0; i < count; i++) {
+        Houses legal = legal_actions(turns[i]->options);
+        uint32_t index = random_below(random_word(&agent, turns[i]), (uint32_t)house_count(legal));
+        actions[i] = (uint8_t)nth_house(kernel, legal, index);
+    }
+}
+
+static DISPATCHED(void, choose_at_random,
+                  (const Agent *agent, Turn *const *turns, size_t count, uint8_t *actions), agent,
+                  turns, count, actions);
+
+static bool needs_thought(const Agent *agent, const Turn *turn) {
+    return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);
+}
+
+/* Puts the best action in place of each one that needs thought. */
+static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
+                      uint8_t *actions, Choice *choices, Stop *stop) {
+    size_t open = 0;
+    for (size_t i = 0; i < count; i++) {
+        choices[open].board = turns[i]->position.board;
+        choices[open].options = turns[i]->options;
+        open += needs_thought(agent, turns[i]);
+    }
+    Status status = STATUS_OK;
+    Search search = {rules, agent->evaluator, stop};
+    if (agent->time_limit) {
+        for (size_t i = 0; status == STATUS_OK && i < open; i++)
+            status = think(agent, rules, &choices[i], stop);
+    } else if (agent->selective) {
+        status = search_selectively(&search, choices, open);
+    } else {
+        status = search_choices(&search, choices, open, agent->depth);
+    }
+    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+        if (needs_thought(agent, turns[i])) actions[i] = (uint8_t)best_action(choices++);
+    return status;
+}
+
+Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
+                    uint8_t *actions, Stop *stop) {
+    choose_at_random(agent, turns, count, actions); /* which also settles the forced plies */
+    if (agent->whim == WHIM_ALWAYS || !count) return STATUS_OK;
+
+    size_t room = count < agent->evaluator->batch_size ? count : agent->evaluator->batch_size;
+    Choice *choices = malloc(room * sizeof *choices);
+    if (!choices) return STATUS_NO_MEMORY;
+    Status status = STATUS_OK;
+    for (size_t done = 0; status == STATUS_OK && done < count; done += room) {
+        size_t taken = count - done < room ? count - done : room;
+        if (done && stop_requested(stop)) status = STATUS_STOPPED;
+        else status = improve(agent, rules, turns + done, taken, actions + done, choices, stop);
+    }
+    free(choices);
+    return status;
+}

@@ -1,0 +1,21 @@
+/* What the search asks of a heuristic, a network, a table or a user's model. */
+#ifndef SENET_EVALUATOR_H
+#define SENET_EVALUATOR_H
+
+#include "engine/game/rules.h"
+
+typedef struct Evaluator {
+    /* Writes each board's value, 0 to 1, for its side to throw. No board is a finished game, and
+     * siblings come together. Threads may call at once. False if it failed, and then it has
+     * reported why by its own means. */
+    bool (*evaluate)(const struct Evaluator *self, const Rules *rules, const Board *boards,
+                     size_t count, float *values);
+
+    /* The most boards to hand over at once: few enough that one call takes milliseconds. */
+    size_t batch_size;
+
+    /* Whether a value costs enough that repeated boards should be weeded out first. */
+    bool costly;
+} Evaluator;
+
+#endif

@@ -1,0 +1,125 @@
+#include "heuristic.h"
+
+#include <math.h>
+
+#include "engine/base/dispatch.h"
+#include "engine/game/movegen.h"
+
+/* In both tables the first line has the terms before TERM_HOUSE; the others, the board's rows. */
+// clang-format off
+
+/* Rules of thumb: pairs count, and so does progress, a little more at the rear. So the water is
+ * the worst move, and a swap, which sets the enemy back, a good one. */
+const Weights NORMAL_WEIGHTS = {{
+       50,    48,     0,     0,     0,     0,     0,     0,     0,     0,
+    -1185, -1138, -1092, -1046, -1001,  -956,  -912,  -868,  -825,  -782,
+     -740,  -698,  -657,  -616,  -576,  -536,  -497,  -458,  -420,  -382,
+     -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
+}};
+
+/* From docs/scripts/fit_hard.py. */
+const Weights HARD_WEIGHTS = {{
+       55,     3,    64,    29,   -19,     6,    41,   -24,  3607,    -8,
+     -541,  -531,  -518,  -524,  -486,  -468,  -452,  -419,  -397,  -367,
+     -349,  -312,  -303,  -272,  -248,  -222,  -196,  -172,  -154,  -123,
+      -95,   -86,   -58,   -35,   -52,    47,     0,    44,    50,   121,
+}};
+
+// clang-format on
+
+/* house_count(a) - house_count(b), in steps that vectorise. With at most seven pieces in each, the
+ * product gathers the difference in its top four bits, to be rounded. */
+INLINE int32_t surplus(Houses a, Houses b) {
+    _Static_assert(MAX_PIECES <= 7, "a difference must fit in four bits");
+    return (int32_t)((nibble_counts(a) - nibble_counts(b)) * 0x11111111 + (1U << 27)) >> 28;
+}
+
+/* The pieces that a side's terms count. */
+typedef struct {
+    Houses protected, protected_ahead, exposed_ahead, in_range, wall_ahead, held;
+} Shape;
+
+INLINE Shape shape_of(const Rules *rules, Houses own, Houses enemy) {
+    Houses protected = protected_pieces(rules, own), exposed = exposed_pieces(rules, own);
+    Houses walls = blockade_pieces(rules, own), ahead = ahead_of_rear(enemy);
+    return (Shape){
+        .protected = protected,
+        .protected_ahead = protected & ahead,
+        .exposed_ahead = exposed & ahead,
+        .in_range = exposed & (enemy << 1 | enemy << 2 | enemy << 3),
+        .wall_ahead = walls & ahead,
+        .held = enemy & (walls >> 1 | walls >> 2 | walls >> 3),
+    };
+}
+
+/* The terms of a side alone. The exponent of a float stands in for rear_house, which does not
+ * vectorise; its bias is the same for both sides. */
+INLINE int32_t progress(const int32_t *weight, Houses own) {
+    union {
+        float number;
+        int32_t bits;
+    } rear = {(float)(int32_t)rear_only(own)};
+    return weight[TERM_REAR] * (rear.bits >> 23) +
+           weight[TERM_HOME] * !(own & houses_behind(BEAUTY)) +
+           weight[TERM_LAST_PIECE] * (own == rear_only(own));
+}
+
+INLINE int32_t shape_lead(const int32_t *weight, const Rules *rules, Board board) {
+    Shape a = shape_of(rules, board.mine, board.theirs),
+          b = shape_of(rules, board.theirs, board.mine);
+    return weight[TERM_THROW] + progress(weight, board.mine) - progress(weight, board.theirs) +
+           weight[TERM_PROTECTED] * surplus(a.protected, b.protected) +
+           weight[TERM_PROTECTED_AHEAD] * surplus(a.protected_ahead, b.protected_ahead) +
+           weight[TERM_EXPOSED_AHEAD] * surplus(a.exposed_ahead, b.exposed_ahead) +
+           weight[TERM_IN_RANGE] * surplus(a.in_range, b.in_range) +
+           weight[TERM_WALL_AHEAD] * surplus(a.wall_ahead, b.wall_ahead) +
+           weight[TERM_HELD] * surplus(a.held, b.held);
+}
+
+INLINE int32_t house_lead(const Heuristic *heuristic, Board board) {
+    int32_t lead = 0;
+    for (int row = 0; row < 3; row++) {
+        const int32_t *sums = heuristic->rows[row];
+        lead +=
+            sums[board.mine >> (10 * row + 1) & 1023] - sums[board.theirs >> (10 * row + 1) & 1023];
+    }
+    return lead;
+}
+
+int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board board) {
+    return house_lead(heuristic, board) + shape_lead(heuristic->weights.of, rules, board);
+}
+
+/* Short loops, so that the look-ups and the division do not hold up the rest. The leads are whole
+ * numbers that a float holds exactly. */
+INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
+                          const Board *boards, size_t count, float *restrict values) {
+    const Heuristic *heuristic = (const Heuristic *)self;
+    for (size_t i = 0; i < count; i++) {
+        int32_t lead = house_lead(heuristic, boards[i]);
+        __asm__("" : "+r"(lead)); /* keeps the loop scalar, which is faster than gathering */
+        values[i] = (float)lead;
+    }
+    for (size_t i = 0; i < count; i++)
+        values[i] += (float)shape_lead(heuristic->weights.of, rules, boards[i]);
+    for (size_t i = 0; i < count; i++)
+        values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
+    return true;
+}
+
+static DISPATCHED(bool, evaluate,
+                  (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
+                   float *values),
+                  self, rules, boards, count, values);
+
+void heuristic_init(Heuristic *heuristic, const Weights *weights) {
+    heuristic->evaluator = (Evaluator){.evaluate = evaluate, .batch_size = 1024};
+    heuristic->weights = *weights;
+    for (int row = 0; row < 3; row++) {
+        int32_t *sums = heuristic->rows[row];
+        sums[0] = 0;
+        for (Houses filling = 1; filling < 1024; filling++)
+            sums[filling] =
+                sums[drop_rear(filling)] + weights->of[TERM_HOUSE + 10 * row + rear_house(filling)];
+    }
+}

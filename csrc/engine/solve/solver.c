@@ -1,0 +1,188 @@
+#include "solver.h"
+
+#include <stdlib.h>
+
+#include "sweep.h"
+
+enum {
+    ROWS_PER_POLL = 1024,
+    /* No rules are known to come near this. It only makes sure that rounding cannot cycle. */
+    MAX_SWEEPS = 20000,
+};
+
+typedef struct {
+    uint32_t first, count; /* rows */
+    int wave;
+} Block;
+
+struct Solver {
+    Sweep sweep;
+    Block *blocks; /* by wave */
+    size_t block_count, wave_end;
+    atomic_size_t next_block;
+    _Atomic uint64_t updates;
+    _Atomic uint32_t moved; /* rows, in this sweep */
+    bool filling;           /* the first wave is every block, and only sets the starting values */
+    int sweeps, polishes_left;
+};
+
+static int by_wave(const void *left, const void *right) {
+    const Block *a = left, *b = right;
+    if (a->wave != b->wave) return a->wave - b->wave;
+    /* Large blocks first, so that the threads finish together. */
+    if (a->count != b->count) return a->count < b->count ? 1 : -1;
+    return a->first < b->first ? -1 : 1;
+}
+
+static bool list_blocks(Solver *solver) {
+    int pieces = solver->sweep.pieces, fixed = pieces / 2, loose = pieces - fixed;
+    solver->block_count = CHOOSE[SLOT_COUNT - loose][fixed];
+    solver->blocks = calloc(solver->block_count, sizeof(Block));
+    if (!solver->blocks) return false;
+    uint32_t first = 0;
+    for (Block *block = solver->blocks; block < solver->blocks + solver->block_count; block++) {
+        Houses houses = row_houses(first, pieces);
+        int slot = 0;
+        for (int piece = 0; piece < fixed; piece++, houses = drop_rear(houses))
+            block->wave += slot = slot_of(rear_house(houses));
+        block->first = first;
+        first += block->count = CHOOSE[slot][loose];
+    }
+    qsort(solver->blocks, solver->block_count, sizeof(Block), by_wave);
+    return true;
+}
+
+static bool side_init(Sweep *sweep, int side, int mine, int theirs, const Layers *layers) {
+    SweepSide *own = &sweep->sides[side];
+    own->values = layers->of[mine][theirs];
+    if (mine > 1) {
+        own->smaller[0] = layers->of[mine - 1][theirs];
+        own->smaller[1] = layers->of[theirs][mine - 1];
+        own->smaller_lanes = lane_count(mine - 1, theirs);
+    }
+    return row_moves_init(&own->moves, &sweep->rules, mine, theirs, sweep->kernel);
+}
+
+/* Changes within the tolerance are not passed on, and add up along a game. A polish updates every
+ * row once more. Small layers cost little and all others rest on them, so they get several. */
+static int polish_count(int pieces) { return pieces <= 4 ? 8 : pieces <= 6 ? 2 : 1; }
+
+Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layers) {
+    Solver *solver = calloc(1, sizeof *solver);
+    if (!solver) return NULL;
+    Sweep *sweep = &solver->sweep;
+    *sweep = (Sweep){.rules = *rules,
+                     .kernel = cpu_kernel(),
+                     .pieces = mine + theirs,
+                     .lanes = lane_count(mine, theirs),
+                     .side_count = mine == theirs ? 1 : 2,
+                     .states = calloc(row_count(mine + theirs), sizeof(RowState)),
+                     .flooding = true};
+    solver->polishes_left = polish_count(sweep->pieces);
+    if (sweep->states && list_blocks(solver) && side_init(sweep, 0, mine, theirs, layers) &&
+        (mine == theirs || side_init(sweep, 1, theirs, mine, layers)))
+        return solver;
+    solver_free(solver);
+    return NULL;
+}
+
+void solver_free(Solver *solver) {
+    if (!solver) return;
+    for (int side = 0; side < 2; side++) row_moves_free(&solver->sweep.sides[side].moves);
+    free(solver->sweep.states);
+    free(solver->blocks);
+    free(solver);
+}
+
+static void make_stale(const Sweep *sweep, uint32_t first, uint32_t count) {
+    for (RowState *state = sweep->states + first; count--; state++) {
+        atomic_store_explicit(&state->stale, true, memory_order_relaxed);
+        state->drift = 0;
+    }
+}
+
+static bool any_stale(const Sweep *sweep, uint32_t first, uint32_t count) {
+    for (const RowState *state = sweep->states + first; count--; state++)
+        if (atomic_load_explicit(&state->stale, memory_order_relaxed)) return true;
+    return false;
+}
+
+/* False if the layers are solved. */
+static bool start_sweep(Solver *solver) {
+    uint32_t rows = row_count(solver->sweep.pieces);
+    if (solver->sweeps == MAX_SWEEPS) return false;
+    if (!any_stale(&solver->sweep, 0, rows)) {
+        if (!solver->polishes_left) return false;
+        solver->polishes_left--;
+        make_stale(&solver->sweep, 0, rows);
+    }
+    if (solver->moved < rows - rows / 5) solver->sweep.flooding = false;
+    solver->moved = 0;
+    solver->sweeps++;
+    solver->wave_end = 0;
+    return true;
+}
+
+uint32_t solver_next_wave(Solver *solver) {
+    solver->filling = !solver->wave_end;
+    if (solver->filling) {
+        solver->wave_end = solver->block_count;
+        return row_count(solver->sweep.pieces);
+    }
+    while (solver->wave_end < solver->block_count || start_sweep(solver)) {
+        int wave = solver->blocks[solver->wave_end].wave;
+        solver->next_block = solver->wave_end;
+        uint32_t rows = 0;
+        bool stale = false;
+        for (; solver->wave_end < solver->block_count; solver->wave_end++) {
+            const Block *block = &solver->blocks[solver->wave_end];
+            if (block->wave != wave) break;
+            rows += block->count;
+            stale = stale || any_stale(&solver->sweep, block->first, block->count);
+        }
+        if (stale) return rows;
+    }
+    return 0;
+}
+
+/* Starting from one half is what makes endless play come out as a draw. */
+static void fill_rows(const Sweep *sweep, uint32_t first, uint32_t count) {
+    for (int side = 0; side < sweep->side_count; side++) {
+        Value *values = sweep->sides[side].values + (size_t)first * sweep->lanes;
+        for (size_t i = 0; i < (size_t)count * sweep->lanes; i++) values[i] = VALUE_DRAWN;
+    }
+    make_stale(sweep, first, count);
+}
+
+Status solver_work(Solver *solver, Stop *stop) {
+    for (size_t index; (index = solver->next_block++) < solver->wave_end;) {
+        Block block = solver->blocks[index];
+        for (uint32_t done = 0; done < block.count; done += ROWS_PER_POLL) {
+            if (stop_requested(stop)) return STATUS_STOPPED;
+            uint32_t first = block.first + done, left = block.count - done;
+            uint32_t count = left < ROWS_PER_POLL ? left : ROWS_PER_POLL;
+            if (solver->filling) fill_rows(&solver->sweep, first, count);
+            if (solver->filling || !any_stale(&solver->sweep, first, count)) continue;
+            SweepCounts counts = sweep_rows(&solver->sweep, first, count);
+            solver->updates += counts.updated;
+            solver->moved += counts.moved;
+        }
+    }
+    return STATUS_OK;
+}
+
+double solver_progress(const Solver *solver) {
+    return (double)solver->updates / row_count(solver->sweep.pieces);
+}
+
+/* Each row was exact, but for rounding, when it was last updated. Since then its own values have
+ * moved by at most the tolerance, and those of any other by at most that row's drift. */
+double solver_residual(const Solver *solver) {
+    const Sweep *sweep = &solver->sweep;
+    uint32_t rows = row_count(sweep->pieces);
+    if (any_stale(sweep, 0, rows)) return 1;
+    int drift = SWEEP_TOLERANCE;
+    for (uint32_t row = 0; row < rows; row++)
+        if (sweep->states[row].drift > drift) drift = sweep->states[row].drift;
+    return (drift + 0.5) / VALUE_WON;
+}

@@ -1,0 +1,221 @@
+#include "agent_life.h"
+
+#include <math.h>
+
+#include "engine/game/rng.h"
+#include "engine/net/expert.h"
+#include "py/support/convert.h"
+#include "py/support/delegate.h"
+#include "py/support/errors.h"
+#include "py/support/pickling.h"
+
+static const AgentLevel DEFAULT_LEVEL = LEVEL_EXPERT;
+
+static void settings_free(Settings *settings) {
+    Py_CLEAR(settings->seed);
+    Py_CLEAR(settings->evaluator);
+}
+
+/* A copy of the settings, with references of its own. */
+static bool take_settings(AgentObject *self, Settings *settings, bool draw) {
+    LOCK(self);
+    *settings = self->settings;
+    Py_XINCREF(settings->seed);
+    Py_XINCREF(settings->evaluator);
+    self->settings.draws += draw;
+    UNLOCK();
+    return settings->seed || not_initialised(self);
+}
+
+/* Exchanges `settings` with the object's. */
+static void adopt(AgentObject *self, Settings *settings) {
+    LOCK(self);
+    Settings old = self->settings;
+    self->settings = *settings;
+    *settings = old;
+    self->borrowed = NULL;
+    UNLOCK();
+}
+
+static bool use_evaluator(Thinker *thinker, const State *state, PyObject *object,
+                          RulesObject *rules) {
+    if (is_a(state, object, TYPE_EVALUATOR)) {
+        EvaluatorObject *native = (EvaluatorObject *)object;
+        if (!native->evaluator) return not_initialised(object);
+        if (!native->accepts(native, rules)) return false;
+        thinker->agent.evaluator = native->evaluator;
+    } else {
+        thinker->model = model_of(object, rules);
+        thinker->agent.evaluator = &thinker->model.evaluator;
+    }
+    thinker->evaluator = new_ref(object);
+    return true;
+}
+
+/* A borrowed reference, loaded when it is first asked for. */
+static PyObject *shipped_network(State *state, int set) {
+    PyObject **kept = &state->kept[KEPT_NETWORKS + set], *network;
+    LOCK(state->module);
+    network = *kept;
+    UNLOCK();
+    if (network) return network;
+
+    PyObject *loaded = delegate("load_shipped", "(s)", rule_set_name(set));
+    if (!loaded) return NULL;
+    LOCK(state->module);
+    if (!*kept) *kept = new_ref(loaded);
+    network = *kept;
+    UNLOCK();
+    Py_DECREF(loaded);
+    return network;
+}
+
+static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) {
+    int set = expert_set(&rules->rules);
+    PyObject *network = shipped_network(self->state, set);
+    if (!network) return false;
+    RuleFields published = rule_set_fields(set);
+    bool own = !field_differences(&published, &rules->rules.fields);
+    LOCK(self);
+    self->borrowed = own ? NULL : rule_set_name(set);
+    UNLOCK();
+    return use_evaluator(thinker, self->state, network, rules);
+}
+
+bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, bool own_luck) {
+    const State *state = self->state;
+    Settings settings;
+    *thinker = (Thinker){0};
+    if (!take_settings(self, &settings, own_luck)) return false;
+    thinker->agent =
+        level_agent(&state->baselines, settings.level, settings.depth, settings.time_limit);
+    if (own_luck) thinker->agent.salt = scramble(settings.luck + settings.draws * LUCK_STEP);
+    bool ok = true;
+    if (settings.evaluator) ok = use_evaluator(thinker, state, settings.evaluator, rules);
+    else if (settings.level == LEVEL_EXPERT) ok = use_expert(thinker, self, rules);
+    settings_free(&settings);
+    return ok;
+}
+
+void thinker_close(Thinker *thinker) { Py_CLEAR(thinker->evaluator); }
+
+static bool read_player(const State *state, PyObject *level, PyObject *evaluator,
+                        Settings *settings) {
+    if (is_given(level) && !PyUnicode_Check(level))
+        return wrong_type("level", "a str (pass a Table, a Network or a model as evaluator=)",
+                          level);
+    if (!is_given(evaluator)) {
+        int index = is_given(level) ? to_choice(level, "level", LEVEL_NAMES, LEVEL_COUNT)
+                                    : (int)DEFAULT_LEVEL;
+        if (index < 0) return false;
+        settings->level = (AgentLevel)index;
+        settings->depth = level_depth(settings->level);
+        return true;
+    }
+    if (is_given(level))
+        return fail(PyExc_ValueError, "give an Agent a level or an evaluator, not both");
+    bool may_be_model = PyCallable_Check(evaluator) && !is_a(state, evaluator, TYPE_AGENT);
+    if (!is_a(state, evaluator, TYPE_EVALUATOR) && !may_be_model)
+        return wrong_type("evaluator", "a Network, a Table, or a callable from features to values",
+                          evaluator);
+    settings->level = NO_LEVEL;
+    settings->evaluator = new_ref(evaluator);
+    return true;
+}
+
+static bool to_seconds(const State *state, PyObject *object, double *seconds) {
+    if (is_bool(state, object) || !PyNumber_Check(object) || is_a(state, object, TYPE_MOVE))
+        return wrong_type("time_limit", "a number of seconds", object);
+    *seconds = PyFloat_AsDouble(object);
+    if (*seconds > 0 && isfinite(*seconds)) return true;
+    if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_OverflowError)) return false;
+    PyErr_Clear();
+    return fail(PyExc_ValueError, "time_limit must be a finite number of seconds above 0");
+}
+
+/* The settings are to be freed even if this fails. */
+static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
+                          Settings *settings) {
+    UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit");
+    PyObject *seed = argument[1], *depth = argument[2], *time_limit = argument[4];
+    if (!read_player(state, argument[0], argument[3], settings)) return false;
+    if (is_given(time_limit)) {
+        if (!to_seconds(state, time_limit, &settings->time_limit)) return false;
+        settings->depth = NO_DEPTH;
+    }
+    if (is_given(depth) && !to_int(state, depth, "depth", 0, MAX_DEPTH, &settings->depth))
+        return false;
+    if (!(settings->seed = to_seed(state, seed))) return false;
+    Key key = key_from_seed((const uint8_t *)PyBytes_AsString(settings->seed),
+                            (size_t)PyBytes_Size(settings->seed), "agent");
+    settings->luck = word_from_bytes(key.bytes);
+    return true;
+}
+
+PyObject *agent_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    AgentObject *self = object_new(type);
+    if (self) self->state = state_of(type);
+    return (PyObject *)self;
+}
+
+int agent_tp_init(AgentObject *self, PyObject *args, PyObject *kwargs) {
+    Settings settings = {0};
+    bool ok = read_settings(self->state, args, kwargs, &settings);
+    if (ok) adopt(self, &settings);
+    settings_free(&settings);
+    return ok ? 0 : -1;
+}
+
+int agent_traverse(AgentObject *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE((PyObject *)self));
+    Py_VISIT(self->settings.evaluator);
+    return 0;
+}
+
+int agent_clear(AgentObject *self) {
+    settings_free(&self->settings);
+    return 0;
+}
+
+void agent_dealloc(AgentObject *self) {
+    PyObject_GC_UnTrack(self);
+    agent_clear(self);
+    object_free(self);
+}
+
+PyObject *agent_arguments(AgentObject *self) {
+    Settings settings;
+    if (!take_settings(self, &settings, false)) return NULL;
+    return Py_BuildValue(
+        "{szsNsNsNsN}", "level", settings.level == NO_LEVEL ? NULL : LEVEL_NAMES[settings.level],
+        "seed", settings.seed, "depth",
+        settings.depth == NO_DEPTH ? new_ref(Py_None) : PyLong_FromLong(settings.depth),
+        "evaluator", settings.evaluator ? settings.evaluator : new_ref(Py_None), "time_limit",
+        settings.time_limit ? PyFloat_FromDouble(settings.time_limit) : new_ref(Py_None));
+}
+
+PyObject *agent_getstate(AgentObject *self, PyObject *unused) {
+    PyObject *arguments = agent_arguments(self);
+    if (!arguments) return NULL;
+    return Py_BuildValue("iNKN", PICKLE_VERSION, arguments,
+                         (unsigned long long)self->settings.draws,
+                         get_attributes((PyObject *)self));
+}
+
+PyObject *agent_setstate(AgentObject *self, PyObject *saved) {
+    if (!check_saved(saved, "Agent")) return NULL;
+    UNPACK_TUPLE("a pickled Agent", saved, "version", "arguments", "draws", "attributes");
+    PyObject *none = PyTuple_New(0);
+    PyObject *arguments =
+        to_instance(&PyDict_Type, argument[1], "the arguments") ? PyDict_Copy(argument[1]) : NULL;
+    Settings settings = {0};
+    bool ok = none && arguments &&
+              to_whole(self->state, argument[2], "draws", 0, UINT64_MAX, &settings.draws) &&
+              read_settings(self->state, none, arguments, &settings) &&
+              set_attributes((PyObject *)self, argument[3]);
+    Py_XDECREF(arguments);
+    if (ok) adopt(self, &settings);
+    settings_free(&settings);
+    Py_XDECREF(none);
+    return none_if(ok);
+}

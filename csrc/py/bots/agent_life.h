@@ -1,0 +1,52 @@
+/* An Agent's settings, and the engine's agent that they give for some rules. */
+#ifndef SENET_PY_AGENT_LIFE_H
+#define SENET_PY_AGENT_LIFE_H
+
+#include "model.h"
+
+typedef struct {
+    PyObject *seed;      /* NULL until __init__ has run */
+    PyObject *evaluator; /* NULL with a level */
+    AgentLevel level;
+    int depth; /* NO_DEPTH if the time limit decides it, or else the expert itself */
+    double time_limit;
+    uint64_t luck;  /* from the seed */
+    uint64_t draws; /* calls so far that may have chosen at random */
+} Settings;
+
+typedef struct {
+    PyObject_HEAD
+    State *state;
+    Settings settings;
+    const char *borrowed; /* the set whose network it last used for other rules, or NULL */
+} AgentObject;
+
+/* An Agent at work under some rules, in one thread. It may not be moved. */
+typedef struct {
+    Agent agent;
+    PyObject *evaluator; /* keeps agent.evaluator alive */
+    Model model;         /* its callable is NULL unless the evaluator is a user's */
+} Thinker;
+
+/* With `own_luck` its random choices come from the Agent's seed, and move that on; without, from
+ * the turns alone. The caller keeps `rules` alive. */
+bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, bool own_luck);
+void thinker_close(Thinker *thinker);
+
+/* Whether one choice takes long enough to be worth giving up the GIL. */
+INLINE bool thinker_is_slow(const Thinker *thinker) { return thinker->agent.depth > 1; }
+
+PyObject *agent_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs);
+int agent_tp_init(AgentObject *self, PyObject *args, PyObject *kwargs);
+int agent_traverse(AgentObject *self, visitproc visit, void *arg);
+int agent_clear(AgentObject *self);
+void agent_dealloc(AgentObject *self);
+
+/* A dict of the arguments that would make this Agent anew. */
+PyObject *agent_arguments(AgentObject *self);
+
+/* (version, arguments, draws, attributes) */
+PyObject *agent_getstate(AgentObject *self, PyObject *unused);
+PyObject *agent_setstate(AgentObject *self, PyObject *saved);
+
+#endif

@@ -1,0 +1,179 @@
+#include "agent_life.h"
+
+#include "py/game/game_life.h"
+#include "py/support/convert.h"
+#include "py/support/delegate.h"
+#include "py/support/interrupt.h"
+#include "py/support/pickling.h"
+
+static PyObject *choose_move(AgentObject *self, RulesObject *rules, const Situation *situation) {
+    Thinker thinker;
+    if (!check_in_play(situation) || !thinker_open(&thinker, self, rules, true)) return NULL;
+    Turn turn = turn_of(&rules->rules, situation->position, situation->roll);
+    uint8_t action;
+    Interrupt interrupt;
+    interrupt_begin(&interrupt, thinker_is_slow(&thinker) && has_choice(turn.options));
+    Status status =
+        agent_choose(&thinker.agent, &rules->rules, &(Turn *){&turn}, 1, &action, &interrupt.stop);
+    bool ok = interrupt_end(&interrupt, status);
+    thinker_close(&thinker);
+    return ok ? move_new(self->state,
+                         move_of(&rules->rules, turn.position.board, turn.options, action))
+              : NULL;
+}
+
+static PyObject *agent_call(AgentObject *self, PyObject *args, PyObject *kwargs) {
+    UNPACK_CALL("Agent", 2, 2, "position", "roll");
+    const PositionObject *position = to_position(self->state, argument[0]);
+    if (!position) return NULL;
+    Situation situation = {&position->rules->rules, position->position, NO_ROLL,
+                           position_is_over(position->position)};
+    return to_roll(self->state, argument[1], &situation.roll)
+               ? choose_move(self, position->rules, &situation)
+               : NULL;
+}
+
+static PyObject *method_choose(AgentObject *self, ARGUMENTS) {
+    UNPACK("choose", 1, "game");
+    if (!is_a(self->state, argument[0], TYPE_GAME))
+        return delegate("choose_for_batch", "OO", self, argument[0]);
+
+    GameObject *game = (GameObject *)argument[0];
+    RulesObject *rules;
+    Situation situation;
+    LOCK(game);
+    rules = new_ref(game->rules);
+    situation = game_situation(&game->game);
+    UNLOCK();
+    if (!rules) {
+        raise_not_initialised(argument[0]);
+        return NULL;
+    }
+    PyObject *move = choose_move(self, rules, &situation);
+    Py_DECREF(rules);
+    return move;
+}
+
+/* [(move, value)], best first; of equal moves, the rear one first. */
+static PyObject *ranking_new(const State *state, const Rules *rules, const Choice *choice) {
+    Move moves[MAX_PIECES];
+    int count = legal_moves(rules, choice->board, choice->options, moves);
+    PyObject *ranking = PyList_New(count);
+    for (int i = 0; ranking && i < count; i++) {
+        int place = 0;
+        for (int j = 0; j < count; j++)
+            place += j < i ? choice->values[j] >= choice->values[i]
+                           : choice->values[j] > choice->values[i];
+        PyObject *pair = Py_BuildValue("Nd", move_new(state, moves[i]), (double)choice->values[i]);
+        if (!pair || PyList_SetItem(ranking, place, pair) < 0) Py_CLEAR(ranking);
+    }
+    return ranking;
+}
+
+/* Values the moves for a roll, or with NO_ROLL the position itself. A finished game has no moves,
+ * and is worth 1 to its side to throw. */
+static bool consider(AgentObject *self, const PositionObject *position, Roll roll, Choice *choice) {
+    Thinker thinker;
+    if (!thinker_open(&thinker, self, position->rules, false)) return false;
+    const Rules *rules = &position->rules->rules;
+    *choice = (Choice){.board = position->position.board, .values = {1}};
+    bool ok = true;
+    if (!position_is_over(position->position)) {
+        if (roll) choice->options = legal_options(rules, choice->board, roll);
+        Interrupt interrupt;
+        interrupt_begin(&interrupt, thinker_is_slow(&thinker));
+        Status status = roll ? agent_rank(&thinker.agent, rules, choice, &interrupt.stop)
+                             : agent_evaluate(&thinker.agent, rules, choice->board, choice->values,
+                                              &interrupt.stop);
+        ok = interrupt_end(&interrupt, status);
+    }
+    thinker_close(&thinker);
+    return ok;
+}
+
+static PyObject *method_rank(AgentObject *self, ARGUMENTS) {
+    UNPACK("rank", 2, "position", "roll");
+    const PositionObject *position = to_position(self->state, argument[0]);
+    Roll roll;
+    Choice choice;
+    if (!position || !to_roll(self->state, argument[1], &roll) ||
+        !consider(self, position, roll, &choice))
+        return NULL;
+    return position_is_over(position->position)
+               ? PyList_New(0)
+               : ranking_new(self->state, &position->rules->rules, &choice);
+}
+
+static PyObject *method_evaluate(AgentObject *self, ARGUMENTS) {
+    UNPACK("evaluate", 1, "position");
+    const PositionObject *position = to_position(self->state, argument[0]);
+    Choice choice;
+    return position && consider(self, position, NO_ROLL, &choice)
+               ? PyFloat_FromDouble(choice.values[0])
+               : NULL;
+}
+
+static PyObject *get_argument(AgentObject *self, void *name) {
+    PyObject *arguments = agent_arguments(self);
+    PyObject *value = arguments ? PyMapping_GetItemString(arguments, name) : NULL;
+    Py_XDECREF(arguments);
+    return value;
+}
+
+static PyObject *agent_repr(AgentObject *self) {
+    if (!self->settings.seed) return PyUnicode_FromString("<Agent: not initialised>");
+    return delegate("describe_agent", "Oz", self, self->borrowed);
+}
+
+#define ARGUMENT(name, doc) {name, (getter)get_argument, NULL, doc, name}
+
+static PyGetSetDef getset[] = {
+    ARGUMENT("level", "The level's name, or None with an evaluator."),
+    ARGUMENT("seed", "The seed of its random choices, as bytes."),
+    ARGUMENT(
+        "depth",
+        "The throws that it looks ahead; None if its time limit decides, or if the expert does."),
+    ARGUMENT("evaluator", "The evaluator, or None with a level."),
+    ARGUMENT("time_limit", "The seconds that a choice may take, or None."),
+    {NULL},
+};
+
+static PyMethodDef methods[] = {
+    {"choose", WITH_ARGUMENTS(method_choose),
+     "choose($self, game)\n--\n\n"
+     "The Move for a Game's roll in hand; for a Batch, an array with every game's action."},
+    {"rank", WITH_ARGUMENTS(method_rank),
+     "rank($self, position, roll)\n--\n\nEach legal Move with its value for the mover, best "
+     "first."},
+    {"evaluate", WITH_ARGUMENTS(method_evaluate),
+     "evaluate($self, position)\n--\n\nThe position's value, 0 to 1, for the side about to throw."},
+    {"__getstate__", NO_ARGUMENTS(agent_getstate), NULL},
+    {"__setstate__", (PyCFunction)agent_setstate, METH_O, NULL},
+    {"__reduce__", NO_ARGUMENTS(reduce_to_state), NULL},
+    {NULL},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc,
+     "Agent(level=None, *, seed=None, depth=None, evaluator=None, time_limit=None)\n--\n\n"
+     "A bot that searches in C: agent(position, roll) gives its Move. Threads may share one.\n\n"
+     "level: one of LEVELS; by default the strongest.\n"
+     "seed: decides the random choices of 'random' and 'easy'. In a match, the match's seed does.\n"
+     "depth: the throws to look at after the move in hand, 0 to 16.\n"
+     "evaluator: in place of a level, a Network, a Table, or a callable from a float32 array of\n"
+     "    `features` rows to their values. The depth is then 0 by default.\n"
+     "time_limit: seconds for each choice. It deepens until they are spent or `depth` is reached."},
+    {Py_tp_new, agent_tp_new},
+    {Py_tp_init, agent_tp_init},
+    {Py_tp_traverse, agent_traverse},
+    {Py_tp_clear, agent_clear},
+    {Py_tp_dealloc, agent_dealloc},
+    {Py_tp_call, agent_call},
+    {Py_tp_repr, agent_repr},
+    {Py_tp_getset, getset},
+    {Py_tp_methods, methods},
+    {0, NULL},
+};
+
+PyType_Spec agent_spec = {"senet.Agent", sizeof(AgentObject), 0, BASE_TYPE | Py_TPFLAGS_HAVE_GC,
+                          slots};

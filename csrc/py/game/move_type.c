@@ -1,0 +1,156 @@
+#include "objects.h"
+
+#include "engine/game/notation.h"
+#include "py/support/convert.h"
+#include "py/support/errors.h"
+#include "py/support/pickling.h"
+
+/* A source and a roll allow four kinds of move by the first two flags, and a fall into the water
+ * for each house where it may end. */
+enum {
+    DRY_KINDS = 4,
+    KINDS = DRY_KINDS + REBIRTH,
+    MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * KINDS,
+};
+
+static Py_ssize_t index_of(Move move) {
+    int kind = move.flags & MOVE_WATER ? DRY_KINDS + move.target - 1 : move.flags;
+    return (move.source * MAX_ROLL + move.roll - 1) * KINDS + kind;
+}
+
+/* Writes the move with this index, if some rules have one. */
+static bool move_at(int index, Move *move) {
+    int kind = index % KINDS, roll = index / KINDS % MAX_ROLL + 1,
+        source = index / KINDS / MAX_ROLL;
+    int target = kind & MOVE_BACKWARD ? source - roll : source + roll, flags = kind;
+    bool exists = target >= 1 && target != WATER && source != WATER;
+    if (source == NO_HOUSE) {
+        target = NO_HOUSE;
+        exists = kind == 0;
+    } else if (kind >= DRY_KINDS) {
+        target = kind - DRY_KINDS + 1;
+        flags = MOVE_WATER;
+        exists = source <= BEAUTY && source + roll > BEAUTY;
+    } else if (target >= OFF) {
+        target = OFF;
+        exists = exists && kind == 0;
+    }
+    *move = (Move){(uint8_t)source, (uint8_t)target, (uint8_t)roll, (uint8_t)flags};
+    return exists;
+}
+
+PyObject *all_moves_new(State *state) {
+    PyObject *moves = PyTuple_New(MOVE_COUNT);
+    for (int index = 0; moves && index < MOVE_COUNT; index++) {
+        Move move;
+        PyObject *item =
+            move_at(index, &move) ? object_new(state->types[TYPE_MOVE]) : new_ref(Py_None);
+        if (item && item != Py_None) ((MoveObject *)item)->move = move;
+        if (!item || PyTuple_SetItem(moves, index, item) < 0) Py_CLEAR(moves);
+    }
+    return moves;
+}
+
+PyObject *move_new(const State *state, Move move) {
+    return new_ref(PyTuple_GetItem(state->kept[KEPT_MOVES], index_of(move)));
+}
+
+PyObject *moves_new(const State *state, const Rules *rules, Board board, Options options) {
+    Move moves[MAX_PIECES];
+    int count = legal_moves(rules, board, options, moves);
+    PyObject *tuple = PyTuple_New(count);
+    for (int i = 0; tuple && i < count; i++) PyTuple_SetItem(tuple, i, move_new(state, moves[i]));
+    return tuple;
+}
+
+static PyObject *move_str(MoveObject *self) {
+    char text[MOVE_TEXT_SIZE];
+    write_move(name_of(self->move), text);
+    return PyUnicode_FromString(text);
+}
+
+static PyObject *move_repr(MoveObject *self) {
+    Move move = self->move;
+    if (move.source == NO_HOUSE) return PyUnicode_FromFormat("<Move: pass with a %d>", move.roll);
+    const char *note = move.flags & MOVE_SWAP    ? ", a swap"
+                       : move.flags & MOVE_WATER ? ", by the water"
+                                                 : "";
+    return PyUnicode_FromFormat("<Move: %S%s>", self, note);
+}
+
+/* There is one object for each move, so equality is identity. The hash is the same in every run. */
+static Py_hash_t move_hash(MoveObject *self) { return index_of(self->move); }
+
+static PyObject *move_reduce(MoveObject *self, PyObject *unused) {
+    Move move = self->move;
+    PyObject *saved =
+        Py_BuildValue("iiiii", PICKLE_VERSION, move.source, move.target, move.roll, move.flags);
+    return reduce_to_function(state_of(Py_TYPE((PyObject *)self)), "restore_move", saved);
+}
+
+static PyObject *restore_move(PyObject *module, PyObject *saved) {
+    if (!check_saved(saved, "Move")) return NULL;
+    UNPACK_TUPLE("a pickled Move", saved, "version", "source", "target", "roll", "flags");
+    int parts[4];
+    for (int i = 0; i < 4; i++)
+        if (!to_int(PyModule_GetState(module), argument[1 + i], names[1 + i], 0, UINT8_MAX,
+                    &parts[i]))
+            return NULL;
+    Move move = {(uint8_t)parts[0], (uint8_t)parts[1], (uint8_t)parts[2], (uint8_t)parts[3]}, known;
+    Py_ssize_t index = index_of(move);
+    if (index >= 0 && index < MOVE_COUNT && move_at((int)index, &known) && move_equal(move, known))
+        return move_new(PyModule_GetState(module), move);
+    return PyErr_Format(PyExc_ValueError, "this pickled Move is damaged");
+}
+
+static PyObject *move_action(MoveObject *self) { return PyLong_FromLong(self->move.source); }
+static PyObject *get_source(MoveObject *self, void *unused) { return move_action(self); }
+static PyObject *get_target(MoveObject *self, void *unused) {
+    return PyLong_FromLong(self->move.target);
+}
+static PyObject *get_roll(MoveObject *self, void *unused) {
+    return PyLong_FromLong(self->move.roll);
+}
+static PyObject *has_flag(MoveObject *self, void *flag) {
+    return PyBool_FromLong(self->move.flags & (intptr_t)flag);
+}
+static PyObject *ends_on(MoveObject *self, void *house) {
+    return PyBool_FromLong(self->move.target == (intptr_t)house);
+}
+
+static PyGetSetDef getset[] = {
+    {"source", (getter)get_source, NULL, "The house that the piece leaves; 0 for a pass.", NULL},
+    {"target", (getter)get_target, NULL, "The house where the piece ends, or OFF; 0 for a pass.",
+     NULL},
+    {"roll", (getter)get_roll, NULL, "The roll, 1 to 5.", NULL},
+    {"is_swap", (getter)has_flag, NULL, "Whether it changes places with an enemy piece.",
+     (void *)MOVE_SWAP},
+    {"is_backward", (getter)has_flag, NULL, "Whether it goes backward by the roll.",
+     (void *)MOVE_BACKWARD},
+    {"is_water", (getter)has_flag, NULL, "Whether it falls into the water.", (void *)MOVE_WATER},
+    {"is_off", (getter)ends_on, NULL, "Whether it bears a piece off.", (void *)OFF},
+    {"is_pass", (getter)ends_on, NULL, "Whether it is a pass.", (void *)NO_HOUSE},
+    {NULL},
+};
+
+static PyMethodDef methods[] = {{"__reduce__", NO_ARGUMENTS(move_reduce), NULL}, {NULL}};
+
+PyMethodDef move_functions[] = {{"restore_move", restore_move, METH_VARARGS, NULL}, {NULL}};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc,
+     "A move or a pass. Get one from `legal_moves` or from `Position.move`.\n\n"
+     "str(move) is its text, as in '12-15'. int(move) is its action: the source house, or 0\n"
+     "for a pass. Immutable, and equal when their fields are."},
+    {Py_tp_dealloc, object_free},
+    {Py_tp_str, move_str},
+    {Py_tp_repr, move_repr},
+    {Py_tp_hash, move_hash},
+    {Py_nb_int, move_action},
+    {Py_tp_getset, getset},
+    {Py_tp_methods, methods},
+    {0, NULL},
+};
+
+PyType_Spec move_spec = {"senet.Move", sizeof(MoveObject), 0,
+                         FINAL_TYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};

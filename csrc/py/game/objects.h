@@ -1,0 +1,73 @@
+/* The Python types of the game. A function that returns a pointer gives a new
+ * reference, or NULL with an exception set. */
+#ifndef SENET_PY_OBJECTS_H
+#define SENET_PY_OBJECTS_H
+
+#include "py/support/state.h"
+
+#include "engine/game/game.h"
+
+typedef struct {
+    PyObject_HEAD
+    State *state;
+    Rules rules;
+} RulesObject;
+
+typedef struct {
+    PyObject_HEAD
+    RulesObject *rules;
+    Position position;
+} PositionObject;
+
+typedef struct {
+    PyObject_HEAD
+    Move move;
+} MoveObject;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *seed;
+    Sticks sticks;
+} SticksObject;
+
+typedef struct {
+    PyObject_HEAD
+    State *state;
+    RulesObject *rules;   /* NULL until __init__ has run */
+    SticksObject *sticks; /* NULL without a seed */
+    Game game;
+} GameObject;
+
+RulesObject *rules_new(State *state, RuleFields fields);
+
+/* Makes the attributes of Rules. To be called before the type is made. */
+void rules_prepare(void);
+
+/* FIELDS, as Python's senet._records.rules_text.Field takes them. */
+PyObject *fields_new(void);
+
+/* A Rules, a set's name, or None (or NULL) for `standard`. */
+RulesObject *to_rules(State *state, PyObject *object);
+
+PyObject *position_new(RulesObject *rules, Position position);
+
+/* A borrowed Position. */
+PositionObject *to_position(const State *state, PyObject *object);
+
+PyObject *move_new(const State *state, Move move);
+PyObject *moves_new(const State *state, const Rules *rules, Board board, Options options);
+PyObject *all_moves_new(State *state);
+
+/* For a seed, or a fresh one for None (or NULL). */
+SticksObject *sticks_new(PyTypeObject *type, PyObject *seed);
+PyObject *faces_new(Faces faces);
+
+/* Checks the arguments that say how a game starts, any of which may be NULL. Returns the rules,
+ * which `setup` points into. */
+RulesObject *to_setup(State *state, PyObject *rules, PyObject *first, PyObject *position,
+                      PyObject *max_plies, Setup *setup);
+
+/* The same for a Setup as Python holds it: (position, by_throw, max_plies). */
+RulesObject *unpack_setup(State *state, PyObject *tuple, Setup *setup);
+
+#endif

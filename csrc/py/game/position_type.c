@@ -1,0 +1,329 @@
+#include "objects.h"
+
+#include "engine/game/rng.h"
+#include "engine/game/tactics.h"
+#include "engine/search/search.h"
+#include "py/support/convert.h"
+#include "py/support/delegate.h"
+#include "py/support/errors.h"
+#include "py/support/interrupt.h"
+#include "py/support/pickling.h"
+#include "referee.h"
+
+PyObject *position_new(RulesObject *rules, Position position) {
+    PositionObject *self = object_new(rules->state->types[TYPE_POSITION]);
+    if (!self) return NULL;
+    self->rules = new_ref(rules);
+    self->position = position;
+    return (PyObject *)self;
+}
+
+PositionObject *to_position(const State *state, PyObject *object) {
+    if (is_a(state, object, TYPE_POSITION)) return (PositionObject *)object;
+    const char *expected = "a senet.Position";
+    if (PyUnicode_Check(object)) expected = "a senet.Position (see Position.parse)";
+    if (is_a(state, object, TYPE_GAME)) expected = "a senet.Position (such as game.position)";
+    raise_wrong_type("a position", expected, object);
+    return NULL;
+}
+
+/* Takes over `rules`, which is NULL if making them failed. */
+static PyObject *checked_position(RulesObject *rules, Position position) {
+    if (!rules) return NULL;
+    const char *fault = position_settle(&rules->rules, &position);
+    PyObject *self = fault ? PyErr_Format(PyExc_ValueError, "no position with %d pieces a side: %s",
+                                          rules->rules.pieces, fault)
+                           : position_new(rules, position);
+    Py_DECREF(rules);
+    return self;
+}
+
+static PyObject *from_houses(State *state, PyObject *light, PyObject *dark, PyObject *turn,
+                             PyObject *rules) {
+    Houses houses[2];
+    Side side = LIGHT;
+    if (!to_houses(state, light, "light", &houses[LIGHT]) ||
+        !to_houses(state, dark, "dark", &houses[DARK]) ||
+        (turn && !to_side(state, turn, "turn", &side)))
+        return NULL;
+    return checked_position(to_rules(state, rules), position_of(houses[LIGHT], houses[DARK], side));
+}
+
+static PyObject *position_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    UNPACK_CALL("Position", 2, 4, "light", "dark", "turn", "rules");
+    return from_houses(state_of(type), argument[0], argument[1], argument[2], argument[3]);
+}
+
+static void position_dealloc(PositionObject *self) {
+    Py_DECREF(self->rules);
+    object_free(self);
+}
+
+static PyObject *position_class_start(PyTypeObject *type, ARGUMENTS) {
+    UNPACK("start", 0, "rules", "first");
+    State *state = state_of(type);
+    Side first = LIGHT;
+    if (is_given(argument[1]) && !to_side(state, argument[1], "first", &first)) return NULL;
+    RulesObject *rules = to_rules(state, argument[0]);
+    return rules ? checked_position(rules, position_start(&rules->rules, first)) : NULL;
+}
+
+static PyObject *position_class_parse(PyTypeObject *type, ARGUMENTS) {
+    UNPACK("parse", 1, "text", "rules");
+    size_t size;
+    const char *text = to_text(argument[0], "a position's text", &size);
+    if (!text) return NULL;
+    Position position;
+    int pieces;
+    const char *fault = read_position(text, size, &position, &pieces);
+    if (fault)
+        return PyErr_Format(
+            PyExc_ValueError,
+            "%.70R is no position: %s, as in 'dldldldldl/........../.......... l 5'", argument[0],
+            fault);
+
+    RulesObject *rules = to_rules(state_of(type), argument[1]);
+    if (rules && rules->rules.pieces != pieces) {
+        RuleFields fields = rules->rules.fields;
+        fields.of[FIELD_PIECES] = (uint32_t)pieces;
+        Py_DECREF(rules);
+        rules = rules_new(state_of(type), fields);
+    }
+    return checked_position(rules, position);
+}
+
+static Situation situation_of(const PositionObject *self, Roll roll) {
+    return (Situation){&self->rules->rules, self->position, roll, position_is_over(self->position)};
+}
+
+static PyObject *position_legal_moves(PositionObject *self, ARGUMENTS) {
+    UNPACK("legal_moves", 1, "roll");
+    Roll roll;
+    if (!to_roll(self->rules->state, argument[0], &roll)) return NULL;
+    if (position_is_over(self->position)) return PyTuple_New(0);
+    const Rules *rules = &self->rules->rules;
+    Board board = self->position.board;
+    return moves_new(self->rules->state, rules, board, legal_options(rules, board, roll));
+}
+
+static PyObject *position_forced_move(PositionObject *self, ARGUMENTS) {
+    UNPACK("_forced_move", 1, "roll");
+    Roll roll;
+    if (!to_roll(self->rules->state, argument[0], &roll)) return NULL;
+    const Rules *rules = &self->rules->rules;
+    Options options = legal_options(rules, self->position.board, roll);
+    int action = forced_action(options);
+    if (action == NO_ACTION || position_is_over(self->position)) return new_ref(Py_None);
+    return move_new(self->rules->state, move_of(rules, self->position.board, options, action));
+}
+
+static PyObject *position_move(PositionObject *self, ARGUMENTS) {
+    UNPACK("move", 2, "roll", "move");
+    const State *state = self->rules->state;
+    Situation situation = situation_of(self, NO_ROLL);
+    Move move;
+    if (!to_roll(state, argument[0], &situation.roll) ||
+        !to_legal_move(state, &situation, argument[1], &move))
+        return NULL;
+    return move_new(state, move);
+}
+
+static PyObject *position_after_move(PositionObject *self, ARGUMENTS) {
+    UNPACK("after", 1, "move");
+    const State *state = self->rules->state;
+    if (!is_a(state, argument[0], TYPE_MOVE)) {
+        raise_wrong_type("the move", "a Move, from legal_moves(roll) or move(roll, text)",
+                         argument[0]);
+        return NULL;
+    }
+    Move move = ((MoveObject *)argument[0])->move;
+    Situation situation = situation_of(self, move.roll);
+    if (!to_legal_move(state, &situation, argument[0], &move)) return NULL;
+    return position_new(self->rules, position_play(situation.rules, self->position, move));
+}
+
+/* Defines a method of one side, whose body sees `rules`, that side's `pieces`, and its `enemy`. */
+#define SIDE_METHOD(name)                                                                          \
+    static PyObject *name##_of(const Rules *rules, Houses pieces, Houses enemy);                   \
+    static PyObject *position_##name(PositionObject *self, ARGUMENTS) {                            \
+        UNPACK(#name, 1, "side");                                                                  \
+        Side side;                                                                                 \
+        if (!to_side(self->rules->state, argument[0], "side", &side)) return NULL;                 \
+        return name##_of(&self->rules->rules, position_side(self->position, side),                 \
+                         position_side(self->position, other_side(side)));                         \
+    }                                                                                              \
+    static PyObject *name##_of(const Rules *rules, Houses pieces, Houses enemy)
+
+SIDE_METHOD(borne_off) { return PyLong_FromLong(rules->pieces - house_count(pieces)); }
+
+SIDE_METHOD(protected) { return houses_new(protected_pieces(rules, pieces)); }
+
+SIDE_METHOD(blockades) { return houses_new(blockade_pieces(rules, pieces)); }
+
+SIDE_METHOD(threats) {
+    int odds[LAST_HOUSE + 1];
+    swap_odds(rules, (Board){enemy, pieces}, odds);
+    PyObject *threats = PyDict_New();
+    for (House house = 1; threats && house <= LAST_HOUSE; house++) {
+        if (!odds[house]) continue;
+        PyObject *key = PyLong_FromLong(house),
+                 *chance = PyFloat_FromDouble((double)odds[house] / ROLL_ODDS_TOTAL);
+        if (!key || !chance || PyDict_SetItem(threats, key, chance) < 0) Py_CLEAR(threats);
+        Py_XDECREF(key);
+        Py_XDECREF(chance);
+    }
+    return threats;
+}
+
+static PyObject *position_diagram(PositionObject *self, PyObject *unused) {
+    char text[DIAGRAM_SIZE];
+    write_diagram(self->position, self->rules->rules.pieces, text);
+    return PyUnicode_FromString(text);
+}
+
+DELEGATE(position_svg, "draw_board")
+
+static PyObject *position_str(PositionObject *self) {
+    char text[POSITION_TEXT_SIZE];
+    write_position(self->position, self->rules->rules.pieces, text);
+    return PyUnicode_FromString(text);
+}
+
+static PyObject *position_repr(PositionObject *self) {
+    Rules standard = rules_compile(rule_set_fields(STANDARD_SET));
+    if (rules_play_alike(&self->rules->rules, &standard))
+        return PyUnicode_FromFormat("Position.parse('%S')", self);
+    return PyUnicode_FromFormat("Position.parse('%S', %R)", self, self->rules);
+}
+
+static Py_hash_t position_hash(PositionObject *self) {
+    Position position = self->position;
+    return (Py_hash_t)((size_t)scramble((uint64_t)position.board.mine << 32 |
+                                        position.board.theirs | position.turn) >>
+                       1);
+}
+
+static PyObject *position_compare(PositionObject *self, PyObject *object, int op) {
+    if (!is_a(self->rules->state, object, TYPE_POSITION) || (op != Py_EQ && op != Py_NE))
+        Py_RETURN_NOTIMPLEMENTED;
+    const PositionObject *other = (PositionObject *)object;
+    bool equal = position_equal(self->position, other->position) &&
+                 rules_equal(&self->rules->rules, &other->rules->rules);
+    return PyBool_FromLong(equal == (op == Py_EQ));
+}
+
+static PyObject *get_houses(PositionObject *self, void *side) {
+    return houses_new(position_side(self->position, (Side)(intptr_t)side));
+}
+
+static PyObject *get_turn(PositionObject *self, void *unused) {
+    return side_new(self->rules->state, self->position.turn);
+}
+
+static PyObject *get_rules(PositionObject *self, void *unused) { return new_ref(self->rules); }
+
+static PyObject *get_is_over(PositionObject *self, void *unused) {
+    return PyBool_FromLong(position_is_over(self->position));
+}
+
+static PyObject *get_winner(PositionObject *self, void *unused) {
+    return side_new(self->rules->state,
+                    position_is_over(self->position) ? self->position.turn : NOBODY);
+}
+
+static PyObject *position_reduce(PositionObject *self, PyObject *unused) {
+    PyObject *saved =
+        Py_BuildValue("iNNiO", PICKLE_VERSION, get_houses(self, (void *)LIGHT),
+                      get_houses(self, (void *)DARK), self->position.turn, self->rules);
+    return reduce_to_function(self->rules->state, "restore_position", saved);
+}
+
+static PyObject *restore_position(PyObject *module, PyObject *saved) {
+    if (!check_saved(saved, "Position")) return NULL;
+    UNPACK_TUPLE("a pickled Position", saved, "version", "light", "dark", "turn", "rules");
+    return from_houses(PyModule_GetState(module), argument[1], argument[2], argument[3],
+                       argument[4]);
+}
+
+static PyObject *module_perft(PyObject *module, ARGUMENTS) {
+    UNPACK("perft", 2, "position", "depth");
+    const State *state = PyModule_GetState(module);
+    const PositionObject *start = to_position(state, argument[0]);
+    int depth;
+    if (!start || !to_int(state, argument[1], "depth", 0, MAX_DEPTH, &depth)) return NULL;
+    Interrupt interrupt;
+    interrupt_begin(&interrupt, true);
+    uint64_t lines = perft(&start->rules->rules, start->position, depth, &interrupt.stop);
+    return interrupt_end(&interrupt, STATUS_OK) ? PyLong_FromUnsignedLongLong(lines) : NULL;
+}
+
+PyMethodDef position_functions[] = {
+    {"perft", WITH_ARGUMENTS(module_perft), "perft($module, position, depth)\n--\n\n"},
+    {"restore_position", restore_position, METH_VARARGS, NULL},
+    {NULL},
+};
+
+static PyGetSetDef getset[] = {
+    {"light", (getter)get_houses, NULL, "Light's houses, rising.", (void *)LIGHT},
+    {"dark", (getter)get_houses, NULL, "Dark's houses, rising.", (void *)DARK},
+    {"turn", (getter)get_turn, NULL, "The side to throw; in a finished game, the winner.", NULL},
+    {"rules", (getter)get_rules, NULL, "The Rules.", NULL},
+    {"is_over", (getter)get_is_over, NULL, "Whether a side has borne off every piece.", NULL},
+    {"winner", (getter)get_winner, NULL, "The side that has borne off every piece, or None.", NULL},
+    {NULL},
+};
+
+static PyMethodDef methods[] = {
+    {"start", WITH_ARGUMENTS(position_class_start) | METH_CLASS,
+     "start($type, rules=None, first=None)\n--\n\n"
+     "The position before the first throw, which is `first`'s (by default light's)."},
+    {"parse", WITH_ARGUMENTS(position_class_parse) | METH_CLASS,
+     "parse($type, text, rules=None)\n--\n\n"
+     "Read text such as 'dldldldldl/........../.......... l 5': houses 1-30, the side to throw,\n"
+     "and the pieces that each side began with, which replaces `rules.pieces`."},
+    {"legal_moves", WITH_ARGUMENTS(position_legal_moves),
+     "legal_moves($self, roll)\n--\n\n"
+     "The Moves for a roll, in rising order of source.\n\n"
+     "A lone pass if nothing can move, so it is empty only when the game is over."},
+    {"move", WITH_ARGUMENTS(position_move),
+     "move($self, roll, move)\n--\n\n"
+     "The legal Move that text or an action means, or IllegalMoveError with the rule that bars "
+     "it."},
+    {"after", WITH_ARGUMENTS(position_after_move),
+     "after($self, move)\n--\n\nThe Position after one of this position's legal Moves."},
+    {"borne_off", WITH_ARGUMENTS(position_borne_off),
+     "borne_off($self, side)\n--\n\nHow many of the side's pieces have left the board."},
+    {"protected", WITH_ARGUMENTS(position_protected),
+     "protected($self, side)\n--\n\nThe houses of the side's pieces that a neighbour protects."},
+    {"blockades", WITH_ARGUMENTS(position_blockades),
+     "blockades($self, side)\n--\n\nThe houses of the side's pieces that stand in a blockade."},
+    {"threats", WITH_ARGUMENTS(position_threats),
+     "threats($self, side)\n--\n\n"
+     "For each of the side's pieces that is at risk, by house: the chance that the enemy's next\n"
+     "throw allows a swap with it, forward or backward."},
+    {"diagram", NO_ARGUMENTS(position_diagram),
+     "diagram($self)\n--\n\nThe board as text. Empty, house 15 shows as +, 26 as * and the water "
+     "as ~."},
+    {"_forced_move", WITH_ARGUMENTS(position_forced_move),
+     "_forced_move($self, roll)\n--\n\nThe Move that `skip_forced` would play, or None."},
+    {"_repr_svg_", DELEGATED_METHOD(position_svg), NULL},
+    {"__reduce__", NO_ARGUMENTS(position_reduce), NULL},
+    {NULL},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc, "Position(light, dark, turn=0, rules=None)\n--\n\n"
+                "Each side's houses, the side to throw (by default light) and the rules.\n\n"
+                "Immutable, and equal when those are. str(position) is what `parse` reads."},
+    {Py_tp_new, position_tp_new},
+    {Py_tp_dealloc, position_dealloc},
+    {Py_tp_str, position_str},
+    {Py_tp_repr, position_repr},
+    {Py_tp_hash, position_hash},
+    {Py_tp_richcompare, position_compare},
+    {Py_tp_getset, getset},
+    {Py_tp_methods, methods},
+    {0, NULL},
+};
+
+PyType_Spec position_spec = {"senet.Position", sizeof(PositionObject), 0, FINAL_TYPE, slots};

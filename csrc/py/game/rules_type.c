@@ -1,0 +1,252 @@
+#include "objects.h"
+
+#include "py/support/convert.h"
+#include "py/support/errors.h"
+#include "py/support/pickling.h"
+
+static int value_count(const FieldInfo *info) {
+    int count = 0;
+    while (info->values[count].spelling) count++;
+    return count;
+}
+
+static bool to_listed_number(const State *state, const FieldInfo *info, PyObject *object,
+                             uint32_t *out) {
+    char choices[64] = "", *end = choices;
+    int count = value_count(info);
+    for (int i = 0; i < count; i++) {
+        const char *joint = i + 1 < count ? ", " : " or ";
+        end += snprintf(end, sizeof choices - (size_t)(end - choices), "%s%s", i ? joint : "",
+                        info->values[i].spelling);
+    }
+    if (!is_whole(state, object)) return wrong_type(info->name, choices, object);
+    Py_ssize_t number = PyNumber_AsSsize_t(object, NULL);
+    for (int i = 0; i < count; i++) {
+        *out = info->values[i].value;
+        if (number == (Py_ssize_t)*out) return true;
+    }
+    return !PyErr_Occurred() && fail(PyExc_ValueError, "%s must be %s", info->name, choices);
+}
+
+static bool to_listed_word(const FieldInfo *info, PyObject *object, uint32_t *out) {
+    const char *words[MAX_FIELD_VALUES];
+    for (int i = 0; i < MAX_FIELD_VALUES; i++) words[i] = info->values[i].spelling;
+    int choice = to_choice(object, info->name, words, value_count(info));
+    if (choice >= 0) *out = info->values[choice].value;
+    return choice >= 0;
+}
+
+static bool to_field(const State *state, const FieldInfo *info, PyObject *object, uint32_t *out) {
+    bool flag = false, ok = false;
+    int count = 0;
+    switch (info->kind) {
+    case KIND_HOUSES: return to_houses(state, object, info->name, out);
+    case KIND_NUMBER: return to_listed_number(state, info, object, out);
+    case KIND_WORD: return to_listed_word(info, object, out);
+    case KIND_COUNT:
+        ok = to_int(state, object, info->name, 1, (int)info->most, &count);
+        *out = (uint32_t)count;
+        return ok;
+    default:
+        ok = to_flag(state, object, info->name, &flag);
+        *out = flag;
+        return ok;
+    }
+}
+
+static PyObject *value_new(const FieldInfo *info, uint32_t value) {
+    if (info->kind == KIND_HOUSES) return houses_new(value);
+    if (info->kind == KIND_FLAG) return PyBool_FromLong(value);
+    if (info->kind != KIND_WORD) return PyLong_FromLong(value);
+    const FieldValue *listed = info->values;
+    while (listed->value != value) listed++;
+    return PyUnicode_FromString(listed->spelling);
+}
+
+static PyObject *get_field(RulesObject *self, void *field) {
+    return value_new(&FIELDS[(intptr_t)field], self->rules.fields.of[(intptr_t)field]);
+}
+
+/* Each value that the field may have, with its label; none for a flag or for houses. */
+static PyObject *choices_new(const FieldInfo *info) {
+    bool counts = info->kind == KIND_COUNT;
+    PyObject *choices = PyTuple_New(counts ? (int)info->most : value_count(info));
+    for (int i = 0; choices && i < PyTuple_Size(choices); i++) {
+        PyObject *pair = counts ? Py_BuildValue("iN", i + 1, PyUnicode_FromFormat("%d", i + 1))
+                                : Py_BuildValue("Ns", value_new(info, info->values[i].value),
+                                                info->values[i].label);
+        if (!pair || PyTuple_SetItem(choices, i, pair) < 0) Py_CLEAR(choices);
+    }
+    return choices;
+}
+
+PyObject *fields_new(void) {
+    PyObject *fields = PyTuple_New(FIELD_COUNT);
+    for (int field = 0; fields && field < FIELD_COUNT; field++) {
+        const FieldInfo *info = &FIELDS[field];
+        PyObject *row =
+            Py_BuildValue("ssNNss", info->name, KIND_NAMES[info->kind], choices_new(info),
+                          value_new(info, info->standard), info->label, info->help);
+        if (!row || PyTuple_SetItem(fields, field, row) < 0) Py_CLEAR(fields);
+    }
+    return fields;
+}
+
+RulesObject *rules_new(State *state, RuleFields fields) {
+    RulesObject *self = object_new(state->types[TYPE_RULES]);
+    if (!self) return NULL;
+    self->state = state;
+    self->rules = rules_compile(fields);
+    return self;
+}
+
+RulesObject *to_rules(State *state, PyObject *object) {
+    int set = STANDARD_SET;
+    if (is_given(object)) {
+        if (is_a(state, object, TYPE_RULES)) return new_ref(object);
+        if (!PyUnicode_Check(object)) {
+            raise_wrong_type("rules", "a senet.Rules or a rule set's name", object);
+            return NULL;
+        }
+        const char *names[RULE_SET_COUNT];
+        for (int i = 0; i < RULE_SET_COUNT; i++) names[i] = rule_set_name(i);
+        set = to_choice(object, "rule set", names, RULE_SET_COUNT);
+    }
+    return set < 0 ? NULL : new_ref(PyTuple_GetItem(state->kept[KEPT_RULE_SETS], set));
+}
+
+static bool change_field(const State *state, RuleFields *fields, PyObject *name, PyObject *value) {
+    const char *names[FIELD_COUNT];
+    if (!to_text(name, "a field's name", NULL)) return false;
+    if (PyUnicode_CompareWithASCIIString(name, "base") == 0) return true;
+    for (int field = 0; field < FIELD_COUNT; field++) {
+        names[field] = FIELDS[field].name;
+        if (PyUnicode_CompareWithASCIIString(name, names[field]) == 0)
+            return to_field(state, &FIELDS[field], value, &fields->of[field]);
+    }
+    unknown_word(PyExc_TypeError, "rule field", name, names, FIELD_COUNT);
+    return false;
+}
+
+/* `base` with the fields of a dict changed. The key "base" is passed over. */
+static PyObject *with_changes(State *state, PyObject *base, PyObject *changes) {
+    RulesObject *rules = to_rules(state, base);
+    if (!rules || !changes) return (PyObject *)rules;
+    RuleFields fields = rules->rules.fields;
+    Py_DECREF(rules);
+
+    PyObject *copy = PyDict_Copy(changes), *name, *value; /* reading a value can run Python code */
+    bool ok = copy != NULL;
+    for (Py_ssize_t at = 0; ok && PyDict_Next(copy, &at, &name, &value);)
+        ok = change_field(state, &fields, name, value);
+    Py_XDECREF(copy);
+    return ok ? (PyObject *)rules_new(state, fields) : NULL;
+}
+
+static PyObject *rules_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    PyObject *named = kwargs ? PyDict_GetItemString(kwargs, "base") : NULL;
+    DECLARE_ARGUMENTS("Rules", 0, 1, "base");
+    if (!unpack_tuple(&signature, args, NULL, argument)) return NULL;
+    if (named && argument[0]) return PyErr_Format(PyExc_TypeError, "Rules() got 'base' twice");
+    return with_changes(state_of(type), named ? named : argument[0], kwargs);
+}
+
+/* The nearest set's name, and a dict of the fields that differ from it. */
+static PyObject *rules_changes(RulesObject *self, PyObject *unused) {
+    int set = nearest_rule_set(&self->rules.fields);
+    RuleFields published = rule_set_fields(set);
+    PyObject *changes = PyDict_New();
+    for (intptr_t field = 0; changes && field < FIELD_COUNT; field++) {
+        if (self->rules.fields.of[field] == published.of[field]) continue;
+        PyObject *value = get_field(self, (void *)field);
+        if (!value || PyDict_SetItemString(changes, FIELDS[field].name, value) < 0)
+            Py_CLEAR(changes);
+        Py_XDECREF(value);
+    }
+    return changes ? Py_BuildValue("sN", rule_set_name(set), changes) : NULL;
+}
+
+static PyObject *rules_repr(RulesObject *self) {
+    PyObject *pair = rules_changes(self, NULL), *name, *value;
+    PyObject *text = pair ? PyUnicode_FromFormat("Rules(%R", PyTuple_GetItem(pair, 0)) : NULL;
+    for (Py_ssize_t at = 0; text && PyDict_Next(PyTuple_GetItem(pair, 1), &at, &name, &value);)
+        PyUnicode_AppendAndDel(&text, PyUnicode_FromFormat(", %U=%R", name, value));
+    if (text) PyUnicode_AppendAndDel(&text, PyUnicode_FromString(")"));
+    Py_XDECREF(pair);
+    return text;
+}
+
+static Py_hash_t rules_hash(RulesObject *self) {
+    size_t hash = 0;
+    for (int field = 0; field < FIELD_COUNT; field++)
+        hash = hash * 1000003 + self->rules.fields.of[field];
+    return (Py_hash_t)(hash << 1 >> 1);
+}
+
+static PyObject *rules_compare(RulesObject *self, PyObject *other, int op) {
+    if (!is_a(self->state, other, TYPE_RULES) || (op != Py_EQ && op != Py_NE))
+        Py_RETURN_NOTIMPLEMENTED;
+    return PyBool_FromLong(rules_equal(&self->rules, &((RulesObject *)other)->rules) ==
+                           (op == Py_EQ));
+}
+
+static PyObject *rules_reduce(RulesObject *self, PyObject *unused) {
+    return reduce_to_function(self->state, "restore_rules",
+                              Py_BuildValue("iN", PICKLE_VERSION, rules_changes(self, NULL)));
+}
+
+static PyObject *restore_changes(State *state, PyObject *pair) {
+    UNPACK_TUPLE("a pickled Rules", pair, "set", "changes");
+    if (!to_instance(&PyDict_Type, argument[1], "the changes")) return NULL;
+    return with_changes(state, argument[0], argument[1]);
+}
+
+static PyObject *restore_rules(PyObject *module, PyObject *saved) {
+    if (!check_saved(saved, "Rules")) return NULL;
+    UNPACK_TUPLE("a pickled Rules", saved, "version", "fields");
+    return restore_changes(PyModule_GetState(module), argument[1]);
+}
+
+static PyObject *get_rolls(RulesObject *self, void *closure) {
+    PyObject *rolls = PyTuple_New(MAX_ROLL);
+    for (Roll roll = 1; rolls && roll <= MAX_ROLL; roll++) {
+        PyObject *pair = Py_BuildValue("id", roll, (double)ROLL_ODDS[roll] / ROLL_ODDS_TOTAL);
+        if (!pair || PyTuple_SetItem(rolls, roll - 1, pair) < 0) Py_CLEAR(rolls);
+    }
+    return rolls;
+}
+
+static PyGetSetDef getset[1 + FIELD_COUNT + 1] = {
+    {"rolls", (getter)get_rolls, NULL, "Each roll with its chance.", NULL},
+};
+
+void rules_prepare(void) {
+    for (intptr_t field = 0; field < FIELD_COUNT; field++)
+        getset[1 + field] = (PyGetSetDef){FIELDS[field].name, (getter)get_field, NULL,
+                                          FIELDS[field].help, (void *)field};
+}
+
+static PyMethodDef methods[] = {
+    {"_changes", NO_ARGUMENTS(rules_changes), NULL},
+    {"__reduce__", NO_ARGUMENTS(rules_reduce), NULL},
+    {NULL},
+};
+
+PyMethodDef rules_functions[] = {{"restore_rules", restore_rules, METH_VARARGS, NULL}, {NULL}};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc,
+     "Rules(base='standard', **fields)\n--\n\n"
+     "The rules of a game: a set from RULE_SETS, or other Rules, with any fields changed.\n\n"
+     "Immutable, and equal when their fields are."},
+    {Py_tp_new, rules_tp_new},
+    {Py_tp_dealloc, object_free},
+    {Py_tp_repr, rules_repr},
+    {Py_tp_hash, rules_hash},
+    {Py_tp_richcompare, rules_compare},
+    {Py_tp_getset, getset},
+    {Py_tp_methods, methods},
+    {0, NULL},
+};
+
+PyType_Spec rules_spec = {"senet.Rules", sizeof(RulesObject), 0, FINAL_TYPE, slots};

@@ -1,0 +1,169 @@
+#include "lanes_life.h"
+
+#include "py/support/convert.h"
+#include "py/support/delegate.h"
+#include "py/support/errors.h"
+
+enum { FEW_LANES = 64 };
+
+bool lanes_enter(LanesObject *self) {
+    if (!atomic_exchange(&self->in_use, true)) return true;
+    return fail(PyExc_RuntimeError, "this Batch is already in use: an opponent or an evaluator may "
+                                    "not call it, nor two threads at once");
+}
+
+void lanes_leave(LanesObject *self) { atomic_store(&self->in_use, false); }
+
+void lanes_begin(LanesObject *self, Interrupt *interrupt) {
+    bool slow = self->batch.size > FEW_LANES;
+    for (size_t i = 0; !slow && i < self->pool.count; i++)
+        slow = thinker_is_slow(&self->pool.bots[i].thinker);
+    interrupt_begin(interrupt, slow);
+}
+
+bool lanes_end(LanesObject *self, Interrupt *interrupt, Status status) {
+    if (interrupt_end(interrupt, status)) return true;
+    bool unplayable = self->batch.unplayable;
+    self->batch.unplayable = false;
+    if (unplayable)
+        return fail(PyExc_ValueError,
+                    "%d games running ended before the learner had a move to make: "
+                    "check the position, the side and max_plies",
+                    MAX_DEALS);
+    for (Bot *bot = self->pool.bots; bot < self->pool.bots + self->pool.count; bot++) {
+        bool sure = bot->culprit_is_sure;
+        bot->culprit_is_sure = false;
+        if (!bot_is_to_blame(bot, interrupt)) continue;
+        const Turn *turn = &self->batch.culprit;
+        PyObject *error = take_error();
+        raise_instance(
+            delegate("blame_opponent", "NONiN", error, bot->object,
+                     position_new(self->rules, turn->position), turn->roll,
+                     sure ? PyLong_FromSize_t(self->batch.culprit_lane) : new_ref(Py_None)));
+    }
+    return false;
+}
+
+static void pool_close(Pool *pool) {
+    Pool old = *pool;
+    *pool = (Pool){0};
+    for (size_t i = 0; i < old.count; i++) bot_close(&old.bots[i]);
+    free(old.bots);
+    free(old.players);
+}
+
+/* The pool is to be closed even if this fails. */
+static bool pool_open(Pool *pool, PyObject *bots, RulesObject *rules) {
+    if (!PyTuple_Check(bots)) return wrong_type("the opponents", "a tuple", bots);
+    size_t count = (size_t)PyTuple_Size(bots);
+    if (!count) return true;
+    pool->bots = calloc(count, sizeof *pool->bots);
+    pool->players = calloc(count, sizeof *pool->players);
+    if (!pool->bots || !pool->players) return PyErr_NoMemory();
+    for (size_t i = 0; i < count; i++) {
+        pool->players[pool->count++] = &pool->bots[i].player;
+        if (!bot_open(&pool->bots[i], PyTuple_GetItem(bots, (Py_ssize_t)i), rules, false))
+            return false;
+    }
+    return true;
+}
+
+/* Exchanges `pool` with the object's. */
+static void adopt(LanesObject *self, Pool *pool) {
+    Pool old = self->pool;
+    self->pool = *pool;
+    self->batch.opponents = pool->players;
+    self->batch.opponent_count = pool->count;
+    *pool = old;
+}
+
+bool lanes_set_opponents(LanesObject *self, PyObject *bots) {
+    Pool pool = {0};
+    bool ok = pool_open(&pool, bots, self->rules);
+    if (ok) {
+        adopt(self, &pool);
+        Interrupt interrupt;
+        lanes_begin(self, &interrupt);
+        ok = lanes_end(self, &interrupt, batch_catch_up(&self->batch, &interrupt.stop));
+        if (!ok) adopt(self, &pool);
+    }
+    pool_close(&pool);
+    return ok;
+}
+
+static bool restore(Batch *batch, const uint8_t *saved, size_t size) {
+    bool ok = size == batch->size * sizeof(SavedLane);
+    for (size_t i = 0; ok && i < batch->size; i++) {
+        SavedLane lane;
+        memcpy(&lane, saved + i * sizeof lane, sizeof lane);
+        ok = lane.place.lane == i && lane_can_restore(&batch->setup, &lane);
+        if (ok) lane_restore(&batch->lanes[i], &batch->setup, &lane);
+        if (!no_signal(i)) return false;
+    }
+    return ok || fail(PyExc_ValueError, "this pickled Batch is damaged");
+}
+
+static bool deal(LanesObject *self, const uint8_t *seed, size_t size) {
+    Key key = key_from_seed(seed, size, "batch");
+    Interrupt interrupt;
+    lanes_begin(self, &interrupt);
+    return lanes_end(self, &interrupt, batch_reset(&self->batch, NULL, &key, &interrupt.stop));
+}
+
+PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    State *state = state_of(type);
+    UNPACK_CALL("Lanes", 8, 8, "size", "setup", "skip_forced", "autoreset", "side", "opponents",
+                "data", "is_saved");
+    PyObject *setup = argument[1], *side = argument[4], *bots = argument[5];
+    bool skip_forced, autoreset, is_saved;
+    int count;
+    size_t size;
+    const uint8_t *data = to_bytes(argument[6], "data", &size);
+    if (!data || !to_int(state, argument[0], "the number of lanes", 1, MAX_LANES, &count) ||
+        !to_flag(state, argument[2], "skip_forced", &skip_forced) ||
+        !to_flag(state, argument[3], "autoreset", &autoreset) ||
+        !to_flag(state, argument[7], "is_saved", &is_saved))
+        return NULL;
+    LanesObject *self = object_new(type);
+    if (!self) return NULL;
+    /* The collector can show it to an opponent before it is whole. */
+    atomic_init(&self->in_use, true);
+
+    Batch *batch = &self->batch;
+    *batch = (Batch){
+        .skip_forced = skip_forced, .autoreset = autoreset, .side = NOBODY, .size = (size_t)count};
+    Pool pool = {0};
+    bool ok = (!is_given(side) || to_side(state, side, "side", &batch->side)) &&
+              (self->rules = unpack_setup(state, setup, &batch->setup)) &&
+              pool_open(&pool, bots, self->rules);
+    adopt(self, &pool);
+    ok = ok && (batch_allocate(batch) || PyErr_NoMemory()) &&
+         (is_saved ? restore(batch, data, size) : deal(self, data, size));
+    if (ok) lanes_leave(self);
+    else Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+int lanes_traverse(LanesObject *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE((PyObject *)self));
+    for (size_t i = 0; i < self->pool.count; i++) {
+        int failed = bot_traverse(&self->pool.bots[i], visit, arg);
+        if (failed) return failed;
+    }
+    return 0;
+}
+
+int lanes_clear(LanesObject *self) {
+    Pool pool = {0};
+    adopt(self, &pool);
+    pool_close(&pool);
+    return 0;
+}
+
+void lanes_dealloc(LanesObject *self) {
+    PyObject_GC_UnTrack(self);
+    lanes_clear(self);
+    batch_free(&self->batch);
+    Py_XDECREF((PyObject *)self->rules);
+    object_free(self);
+}

@@ -1,0 +1,44 @@
+/* The C half of a Batch: its games, its opponents, and the guard that lets one caller in at a time.
+ */
+#ifndef SENET_PY_LANES_LIFE_H
+#define SENET_PY_LANES_LIFE_H
+
+#include "py/bots/bots.h"
+
+#include <stdatomic.h>
+
+#include "engine/play/batch.h"
+
+typedef struct {
+    Bot *bots;
+    Player **players;
+    size_t count;
+} Pool;
+
+typedef struct {
+    PyObject_HEAD
+    RulesObject *rules;
+    Batch batch;
+    Pool pool;
+    atomic_bool in_use;
+} LanesObject;
+
+/* Raises if another call is at work, in this thread or any other. */
+bool lanes_enter(LanesObject *self);
+void lanes_leave(LanesObject *self);
+
+/* Gives up the GIL, unless the work is too small for that to pay. */
+void lanes_begin(LanesObject *self, Interrupt *interrupt);
+
+/* As interrupt_end, after a call that may have asked the opponents. */
+bool lanes_end(LanesObject *self, Interrupt *interrupt, Status status);
+
+PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs);
+int lanes_traverse(LanesObject *self, visitproc visit, void *arg);
+int lanes_clear(LanesObject *self);
+void lanes_dealloc(LanesObject *self);
+
+/* Puts a tuple of bots in the opponents' place, and lets them catch up. */
+bool lanes_set_opponents(LanesObject *self, PyObject *bots);
+
+#endif

@@ -1,0 +1,241 @@
+#include "lanes_life.h"
+
+#include "engine/game/encode.h"
+#include "engine/play/views.h"
+#include "py/game/referee.h"
+#include "py/support/buffers.h"
+#include "py/support/convert.h"
+#include "py/support/delegate.h"
+#include "py/support/errors.h"
+
+/* Defines a method whose body has the batch to itself, and may take `buffers`. */
+#define LANES_METHOD(name)                                                                         \
+    static PyObject *name##_body(LanesObject *self, Buffers *buffers, ARGUMENTS);                  \
+    static PyObject *name(LanesObject *self, ARGUMENTS) {                                          \
+        if (!lanes_enter(self)) return NULL;                                                       \
+        Buffers buffers;                                                                           \
+        buffers.count = buffers.failed = 0;                                                        \
+        PyObject *result = name##_body(self, &buffers, args, nargs, kwnames);                      \
+        buffers_release(&buffers);                                                                 \
+        lanes_leave(self);                                                                         \
+        return result;                                                                             \
+    }                                                                                              \
+    static PyObject *name##_body(LanesObject *self, Buffers *buffers, ARGUMENTS)
+
+static const uint8_t *to_where(const Batch *batch, Buffers *buffers, PyObject *where) {
+    return is_given(where) ? buffer_to_read(buffers, where, batch->size, 1) : NULL;
+}
+
+/* Adds the lane's number to the exception that is set, by a hook. */
+static PyObject *name_lane(const char *function, const Lane *lane) {
+    PyObject *error = take_error();
+    raise_instance(delegate(function, "NI", error, lane->stream->place.lane));
+    return NULL;
+}
+
+static PyObject *refuse_action(LanesObject *self, const Lane *lane, int64_t action) {
+    Situation situation = {&self->rules->rules, lane->turn.position, lane->turn.roll,
+                           lane->outcome != IN_PLAY};
+    PyObject *number = PyLong_FromLongLong(action);
+    Move move;
+    if (number) to_legal_move(self->rules->state, &situation, number, &move); /* which says why */
+    Py_XDECREF(number);
+    return name_lane("name_lane", lane);
+}
+
+static PyObject *final_observations(const Batch *batch, size_t count) {
+    float *rows;
+    PyObject *bytes = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
+    for (size_t i = 0; bytes && i < count; i++)
+        encode_observation(batch->setup.rules, batch->endings[i].board, batch->endings[i].roll,
+                           rows + i * OBSERVATION_SIZE);
+    return bytes;
+}
+
+LANES_METHOD(method_step) {
+    UNPACK("step", 6, "actions", "where", "reward", "terminated", "truncated", "same_turn");
+    Batch *batch = &self->batch;
+    const int64_t *actions = buffer_to_read(buffers, argument[0], batch->size, sizeof *actions);
+    const uint8_t *where = to_where(batch, buffers, argument[1]);
+    Step step = {0};
+    step.reward = buffer_to_write(buffers, argument[2], batch->size, sizeof *step.reward);
+    step.terminated = buffer_to_write(buffers, argument[3], batch->size, 1);
+    step.truncated = buffer_to_write(buffers, argument[4], batch->size, 1);
+    step.same_turn = buffer_to_write(buffers, argument[5], batch->size, 1);
+    if (buffers->failed) return NULL;
+
+    Interrupt interrupt;
+    lanes_begin(self, &interrupt);
+    Status status = batch_step(batch, actions, where, &step, &interrupt.stop);
+    if (!lanes_end(self, &interrupt, status)) return NULL;
+    if (step.refused) return refuse_action(self, step.refused, step.refused_action);
+    return final_observations(batch, step.ended);
+}
+
+LANES_METHOD(method_reset) {
+    UNPACK("reset", 2, "where", "seed");
+    const uint8_t *where = to_where(&self->batch, buffers, argument[0]);
+    bool seeded = is_given(argument[1]);
+    char *seed = NULL;
+    Py_ssize_t size = 0;
+    if (buffers->failed || (seeded && PyBytes_AsStringAndSize(argument[1], &seed, &size) < 0))
+        return NULL;
+    Key key = seeded ? key_from_seed((const uint8_t *)seed, (size_t)size, "batch") : (Key){0};
+    Interrupt interrupt;
+    lanes_begin(self, &interrupt);
+    Status status = batch_reset(&self->batch, where, seeded ? &key : NULL, &interrupt.stop);
+    return none_if(lanes_end(self, &interrupt, status));
+}
+
+LANES_METHOD(method_set_opponents) {
+    UNPACK("set_opponents", 1, "bots");
+    return none_if(lanes_set_opponents(self, argument[0]));
+}
+
+/* The lanes from `first` on that are done between two looks for a signal. */
+static Batch part_from(const Batch *batch, size_t first) {
+    Batch part = *batch;
+    part.lanes += first;
+    part.size = batch->size - first < ROWS_BETWEEN_STOPS ? batch->size - first : ROWS_BETWEEN_STOPS;
+    return part;
+}
+
+/* Defines a method that fills an array with `width` items for each lane, by `fill(batch, items)`.
+ */
+#define FILLING_METHOD(name, Item, width, fill)                                                    \
+    LANES_METHOD(method_##name) {                                                                  \
+        UNPACK(#name, 1, "out");                                                                   \
+        size_t row_size = (width) * sizeof(Item);                                                  \
+        char *rows =                                                                               \
+            buffer_to_write(buffers, argument[0], self->batch.size * (width), sizeof(Item));       \
+        if (!rows) return NULL;                                                                    \
+        Interrupt interrupt;                                                                       \
+        lanes_begin(self, &interrupt);                                                             \
+        for (size_t done = 0; goes_on(&interrupt, done, self->batch.size);                         \
+             done += ROWS_BETWEEN_STOPS) {                                                         \
+            Batch part = part_from(&self->batch, done);                                            \
+            fill(&part, (void *)(rows + done * row_size));                                         \
+        }                                                                                          \
+        return none_if(interrupt_end(&interrupt, STATUS_OK));                                      \
+    }
+
+static void fill_turns(const Batch *batch, int64_t *turns) {
+    for (size_t i = 0; i < batch->size; i++) turns[i] = batch->lanes[i].turn.position.turn;
+}
+
+static void fill_rolls(const Batch *batch, int64_t *rolls) {
+    for (size_t i = 0; i < batch->size; i++) rolls[i] = batch->lanes[i].turn.roll;
+}
+
+static void fill_is_over(const Batch *batch, uint8_t *flags) {
+    for (size_t i = 0; i < batch->size; i++) flags[i] = batch->lanes[i].outcome != IN_PLAY;
+}
+
+enum { SAVED_LANE_SIZE = sizeof(SavedLane) };
+
+static void fill_saved(const Batch *batch, uint8_t *bytes) {
+    for (size_t i = 0; i < batch->size; i++) {
+        SavedLane saved;
+        lane_save(&batch->lanes[i], &saved);
+        memcpy(bytes + i * sizeof saved, &saved, sizeof saved);
+    }
+}
+
+FILLING_METHOD(features, float, FEATURE_SIZE, batch_features)
+FILLING_METHOD(observe, float, OBSERVATION_SIZE, batch_observe)
+FILLING_METHOD(action_mask, uint8_t, ACTION_COUNT, batch_action_mask)
+FILLING_METHOD(turns, int64_t, 1, fill_turns)
+FILLING_METHOD(rolls, int64_t, 1, fill_rolls)
+FILLING_METHOD(is_over, uint8_t, 1, fill_is_over)
+FILLING_METHOD(save, uint8_t, SAVED_LANE_SIZE, fill_saved)
+
+LANES_METHOD(method_afterstates) {
+    UNPACK("afterstates", 4, "actions", "features", "same_turn", "terminated");
+    size_t count = self->batch.size * (size_t)self->rules->rules.pieces;
+    Afterstates out;
+    out.actions = buffer_to_write(buffers, argument[0], count, sizeof *out.actions);
+    out.features =
+        buffer_to_write(buffers, argument[1], count * FEATURE_SIZE, sizeof *out.features);
+    out.same_turn = buffer_to_write(buffers, argument[2], count, 1);
+    out.terminated = buffer_to_write(buffers, argument[3], count, 1);
+    if (buffers->failed) return NULL;
+    Interrupt interrupt;
+    lanes_begin(self, &interrupt);
+    for (size_t done = 0; goes_on(&interrupt, done, self->batch.size); done += ROWS_BETWEEN_STOPS) {
+        Batch part = part_from(&self->batch, done);
+        size_t at = done * (size_t)self->rules->rules.pieces;
+        batch_afterstates(&part, &(Afterstates){out.actions + at, out.features + at * FEATURE_SIZE,
+                                                out.same_turn + at, out.terminated + at});
+    }
+    return none_if(interrupt_end(&interrupt, STATUS_OK));
+}
+
+LANES_METHOD(method_positions) {
+    PyObject *positions = PyList_New((Py_ssize_t)self->batch.size);
+    for (size_t i = 0; positions && i < self->batch.size; i++) {
+        PyObject *position = position_new(self->rules, self->batch.lanes[i].turn.position);
+        if (!position || PyList_SetItem(positions, (Py_ssize_t)i, position) < 0 || !no_signal(i))
+            Py_CLEAR(positions);
+    }
+    return positions;
+}
+
+/* A finished game has no choice, so it gets action 0 unasked. */
+static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
+    const Batch local = self->batch, *batch = &local; /* so that the loops vectorise */
+    Interrupt interrupt;
+    interrupt_begin(&interrupt, thinker_is_slow(&bot->thinker) || batch->size > 1);
+    for (size_t i = 0; i < batch->size; i++) batch->picked[i] = &batch->lanes[i].turn;
+    Status status = player_choose(&bot->player, &self->rules->rules, batch->picked, batch->size,
+                                  batch->actions, &interrupt.stop);
+    for (size_t i = 0; status == STATUS_OK && i < batch->size; i++) actions[i] = batch->actions[i];
+    if (interrupt_end(&interrupt, status)) return true;
+    const Lane *culprit = (const Lane *)bot->player.culprit;
+    if (!bot->culprit_is_sure || !bot_is_to_blame(bot, &interrupt)) return false;
+    name_lane(bot->thinker.model.gave_bad_value ? "name_lane" : "note_lane", culprit);
+    return false;
+}
+
+LANES_METHOD(method_choose) {
+    UNPACK("choose", 2, "agent", "out");
+    int64_t *actions = buffer_to_write(buffers, argument[1], self->batch.size, sizeof *actions);
+    if (!actions || !(is_a(self->rules->state, argument[0], TYPE_AGENT) ||
+                      wrong_type("agent", "an Agent", argument[0])))
+        return NULL;
+    Bot bot;
+    bool ok = bot_open(&bot, argument[0], self->rules, true) && choose_all(self, &bot, actions);
+    bot_close(&bot);
+    return none_if(ok);
+}
+
+static PyMethodDef methods[] = {
+    {"step", WITH_ARGUMENTS(method_step), NULL},
+    {"reset", WITH_ARGUMENTS(method_reset), NULL},
+    {"set_opponents", WITH_ARGUMENTS(method_set_opponents), NULL},
+    {"features", WITH_ARGUMENTS(method_features), NULL},
+    {"observe", WITH_ARGUMENTS(method_observe), NULL},
+    {"action_mask", WITH_ARGUMENTS(method_action_mask), NULL},
+    {"turns", WITH_ARGUMENTS(method_turns), NULL},
+    {"rolls", WITH_ARGUMENTS(method_rolls), NULL},
+    {"is_over", WITH_ARGUMENTS(method_is_over), NULL},
+    {"save", WITH_ARGUMENTS(method_save), NULL},
+    {"afterstates", WITH_ARGUMENTS(method_afterstates), NULL},
+    {"positions", WITH_ARGUMENTS(method_positions), NULL},
+    {"choose", WITH_ARGUMENTS(method_choose), NULL},
+    {NULL},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc,
+     "Lanes(size, setup, skip_forced, autoreset, side, opponents, data, is_saved, /)\n--\n\n"
+     "The games behind a Batch. `data` is the seed, or what `save` wrote."},
+    {Py_tp_new, lanes_tp_new},
+    {Py_tp_traverse, lanes_traverse},
+    {Py_tp_clear, lanes_clear},
+    {Py_tp_dealloc, lanes_dealloc},
+    {Py_tp_methods, methods},
+    {0, NULL},
+};
+
+PyType_Spec lanes_spec = {"senet._core.Lanes", sizeof(LanesObject), 0,
+                          FINAL_TYPE | Py_TPFLAGS_HAVE_GC, slots};

@@ -1,0 +1,88 @@
+#include "py/bots/bots.h"
+
+#include "engine/play/match.h"
+#include "py/support/buffers.h"
+#include "py/support/convert.h"
+#include "py/support/errors.h"
+
+static PyObject *log_new(const List *log) {
+    return PyBytes_FromStringAndSize((const char *)log->bytes, (Py_ssize_t)log->size);
+}
+
+static PyObject *logs_new(const Match *match) {
+    if (!match->logs) Py_RETURN_NONE;
+    PyObject *logs = PyList_New((Py_ssize_t)match->count);
+    for (size_t i = 0; logs && i < match->count; i++) {
+        PyObject *log = log_new(&match->logs[i]);
+        if (!log || PyList_SetItem(logs, (Py_ssize_t)i, log) < 0) Py_CLEAR(logs);
+    }
+    return logs;
+}
+
+/* Plays a match that lacks only its scores and logs. */
+static PyObject *run(Match *match, Bot bots[2], bool keep_logs, PyObject *poll, PyObject *blame) {
+    PyObject *scores = bytearray_new(match->count, (void **)&match->scores);
+    if (!scores) return NULL;
+    if (keep_logs && !(match->logs = calloc(match->count, sizeof *match->logs))) {
+        Py_DECREF(scores);
+        return PyErr_NoMemory();
+    }
+    Interrupt interrupt;
+    interrupt_begin(&interrupt, true);
+    interrupt.poll = is_given(poll) ? poll : NULL;
+    interrupt.progress = &match->finished;
+    Status status = match_play(match, &interrupt.stop);
+    PyObject *result =
+        interrupt_end(&interrupt, status) ? Py_BuildValue("ON", scores, logs_new(match)) : NULL;
+
+    for (int i = 0; !result && keep_logs && i < 2; i++) {
+        if (!bot_is_to_blame(&bots[i], &interrupt)) continue;
+        unsigned long long number = match->first_game + match->failed_game;
+        PyObject *error = take_error();
+        raise_instance(PyObject_CallFunction(blame, "NiKNN", error, i, number,
+                                             log_new(&match->logs[match->failed_game]),
+                                             PyBool_FromLong(bots[i].culprit_is_sure)));
+    }
+    for (size_t i = 0; keep_logs && i < match->count; i++) list_free(&match->logs[i]);
+    free(match->logs);
+    Py_DECREF(scores);
+    return result;
+}
+
+static PyObject *play_games(PyObject *module, ARGUMENTS) {
+    UNPACK("play_games", 9, "setup", "a", "b", "seed", "first", "count", "keep_logs", "poll",
+           "blame");
+    State *state = PyModule_GetState(module);
+    PyObject *setup = argument[0], *a = argument[1], *b = argument[2], *poll = argument[7],
+             *blame = argument[8];
+    size_t seed_size, count;
+    uint64_t first;
+    bool keep_logs;
+    const uint8_t *seed = to_bytes(argument[3], "seed", &seed_size);
+    if (!seed || !to_whole(state, argument[4], "first", 0, INT64_MAX, &first) ||
+        !to_size(state, argument[5], "count", UINT32_MAX, &count) ||
+        !to_flag(state, argument[6], "keep_logs", &keep_logs))
+        return NULL;
+
+    Bot bots[2] = {0};
+    Match match = {.key = key_from_seed(seed, seed_size, "match"),
+                   .players = {&bots[0].player, &bots[1].player},
+                   .first_game = first,
+                   .count = count};
+    RulesObject *rules = unpack_setup(state, setup, &match.setup);
+    bool ok = rules && bot_open(&bots[0], a, rules, false) && bot_open(&bots[1], b, rules, false);
+    PyObject *result = ok ? run(&match, bots, keep_logs, poll, blame) : NULL;
+    bot_close(&bots[0]);
+    bot_close(&bots[1]);
+    Py_XDECREF((PyObject *)rules);
+    return result;
+}
+
+PyMethodDef match_functions[] = {
+    {"play_games", WITH_ARGUMENTS(play_games),
+     "play_games($module, setup, a, b, seed, first, count, keep_logs, poll, blame, /)\n--\n\n"
+     "A range of a match's games: a's half points in each, and their logs if they are kept.\n\n"
+     "poll(games finished) is called now and then. With logs, a bot's failure is raised as\n"
+     "blame(error, 0 for a or 1 for b, game, log, whether it was surely that game)."},
+    {NULL},
+};

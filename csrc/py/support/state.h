@@ -1,0 +1,103 @@
+/* The module's state, and what every file of the binding needs. */
+#ifndef SENET_PY_STATE_H
+#define SENET_PY_STATE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/play/levels.h"
+
+typedef enum {
+    TYPE_RULES,
+    TYPE_POSITION,
+    TYPE_MOVE,
+    TYPE_STICKS,
+    TYPE_GAME,
+    TYPE_EVALUATOR,
+    TYPE_AGENT,
+    TYPE_LANES,
+    TYPE_SOLVER,
+    TYPE_LOOKUP,
+    TYPE_NET,
+    TYPE_COUNT,
+} Type;
+
+/* Objects that are made or looked up once. */
+typedef enum {
+    KEPT_RULE_SETS, /* a tuple of Rules, by the set's number */
+    KEPT_MOVES,     /* a tuple of every Move, so that playing allocates none */
+    KEPT_SIDES,     /* (LIGHT, DARK) */
+    KEPT_NUMPY_BOOL,
+    KEPT_NETWORKS, /* the first of the shipped ones, by set; each NULL until it is used */
+    KEPT_COUNT = KEPT_NETWORKS + RULE_SET_COUNT,
+} Kept;
+
+typedef struct {
+    PyObject *module; /* borrowed */
+    PyTypeObject *types[TYPE_COUNT];
+    PyObject *kept[KEPT_COUNT];
+    Baselines baselines;
+} State;
+
+/* The state behind one of our types, or behind a subclass of one. */
+State *state_of(PyTypeObject *type);
+
+/* The module's m_traverse and m_free. */
+int state_traverse(PyObject *module, visitproc visit, void *arg);
+void state_free(void *module);
+
+INLINE bool is_a(const State *state, PyObject *object, Type type) {
+    return PyObject_TypeCheck(object, state->types[type]);
+}
+
+/* A zeroed instance. */
+INLINE void *object_new(PyTypeObject *type) {
+    return ((allocfunc)PyType_GetSlot(type, Py_tp_alloc))(type, 0);
+}
+
+/* The end of every tp_dealloc. */
+INLINE void object_free(void *object) {
+    PyTypeObject *type = Py_TYPE((PyObject *)object);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
+    Py_DECREF(type);
+}
+
+INLINE void *new_ref(void *object) { return Py_XNewRef((PyObject *)object); }
+
+INLINE PyObject *new_ref_or_none(void *object) { return new_ref(object ? object : Py_None); }
+
+/* What a function with nothing to give returns: None, or NULL after a failure. */
+INLINE PyObject *none_if(bool ok) { return ok ? new_ref(Py_None) : NULL; }
+
+/* Drops a call's result, and tells whether there was one. */
+INLINE bool succeeded(PyObject *result) {
+    Py_XDECREF(result);
+    return result != NULL;
+}
+
+/* A tuple of str. */
+PyObject *words_new(const char *const *words, int count);
+
+#define FINAL_TYPE (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE)
+#define BASE_TYPE (FINAL_TYPE | Py_TPFLAGS_BASETYPE)
+
+/* Functions and methods with arguments are all of this one kind; see arguments.h. */
+#define ARGUMENTS PyObject *const *args, Py_ssize_t nargs, PyObject *kwnames
+#define WITH_ARGUMENTS(function)                                                                   \
+    (PyCFunction)(void (*)(void))(function), METH_FASTCALL | METH_KEYWORDS
+#define NO_ARGUMENTS(function) (PyCFunction)(void (*)(void))(function), METH_NOARGS
+
+/* Between these, no other thread touches the object, as long as no Python code is called. */
+#ifdef Py_GIL_DISABLED
+#define LOCK(object) Py_BEGIN_CRITICAL_SECTION((PyObject *)(object))
+#define UNLOCK() Py_END_CRITICAL_SECTION()
+#else
+#define LOCK(object) ((void)0)
+#define UNLOCK() ((void)0)
+#endif
+
+#endif

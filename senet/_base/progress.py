@@ -1,0 +1,70 @@
+"""The `progress=` argument of long calls."""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any, Self, TypeAlias
+
+from senet._base.errors import wrong_type
+
+ProgressArgument: TypeAlias = bool | Callable[[int, int], object] | None
+
+PATIENCE_SECONDS = 1.0
+
+
+class Progress:
+    """Shows how much of `total` is done. Use it in a `with` block, from one thread.
+
+    `progress` is None for a bar on a terminal or in a notebook, after a second; True for a bar at
+    once, wherever stderr goes; False for none; or a callable that gets (done, total).
+    """
+
+    def __init__(self, progress: ProgressArgument, total: int, unit: str) -> None:
+        if not (progress is None or isinstance(progress, bool) or callable(progress)):
+            raise wrong_type("progress", "None, True, False or a callable", progress)
+        self._callback = progress if callable(progress) else None
+        self._total, self._unit = total, unit
+        self._bar: Any = None
+        self._shows_at = float("inf")
+        if progress is True:
+            self._shows_at = 0.0
+        elif progress is None and _has_audience():
+            self._shows_at = time.monotonic() + PATIENCE_SECONDS
+
+    @property
+    def is_visible(self) -> bool:
+        """Whether a bar is shown if the job takes long enough."""
+        return self._shows_at < float("inf")
+
+    def update(self, done: int) -> None:
+        if self._callback:
+            self._callback(done, self._total)
+        elif self._bar is not None:
+            self._bar.update(done - self._bar.n)
+        elif time.monotonic() >= self._shows_at:
+            # Imported late, so that quick calls never pay for it.
+            from tqdm import tqdm
+
+            self._bar = tqdm(
+                total=self._total,
+                initial=done,
+                unit=f" {self._unit}",
+                unit_scale=self._total >= 100_000,
+                leave=False,
+                file=sys.stdout if _in_notebook() else None,  # there, stderr is shown in red
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def _in_notebook() -> bool:
+    return type(sys.stdout).__module__.startswith("ipykernel")
+
+
+def _has_audience() -> bool:
+    return _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())

@@ -1,0 +1,173 @@
+"""The sections that need no other library."""
+
+import itertools
+import subprocess
+import sys
+import time
+import zlib
+from collections.abc import Callable, Iterator
+
+import senet
+from senet._base.machine import thread_count
+from senet._cli.benchmarks.timing import Figure, rate
+
+# What `signature` gives. It may never change.
+SIGNATURE = 94_594_173
+
+# Three pieces take seconds, so a run with less time for each measurement leaves them out.
+THREE_PIECES_FROM_SECONDS = 0.5
+FIRST_MOVE = """
+import time, senet
+began = time.perf_counter()
+senet.Agent("expert")(senet.Position.start(), 1)
+print(time.perf_counter() - began)
+"""
+LANES = 1024
+
+
+def matches(seconds: float) -> Iterator[Figure]:
+    """Matches, search, and a game from Python."""
+    sample = senet.match("random", "random", games=2000, seed=0, progress=False)
+    plies = sum(len(sample.game(i).history) for i in range(sample.games)) / sample.games
+    games = max(100, int(400_000 * seconds))
+    one = rate(lambda: _match("random", "random", games, 1), seconds)
+    yield Figure("playout_plies_per_s", "match of random bots, one thread", one * plies, "plies/s")
+    if (threads := thread_count(None)) > 1:
+        many = rate(lambda: _match("random", "random", games * threads, threads), seconds)
+        yield Figure("thread_speedup", f"the same on {threads} threads", many / one, "times")
+    normal = rate(lambda: _match("normal", "normal", games // 100, 1), seconds)
+    yield Figure("normal_games_per_s", "match of normal bots, one thread", normal, "games/s")
+
+    label = "Python loop of game.play(game.legal_moves[-1])"
+    seeds = itertools.count()
+    yield Figure("python_plies_per_s", label, rate(lambda: _loop(next(seeds)), seconds), "plies/s")
+
+    label = "a choice by hard (depth 3)"
+    yield Figure("hard_choice_us", label, choice_microseconds(senet.Agent("hard"), seconds), "µs")
+    yield Figure("signature", "signature of the four fixed levels' play", signature(), "")
+
+
+def choice_microseconds(agent: senet.Agent, seconds: float) -> float:
+    """The mean time of `agent(position, roll)` over real choices from random play."""
+    choices = _choices(1000)
+
+    def choose_all() -> int:
+        for position, roll in choices:
+            agent(position, roll)
+        return len(choices)
+
+    return 1e6 / rate(choose_all, seconds)
+
+
+def signature() -> int:
+    """A number that is the same on every machine, and changes with any change in play."""
+    records = (
+        senet.play(level, "hard", seed=rules, rules=rules).to_record()
+        for level in ("random", "easy", "normal")
+        for rules in senet.RULE_SETS
+    )
+    return zlib.crc32("".join(records).encode())
+
+
+def _choices(count: int) -> list[tuple[senet.Position, int]]:
+    """Every seventh ply of some random games, where there is more than one move."""
+    choices: list[tuple[senet.Position, int]] = []
+    for seed in itertools.count():
+        game = senet.play("random", "random", seed=seed)
+        position = game.start
+        for ply, move in enumerate(game.history):
+            if ply % 7 == seed % 7 and len(position.legal_moves(move.roll)) > 1:
+                choices.append((position, move.roll))
+            position = position.after(move)
+        if len(choices) >= count:
+            break
+    return choices[:count]
+
+
+def _match(a: str, b: str, games: int, threads: int) -> int:
+    return senet.match(a, b, games=games, seed=0, threads=threads, progress=False).games
+
+
+def _loop(seed: int) -> int:
+    game = senet.Game(seed=seed)
+    while not game.is_over:
+        game.play(game.legal_moves[-1])
+    return game.throw_number
+
+
+def batches(seconds: float) -> Iterator[Figure]:
+    """Batches. A step includes drawing a random legal action, the observation and the mask."""
+    label = f"Batch of {LANES:,} with observation and mask"
+    yield Figure("batch_steps_per_s", label, steps_per_second(seconds), "steps/s")
+    against = steps_per_second(seconds, opponent="normal")
+    yield Figure("batch_against_normal_steps_per_s", "the same against normal", against, "steps/s")
+
+
+def steps_per_second(seconds: float, opponent: str | None = None) -> float:
+    batch, agent = senet.Batch(LANES, seed=0, opponent=opponent), senet.Agent("random", seed=0)
+
+    def step() -> int:
+        batch.step(agent.choose(batch))
+        batch.observe()
+        batch.action_mask()
+        return LANES
+
+    for _ in range(300):  # until the games are at all stages
+        step()
+    return rate(step, seconds)
+
+
+def expert(seconds: float) -> Iterator[Figure]:
+    """The expert: a choice with and without search, and the first move of a fresh process."""
+    quick = choice_microseconds(senet.Agent("expert", depth=0), seconds)
+    yield Figure("expert_depth0_choice_us", "a choice by expert at depth 0", quick, "µs")
+    usual = choice_microseconds(senet.Agent("expert"), seconds)
+    yield Figure("expert_choice_us", "a choice by expert", usual, "µs")
+    first = min(
+        float(subprocess.check_output([sys.executable, "-c", FIRST_MOVE])) for _ in range(3)
+    )
+    yield Figure("expert_first_move_ms", "its first move, with loading", 1000 * first, "ms")
+
+
+def solver(seconds: float) -> Iterator[Figure]:
+    """Solving `standard`, and reading its table."""
+    for pieces in (2, 3) if seconds >= THREE_PIECES_FROM_SECONDS else (2,):
+        began = time.perf_counter()
+        table = senet.solve(senet.Rules(pieces=pieces), threads=1, progress=False)
+        spent = time.perf_counter() - began
+        yield Figure(f"solve_{pieces}_s", f"solve {pieces} pieces, one thread", spent, "s")
+
+    perfect = senet.Agent(evaluator=table)
+
+    def games() -> int:
+        return senet.match(
+            perfect, perfect, games=200, seed=0, rules=table.rules, threads=1, progress=False
+        ).games
+
+    label = "perfect play with that table, one thread"
+    yield Figure("perfect_games_per_s", label, rate(games, seconds), "games/s")
+
+
+def drawing(seconds: float) -> Iterator[Figure]:
+    """Pictures: a board in the middle of a game, and a whole game's replay."""
+    finished = senet.play("normal", "normal", seed=0)
+    game = finished.copy()
+    while len(game.history) > len(finished.history) // 2 or len(game.legal_moves) < 2:
+        game.undo()
+    ranking = senet.Agent("normal").rank(game.position, game.legal_moves[0].roll)
+
+    def marked() -> str:
+        return senet.svg.board(
+            game, legal_moves=True, threats=True, protected=True, walls=True, ranking=ranking
+        )
+
+    def milliseconds(draw: Callable[[], object]) -> float:
+        return 1000 / rate(lambda: bool(draw()), seconds)
+
+    yield Figure(
+        "board_svg_ms", "a board as SVG", milliseconds(lambda: senet.svg.board(game)), "ms"
+    )
+    yield Figure("marked_board_svg_ms", "the same with every mark", milliseconds(marked), "ms")
+    label = f"the replay of a game of {len(finished.history)} plies"
+    yield Figure("replay_ms", label, milliseconds(finished.replay), "ms")
+    yield Figure("replay_kb", "its size", len(finished.replay()._repr_html_()) / 1000, "kB")

@@ -1,0 +1,37 @@
+"""All that the C extension takes from Python, by name. Each is imported when it is first used."""
+
+import importlib
+
+HOOKS = {
+    "__newobj__": "copyreg:__newobj__",
+    "bool_": "numpy:bool_",
+    "empty": "numpy:empty",
+    "IllegalMoveError": "senet._base.errors:IllegalMoveError",
+    "brief": "senet._base.errors:brief",
+    "unknown": "senet._base.errors:unknown",
+    "check_saved": "senet._base.pickling:check_saved",
+    "set_attributes": "senet._base.pickling:set_attributes",
+    "SIDES": "senet._base.side:SIDES",
+    "from_record": "senet._records.read:from_record",
+    "load_game": "senet._records.read:load",
+    "save_game": "senet._records.write:save",
+    "to_record": "senet._records.write:to_record",
+    "call_evaluator": "senet._play.arrays:call_evaluator",
+    "blame_opponent": "senet._play.batch:blame",
+    "choose_for_batch": "senet._play.batch:choose",
+    "name_lane": "senet._play.batch:name_lane",
+    "note_lane": "senet._play.batch:note_lane",
+    "Policy": "senet._play.bots:Policy",
+    "call_policy": "senet._play.bots:call_policy",
+    "describe_agent": "senet._play.bots:describe_agent",
+    "load_shipped": "senet._play.network:load_shipped",
+    "draw_board": "senet.svg:board",
+    "replay": "senet._views.replay:replay",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in HOOKS:
+        raise AttributeError(f"there is no hook named {name!r}")
+    module, _, attribute = HOOKS[name].partition(":")
+    return globals().setdefault(name, getattr(importlib.import_module(module), attribute))

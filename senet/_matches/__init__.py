@@ -1,0 +1,1 @@
+"""Many games between bots: sharing them out, and what their scores show."""

@@ -1,0 +1,1 @@
+"""Bots, networks and batches, and the arrays that they read."""

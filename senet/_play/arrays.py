@@ -1,0 +1,124 @@
+"""Positions as arrays, and the checks on arrays that users and their models hand back."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from senet import _core
+from senet._base.errors import wrong_type
+from senet._base.pickling import public
+from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Position
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+FLOAT32: np.dtype[np.float32] = np.dtype(np.float32)
+INT64: np.dtype[np.int64] = np.dtype(np.int64)
+BOOL: np.dtype[np.bool_] = np.dtype(np.bool_)
+
+
+@public
+def features(positions: Iterable[Position]) -> NDArray[np.float32]:
+    """Shape (n, 62), as the side to throw sees each position.
+
+    Its own houses 1-30, the enemy's houses 1-30, then its own and the enemy's share borne off.
+    """
+    return _encode(0, positions, None, FEATURE_SIZE, FLOAT32)
+
+
+@public
+def observe(positions: Iterable[Position], rolls: Iterable[int | None]) -> NDArray[np.float32]:
+    """Shape (n, 67): the `features`, then the roll 1-5 one-hot.
+
+    A finished game may have None or 0 for its roll, which gives zeros.
+    """
+    return _encode(1, positions, _items(rolls, "rolls"), OBSERVATION_SIZE, FLOAT32)
+
+
+@public
+def action_mask(positions: Iterable[Position], rolls: Iterable[int | None]) -> NDArray[np.bool_]:
+    """Shape (n, 31): the legal actions. An action is the source house, or 0 for a pass.
+
+    No row is all false: a finished game has only 0.
+    """
+    return _encode(2, positions, _items(rolls, "rolls"), ACTION_COUNT, BOOL)
+
+
+def _items(values: Iterable[Any], what: str) -> tuple[Any, ...]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise wrong_type(what, "a list or another iterable (put a single one in [ ])", values)
+    return tuple(values.tolist() if isinstance(values, np.ndarray) and values.ndim else values)
+
+
+def _encode(
+    kind: int,
+    positions: Iterable[Position],
+    rolls: tuple[Any, ...] | None,
+    width: int,
+    dtype: np.dtype[Any],
+) -> NDArray[Any]:
+    items = _items(positions, "positions")
+    if rolls is not None and len(rolls) != len(items):
+        raise ValueError(f"there are {len(items)} positions but {len(rolls)} rolls")
+    out = np.empty((len(items), width), dtype)
+    _core.encode(kind, items, rolls or (), out)
+    return out
+
+
+def output(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """A fresh array, or the user's `out=` if the engine can write into it."""
+    if out is None:
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray):
+        raise wrong_type("out", "a NumPy array (for a tensor, pass tensor.numpy())", out)
+    if out.dtype != dtype:
+        raise TypeError(f"out must have dtype {dtype}, not {out.dtype}")
+    if out.shape != shape:
+        raise ValueError(f"out must have shape {shape}, not {out.shape}")
+    if not out.flags.carray:
+        raise ValueError("out must be writable, aligned and C-contiguous")
+    return out
+
+
+def as_actions(actions: ArrayLike, count: int, what: str = "actions") -> NDArray[np.int64]:
+    return _as_vector(actions, count, what, "iu", "integers", INT64)
+
+
+def as_flags(flags: ArrayLike, count: int, what: str) -> NDArray[np.bool_]:
+    return _as_vector(flags, count, what, "b", "bools", BOOL)
+
+
+def _as_vector(
+    values: ArrayLike, count: int, what: str, kinds: str, noun: str, dtype: np.dtype[Any]
+) -> NDArray[Any]:
+    array = np.asarray(values)
+    if array.dtype.kind not in kinds:
+        given = type(values).__name__ if array.dtype.kind == "O" and not array.ndim else array.dtype
+        raise TypeError(f"{what} must be an array of {noun}, not {given}")
+    if array.shape != (count,):
+        raise ValueError(f"{what} must have shape ({count},), not {array.shape}")
+    return array if array.dtype == dtype and array.flags.carray else array.astype(dtype)
+
+
+def _from_model(answer: Any) -> Any:
+    """PyTorch turns a tensor into an array only once it is off the graph and on the CPU."""
+    return answer.detach().cpu() if hasattr(answer, "detach") else answer
+
+
+def call_evaluator(evaluator: Callable[[Any], Any], memory: bytearray) -> NDArray[np.float32]:
+    """The search's way to a user's model. The engine checks the range of the values."""
+    rows = np.frombuffer(memory, FLOAT32).reshape(-1, FEATURE_SIZE)
+    count = len(rows)
+    values = _from_model(evaluator(rows))
+    if np.shape(values) == (count, 1):
+        values = np.asarray(values)[:, 0]
+    return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)
+
+
+def policy_actions(answer: Any, count: int) -> NDArray[np.int64]:
+    if isinstance(answer, tuple) and answer and np.ndim(_from_model(answer[0])):
+        raise TypeError("the policy gave a tuple: return the actions alone, as in predict(...)[0]")
+    return as_actions(_from_model(answer), count, "the policy's actions")

@@ -1,0 +1,269 @@
+"""Many games that step together, as arrays."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from senet import _core
+from senet._base.errors import BotError, wrong_type
+from senet._base.pickling import Saved, check_saved, public
+from senet._base.setup import RulesLike, Seed, Setup, check_setup
+from senet._base.side import First, Side, SideLike
+from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Agent, Game, Position, Rules
+from senet._play.arrays import BOOL, FLOAT32, INT64, as_actions, as_flags, output
+from senet._play.bots import Bot, BotLike, as_bot, bot_error, name_of
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+MAX_OPPONENTS = 10_000
+_OBSERVATION: np.dtype[Any] = np.dtype((FLOAT32, OBSERVATION_SIZE))
+
+
+@public
+class Step(NamedTuple):
+    """What a step did to each game: to the one that was stepped, not one that replaced it."""
+
+    reward: NDArray[np.float32]
+    """+1, -1 or 0, for the side that moved."""
+    terminated: NDArray[np.bool_]
+    """A side has won."""
+    truncated: NDArray[np.bool_]
+    """The game has reached `max_plies`."""
+    same_turn: NDArray[np.bool_]
+    """The side that moved is to throw again, or has won. Negate a value only where it is not."""
+    final_observation: NDArray[np.float32]
+    """A row for each game that ended, in order. Its roll is zeros after a win."""
+
+
+@public
+class Afterstates(NamedTuple):
+    """What each legal action leads to in one ply, in shape (n, pieces), padded with zeros."""
+
+    actions: NDArray[np.int64]
+    """The legal actions, rising, then -1."""
+    valid: NDArray[np.bool_]
+    features: NDArray[np.float32]
+    """Shape (n, pieces, 62), as the next thrower sees them."""
+    same_turn: NDArray[np.bool_]
+    """The next thrower is the mover."""
+    terminated: NDArray[np.bool_]
+    reward: NDArray[np.float32]
+    """1 for a move that wins, else 0."""
+
+
+@public
+class Batch(Saved):
+    """`n` games, one in each lane, that step together in C. At most 2**24 lanes.
+
+    seed: decides the throws of every game in every lane. None draws a fresh one.
+    opponent: a bot, or a list from which each game draws one. A step then runs on until the
+        learner is to move, and rewards and observations are the learner's.
+    side: the learner's colour against an opponent. None draws it for each game.
+    skip_forced: play at once every ply that has only one legal move.
+    autoreset: replace each game as it ends. If not, it stays, and takes only action 0.
+
+    `rules`, `first`, `position` and `max_plies` are `Game`'s. A game that would end before the
+    caller's first move is dealt anew. A call that fails leaves every game as it was.
+    """
+
+    _lanes: _core.Lanes
+    _size: int
+    _seed: bytes
+    _setup: Setup
+    _options: tuple[bool, bool, Side | None]  # skip_forced, autoreset, side
+    _opponent: Bot | tuple[Bot, ...] | None
+
+    def __init__(
+        self,
+        n: int,
+        *,
+        seed: Seed | None = None,
+        rules: RulesLike = None,
+        opponent: BotLike | Sequence[BotLike] | None = None,
+        side: SideLike | None = None,
+        skip_forced: bool = False,
+        autoreset: bool = True,
+        first: First = None,
+        position: Position | None = None,
+        max_plies: int = _core.DEFAULT_MAX_PLIES,
+    ) -> None:
+        size = _core.check_whole(n, "the number of lanes", 1, _core.MAX_LANES)
+        seed = _core.check_seed(seed)
+        setup = check_setup(rules, first, position, max_plies)
+        options = (
+            _core.check_flag(skip_forced, "skip_forced"),
+            _core.check_flag(autoreset, "autoreset"),
+            None if side is None else _core.check_side(side, "side"),
+        )
+        bots = _as_opponent(opponent)
+        self._lanes = _core.Lanes(size, setup, *options, _pool(bots), seed, False)
+        self._size, self._seed, self._setup = size, seed, setup
+        self._options, self._opponent = options, bots
+
+    def __len__(self) -> int:
+        return self._size
+
+    @property
+    def seed(self) -> bytes:
+        """The seed that was last given, or drawn."""
+        return self._seed
+
+    @property
+    def rules(self) -> Rules:
+        return self._setup[0].rules
+
+    @property
+    def opponent(self) -> Bot | tuple[Bot, ...] | None:
+        """The opponent or the pool. A new one takes over at once, in the games under way too."""
+        return self._opponent
+
+    @opponent.setter
+    def opponent(self, opponent: BotLike | Sequence[BotLike] | None) -> None:
+        bots = _as_opponent(opponent)
+        self._lanes.set_opponents(_pool(bots))
+        self._opponent = bots
+
+    @property
+    def turn(self) -> NDArray[np.int64]:
+        """The side to throw in each game: 0 for light, 1 for dark."""
+        self._lanes.turns(out := np.empty(self._size, INT64))
+        return out
+
+    @property
+    def roll(self) -> NDArray[np.int64]:
+        """The roll in hand in each game, 1 to 5; 0 in a game that has been won."""
+        self._lanes.rolls(out := np.empty(self._size, INT64))
+        return out
+
+    @property
+    def is_over(self) -> NDArray[np.bool_]:
+        """The games that have ended and wait for `reset`. With autoreset there are none."""
+        self._lanes.is_over(out := np.empty(self._size, BOOL))
+        return out
+
+    def positions(self) -> list[Position]:
+        """Each game's Position."""
+        return self._lanes.positions()
+
+    def features(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """Shape (n, 62), as `senet.features`."""
+        self._lanes.features(out := output(out, (self._size, FEATURE_SIZE), FLOAT32))
+        return out
+
+    def observe(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
+        """Shape (n, 67), as `senet.observe`."""
+        self._lanes.observe(out := output(out, (self._size, OBSERVATION_SIZE), FLOAT32))
+        return out
+
+    def action_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
+        """Shape (n, 31), as `senet.action_mask`."""
+        self._lanes.action_mask(out := output(out, (self._size, ACTION_COUNT), BOOL))
+        return out
+
+    def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
+        """Play an action in each game, or in those where the bool array `where` is true.
+
+        One illegal action is an `IllegalMoveError` that names its lane, and then no game moves.
+        """
+        size = self._size
+        reward, same_turn = np.empty(size, FLOAT32), np.empty(size, BOOL)
+        terminated, truncated = np.empty(size, BOOL), np.empty(size, BOOL)
+        rows = self._lanes.step(
+            as_actions(actions, size), self._where(where), reward, terminated, truncated, same_turn
+        )
+        final = np.frombuffer(rows, _OBSERVATION)
+        return Step(reward, terminated, truncated, same_turn, final)
+
+    def reset(self, where: ArrayLike | None = None, seed: Seed | None = None) -> None:
+        """Start the next game in each lane, or in those where `where` is true.
+
+        With a seed, those lanes start over as in a new Batch with that seed.
+        """
+        checked = None if seed is None else _core.check_seed(seed)
+        self._lanes.reset(self._where(where), checked)
+        self._seed = checked or self._seed
+
+    def afterstates(self) -> Afterstates:
+        """The position after each legal action, before any opponent or forced ply."""
+        shape = (self._size, self.rules.pieces)
+        actions, rows = np.empty(shape, INT64), np.empty((*shape, FEATURE_SIZE), FLOAT32)
+        same_turn, terminated = np.empty(shape, BOOL), np.empty(shape, BOOL)
+        self._lanes.afterstates(actions, rows, same_turn, terminated)
+        reward = terminated.astype(FLOAT32)
+        return Afterstates(actions, actions >= 0, rows, same_turn, terminated, reward)
+
+    def _where(self, where: ArrayLike | None) -> NDArray[np.bool_] | None:
+        return None if where is None else as_flags(where, self._size, "where")
+
+    def __repr__(self) -> str:
+        against = ", ".join(map(name_of, _pool(self._opponent)[:5]))
+        return f"<Batch of {self._size}: {self.rules!r}{against and ' against '}{against}>"
+
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        self._lanes.save(lanes := bytearray(self._size * _core.SAVED_LANE_SIZE))
+        version, attributes = super().__getstate__()
+        return version, attributes | {"_lanes": bytes(lanes)}
+
+    def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
+        check_saved(saved, "Batch", self._VERSION)
+        version, attributes = saved
+        skip_forced, autoreset, side = attributes["_options"]
+        lanes = _core.Lanes(
+            attributes["_size"],
+            attributes["_setup"],
+            skip_forced,
+            autoreset,
+            side,
+            _pool(attributes["_opponent"]),
+            attributes["_lanes"],
+            True,
+        )
+        super().__setstate__((version, attributes | {"_lanes": lanes}))
+
+
+def _as_opponent(opponent: BotLike | Sequence[BotLike] | None) -> Bot | tuple[Bot, ...] | None:
+    if opponent is None:
+        return None
+    if isinstance(opponent, str | bytes) or not isinstance(opponent, Sequence):
+        return as_bot(opponent, "opponent")
+    if not 1 <= len(opponent) <= MAX_OPPONENTS:
+        raise ValueError(f"a pool has 1 to {MAX_OPPONENTS:,} opponents, not {len(opponent)}")
+    return tuple(as_bot(bot, "an opponent") for bot in opponent)
+
+
+def _pool(opponent: Bot | tuple[Bot, ...] | None) -> tuple[Bot, ...]:
+    if isinstance(opponent, tuple):
+        return opponent
+    return () if opponent is None else (opponent,)
+
+
+# The engine calls the rest.
+
+
+def choose(agent: Agent, batch: Batch) -> NDArray[np.int64]:
+    if not isinstance(batch, Batch):
+        advice = "a Game or a Batch (for a position, call agent(position, roll))"
+        raise wrong_type("the argument of choose", advice, batch)
+    batch._lanes.choose(agent, out := np.empty(batch._size, INT64))
+    return out
+
+
+def name_lane(error: BaseException, lane: int) -> BaseException:
+    error.args = (f"lane {lane}: {error}",)
+    return error
+
+
+def note_lane(error: BaseException, lane: int) -> BaseException:
+    """As `name_lane`, for a user's exception, whose arguments are not ours to change."""
+    error.add_note(f"in lane {lane}")
+    return error
+
+
+def blame(error: Exception, bot: Bot, position: Position, roll: int, lane: int | None) -> BotError:
+    where = " for many lanes at once, the first" if lane is None else f" in lane {lane}"
+    game = Game(position=position, rolls=[roll])
+    return bot_error(error, f"the opponent {name_of(bot)}", game, where)

@@ -1,0 +1,171 @@
+"""Bots, and one game between two of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeGuard
+
+import numpy as np
+
+from senet import _core
+from senet._base.errors import BotError, IllegalMoveError, brief, wrong_type
+from senet._base.pickling import Saved, public
+from senet._base.setup import RulesLike, Seed
+from senet._base.side import First
+from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Agent, Game, Move, Position, Rules
+from senet._play.arrays import BOOL, FLOAT32, action_mask, observe, policy_actions
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+#: A bot gets a position and a roll, and gives a Move, an action or text.
+Bot: TypeAlias = Callable[[Position, int], Move | SupportsIndex | str]
+BotLike: TypeAlias = Bot | str
+
+
+@public
+class Policy(Saved):
+    """A batched bot, made from `fn(observations, masks) -> actions`.
+
+    `fn` gets rows as `observe` and `action_mask` make them, and gives a legal action for each, as
+    an array or a tensor. Matches and a Batch's opponents call it for many games at once.
+    """
+
+    fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
+
+    def __init__(self, fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]) -> None:
+        if not callable(fn):
+            raise wrong_type("fn", "a callable from (observations, masks) to actions", fn)
+        self.fn = fn
+
+    def __call__(self, position: Position, roll: int) -> Move:
+        actions = self._act(observe([position], [roll]), action_mask([position], [roll]))
+        return position.move(roll, actions[0])
+
+    def _act(self, rows: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+        count = len(rows)
+        return policy_actions(self.fn(rows, masks), count)
+
+    def __repr__(self) -> str:
+        return f"Policy({name_of(self.fn)})"
+
+
+def call_policy(policy: Policy, observations: bytearray, masks: bytearray) -> NDArray[np.int64]:
+    """The engine's way to a Policy. The engine checks that the actions are legal."""
+    rows = np.frombuffer(observations, FLOAT32).reshape(-1, OBSERVATION_SIZE)
+    return policy._act(rows, np.frombuffer(masks, BOOL).reshape(-1, ACTION_COUNT))
+
+
+@public
+def play(
+    light: BotLike,
+    dark: BotLike,
+    *,
+    seed: Seed | None = None,
+    rules: RulesLike = None,
+    first: First = None,
+    position: Position | None = None,
+    max_plies: int = _core.DEFAULT_MAX_PLIES,
+) -> Game:
+    """Play one game between two bots, or levels by name, and return it finished.
+
+    The seed decides the throws and any Agent's random choices. The other arguments are `Game`'s.
+    A bot's exception or illegal move comes out as a `BotError`.
+    """
+    game = Game(rules, seed=seed, first=first, position=position, max_plies=max_plies)
+    bots = [as_bot(light, "light"), as_bot(dark, "dark")]
+    for side, bot in enumerate(bots):
+        if is_agent(bot):
+            prepare(bot, game.rules)
+            bots[side] = twin(bot, seed=b"%d:%b" % (side, (game.seed or b"")[:1024]))
+    while (roll := game.roll) is not None:
+        bot = bots[game.turn]
+        try:
+            game.play(bot(game.position, roll))
+        except Exception as error:
+            raise bot_error(error, name_of(bot), game) from error
+    return game
+
+
+def as_bot(bot: BotLike, what: str) -> Bot:
+    if isinstance(bot, str):
+        return Agent(bot)
+    if not callable(bot) or isinstance(bot, type):
+        advice = "a level's name, an Agent or a callable (position, roll) -> move"
+        if isinstance(bot, type):
+            raise TypeError(f"{what} must be {advice}, not the class {bot.__name__}: call it")
+        if isinstance(bot, _core.Evaluator):
+            advice += " (senet.Agent(evaluator=...) makes one of a Table or a Network)"
+        raise wrong_type(what, advice, bot)
+    return bot
+
+
+def as_judge(agent: Agent | str | _core.Evaluator | None) -> Agent:
+    """What values moves: an Agent, a level, a Network or a Table."""
+    if agent is None or isinstance(agent, str):
+        return Agent(agent)
+    if isinstance(agent, _core.Evaluator):
+        return Agent(evaluator=agent)
+    if not isinstance(agent, Agent):
+        raise wrong_type("agent", "an Agent, a level's name, a Network or a Table", agent)
+    return agent
+
+
+def is_agent(bot: object) -> TypeGuard[Agent]:
+    """Whether the bot plays as an Agent does: a subclass may have its own `__call__`."""
+    return isinstance(bot, Agent) and type(bot).__call__ is Agent.__call__
+
+
+def stays_in_c(bot: object) -> TypeGuard[Agent]:
+    return is_agent(bot) and (bot.evaluator is None or isinstance(bot.evaluator, _core.Evaluator))
+
+
+def prepare(agent: Agent, rules: Rules) -> None:
+    """Let the Agent take up these rules, or refuse them, with no search."""
+    # A finished game is valued without a look at the board.
+    Agent.evaluate(agent, Position([], [1], rules=rules))
+
+
+def twin(agent: Agent, seed: bytes) -> Agent:
+    """A plain Agent with the same settings but for the seed."""
+    return Agent(
+        agent.level,
+        seed=seed,
+        depth=agent.depth,
+        evaluator=agent.evaluator,
+        time_limit=agent.time_limit,
+    )
+
+
+def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
+    """`borrowed` is the set whose network the expert last used for other rules."""
+    parts = [repr(agent.level) if agent.level else f"evaluator={name_of(agent.evaluator)}"]
+    usual_depth = Agent(agent.level, seed=0).depth if agent.level else 0
+    if agent.depth != (None if agent.time_limit else usual_depth):
+        parts.append(f"depth={agent.depth}")
+    if agent.time_limit:
+        parts.append(f"time_limit={agent.time_limit}")
+    note = f"  # for custom rules, with the network of {borrowed!r}" if borrowed else ""
+    return f"{type(agent).__name__}({', '.join(parts)}){note}"
+
+
+def name_of(bot: object) -> str:
+    """A short name for a bot or a model, in tables and messages."""
+    if isinstance(bot, Agent):
+        name = describe_agent(bot) if type(bot).__repr__ is Agent.__repr__ else repr(bot)
+        return bot.level if bot.level and name == f"Agent({bot.level!r})" else name
+    if isinstance(bot, Policy | _core.Evaluator):
+        return repr(bot)
+    return str(getattr(bot, "__name__", type(bot).__name__))
+
+
+def bot_error(error: BaseException, name: str, game: Game, where: str = "") -> BotError:
+    """The error for a bot that failed, in a game that waits for its move."""
+    deed = "made an illegal move" if isinstance(error, IllegalMoveError) else "failed"
+    blame = BotError(
+        f"{name} {deed}{where}, as {game.turn} with a {game.roll} in {brief(str(game.position))}."
+        f" {type(error).__name__}: {error}",
+        game.to_record(),
+    )
+    blame.__cause__ = error
+    return blame

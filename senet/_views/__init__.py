@@ -1,0 +1,1 @@
+"""A game on show: as a replay, as pixels, and with a person at the board."""

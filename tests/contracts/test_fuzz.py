@@ -1,0 +1,170 @@
+"""Seeded mutations of what the readers take. CI runs the long form under the sanitizers."""
+
+import hashlib
+import json
+import random
+import shutil
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import DATA, front_policy
+
+import senet
+from senet import Batch, Game, Position
+from senet._exact.layers import digest
+from senet._play.network import _split
+from senet._terminal.saves import Save
+from senet.training._checkpoint import Checkpoint
+
+POSITION = Position([12, 26], [1, 15])
+BATCH = Batch(2, seed=1, opponent="easy")
+GAME = senet.play("easy", "easy", seed=1, first="throw", max_plies=40)
+TABLE = DATA / "table-v1"
+NETWORK = (DATA / "network-v1.net").read_bytes()
+ABOUT, PACKED = _split(NETWORK, "the sample")
+
+
+def mutate(rng, data):
+    data = bytearray(data)
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        at = rng.randrange(len(data) + 1)
+        pool = rng.choice([data or b"0", b"0123456789 -/.ld[]\n", range(256)])
+        new = bytes(rng.choices(pool, k=rng.choice([0, 1, 1, 1, 3])))
+        data[at : at + rng.choice([len(new), len(new), 0, 2])] = new
+    return bytes(data)
+
+
+def text(data):
+    return data.decode(errors="surrogateescape")
+
+
+def read_position(data):
+    position = Position.parse(text(data))
+    assert Position.parse(str(position)) == position
+
+
+def read_move(data):
+    assert POSITION.move(5, text(data)) in POSITION.legal_moves(5)
+
+
+def read_record(data):
+    game = Game.from_record(text(data))
+    assert Game.from_record(game.to_record()).history == game.history
+
+
+def read_actions(data):
+    saved, game = GAME.__getstate__(), Game()
+    game.__setstate__((*saved[:4], data, *saved[5:]))
+    assert Game.from_record(game.to_record()).position == game.position
+
+
+def read_lanes(data):
+    (version, attributes), batch = BATCH.__getstate__(), Batch.__new__(Batch)
+    batch.__setstate__((version, attributes | {"_lanes": data}))
+    batch.step(front_policy(None, batch.action_mask()))
+    assert np.isin(batch.observe()[:, :60], (0, 1)).all()
+
+
+def table_values(folder):
+    table = senet.Table.load(folder)
+    return [table.evaluate(Position([house], [30], rules=table.rules)) for house in (1, 15, 29)]
+
+
+def written(path, data):
+    Path(path).write_bytes(data)
+    return Path(path)
+
+
+def read_table_header(data):
+    written("table/table.json", data)
+    assert table_values("table") == TABLE_VALUES
+
+
+def read_resealed_table_header(data):
+    header = json.loads(data)
+    if isinstance(header, dict):
+        header.pop("sha256", None)
+        read_table_header(json.dumps(header | {"sha256": digest(header)}).encode())
+
+
+def read_layer(data):
+    written("table/1-1.layer", data)
+    assert table_values("table") == TABLE_VALUES
+
+
+def read_network(data):
+    senet.Network.load(written("net", data))
+    assert data == NETWORK
+
+
+def read_resealed_network(about, packed):
+    body = struct.pack("<8sIII", b"SENETNET", 1, len(about), len(packed)) + about + packed
+    network = senet.Network.load(written("net", body + hashlib.sha256(body).digest()))
+    assert 0 <= network.evaluate(POSITION) <= 1
+
+
+def read_network_description(data):
+    read_resealed_network(data, PACKED)
+
+
+def read_network_weights(data):
+    read_resealed_network(ABOUT, data)
+
+
+def read_checkpoint(data):
+    assert Checkpoint(written("checkpoint", data)).seed
+
+
+def read_terminal_save(data):
+    save = Save(written("save", data))
+    game, seats = save.read()
+    save.write(game, seats)
+    assert save.read()[0].history == game.history
+
+
+READERS = {
+    read_position: str(POSITION).encode(),
+    read_move: "26 → off".encode(),
+    read_record: (DATA / "records" / "format-1.senet").read_bytes(),
+    read_actions: GAME.__getstate__()[4],
+    read_lanes: BATCH.__getstate__()[1]["_lanes"],
+}
+FILE_READERS = {
+    read_table_header: (TABLE / "table.json").read_bytes(),
+    read_resealed_table_header: (TABLE / "table.json").read_bytes(),
+    read_layer: (TABLE / "1-1.layer").read_bytes(),
+    read_network: NETWORK,
+    read_network_description: ABOUT,
+    read_network_weights: PACKED,
+    read_checkpoint: (DATA / "checkpoint-v1.npz").read_bytes(),
+    read_terminal_save: (DATA / "terminal-save-v1.senet").read_bytes(),
+}
+TABLE_VALUES = table_values(TABLE)
+LONG = [pytest.mark.slow, pytest.mark.fuzz]
+
+
+def fuzz(read, sample, count):
+    read(sample)
+    rng, refused = random.Random(count), 0
+    for _ in range(count):
+        try:
+            read(mutate(rng, sample))
+        except ValueError:
+            refused += 1
+    assert 0 < refused < count
+
+
+@pytest.mark.parametrize("read", READERS)
+@pytest.mark.parametrize("count", [400, pytest.param(20_000, marks=LONG)])
+def test_a_reader_gives_a_sound_object_or_a_value_error(read, count):
+    fuzz(read, READERS[read], count)
+
+
+@pytest.mark.parametrize("read", FILE_READERS)
+@pytest.mark.parametrize("count", [40, pytest.param(300, marks=LONG)])
+def test_a_file_gives_a_sound_object_or_a_value_error(read, count, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(TABLE, "table")
+    fuzz(read, FILE_READERS[read], count)

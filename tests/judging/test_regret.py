@@ -1,0 +1,108 @@
+"""Scoring a bot against perfect play."""
+
+import copy
+import pickle
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import senet
+
+RULES = senet.Rules(pieces=2)
+
+
+@pytest.fixture(scope="module")
+def table():
+    return senet.solve(RULES)
+
+
+def rear_piece(position, roll):
+    return position.legal_moves(roll)[0]
+
+
+def test_perfect_play_gives_nothing_away(table):
+    result = senet.regret(senet.Agent(evaluator=table), table, games=50, seed=1)
+    assert (result.per_game, result.per_decision, result.ci95, result.worst) == (0, 0, (0, 0), ())
+    assert result.decisions > 500
+
+
+def test_is_what_the_score_against_perfect_play_falls_short_by(table):
+    result = senet.regret("random", table, games=1100, seed=1)
+    played = senet.match("random", senet.Agent(evaluator=table), rules=RULES, games=20_000, seed=2)
+    assert result.per_game == pytest.approx(0.5 - played.win_rate, abs=0.015)
+    assert result.ci95[0] < result.per_game < result.ci95[1] < result.per_game + 0.01
+
+
+def test_adds_up_the_bots_choices_in_the_games_of_a_match(table):
+    perfect = senet.Agent(evaluator=table)
+    played = senet.match(rear_piece, perfect, rules=RULES, games=30, seed=3, first="throw")
+    losses = [[] for _ in range(30)]
+    for number in range(30):
+        game = played.game(number)
+        position = game.start
+        for move in game.history:
+            values = dict(perfect.rank(position, move.roll))
+            if move == rear_piece(position, move.roll) and len(values) > 1:
+                losses[number].append(max(values.values()) - values[move])
+            position = position.after(move)
+    sums = [sum(each) for each in losses]
+
+    result = senet.regret(rear_piece, table, games=30, seed=3, first="throw")
+    assert result.per_game == pytest.approx(np.mean(sums))
+    assert result.per_decision == pytest.approx(sum(sums) / result.decisions)
+    spread = 1.96 * np.std(sums, ddof=1) / np.sqrt(30)
+    assert result.ci95[1] - result.per_game == pytest.approx(spread, rel=1e-3)
+    assert result.worst[0].loss == max(max(each, default=0) for each in losses)
+
+
+def test_the_worst_choices_are_different_and_in_order(table):
+    worst = senet.regret(rear_piece, table, games=200, seed=1).worst
+    seen = {
+        (senet.observe([each.position], [each.roll]).tobytes(), int(each.move)) for each in worst
+    }
+    assert len(seen) == 20
+    assert [each.loss for each in worst] == sorted((each.loss for each in worst), reverse=True)
+    for each in worst:
+        assert each.move == rear_piece(each.position, each.roll)
+        assert each.best == senet.Agent(evaluator=table)(each.position, each.roll)
+    assert f"{worst[0].move} gives away" in str(worst[0])
+
+
+def test_a_policy_scores_as_the_same_plain_bot(table):
+    policy = senet.Policy(lambda observations, masks: masks.argmax(axis=1))
+    a, b = (senet.regret(bot, table, games=40, seed=4) for bot in (policy, rear_piece))
+    assert a.per_game == b.per_game > 0
+
+
+def test_tells_the_seed_that_it_drew(table):
+    result = senet.regret("easy", table, games=5)
+    assert senet.regret("easy", table, games=5, seed=result.seed).per_game == result.per_game
+
+
+def test_one_game_or_no_choice_is_no_error(table):
+    assert senet.regret("random", table, games=1, seed=1).ci95 == (0, 1)
+    result = senet.regret("random", table, games=5, rules=senet.Rules(pieces=1))
+    assert (result.decisions, result.per_decision) == (0, 0)
+
+
+def test_pickles(table):
+    result = senet.regret("random", table, games=5, seed=1)
+    saved = pickle.loads((Path(__file__).parents[1] / "data/pickles/Regret-v1.pickle").read_bytes())
+    for twin in copy.deepcopy(result), pickle.loads(pickle.dumps(result)):
+        assert (repr(twin), twin.worst) == (repr(result), result.worst)
+    assert repr(saved).startswith("random gives away")
+    assert saved.worst[0].position.rules == RULES
+
+
+def test_refuses_bad_arguments(table):
+    with pytest.raises(TypeError, match=r"Agent\(evaluator="):
+        senet.regret(senet.Network.shipped(), table)
+    with pytest.raises(TypeError, match=r"Table\.load"):
+        senet.regret("random", "folder")
+    with pytest.raises(ValueError, match="games"):
+        senet.regret("random", table, games=0)
+    with pytest.raises(ValueError, match="other rules"):
+        senet.regret("random", table, rules="standard")
+    with pytest.raises(senet.BotError, match="illegal"):
+        senet.regret(lambda position, roll: 27, table)

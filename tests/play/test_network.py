@@ -1,0 +1,165 @@
+"""Loading, saving and asking a Network."""
+
+import hashlib
+import pickle
+import struct
+import subprocess
+import sys
+import zlib
+from pathlib import Path
+
+import numpy as np
+import pytest
+from support import DATA, copies
+
+import senet
+from senet import _core
+
+SAMPLE = DATA / "network-v1.net"
+PACKAGE = Path(senet.__file__).parent
+
+
+def positions(rules, games=1):
+    for seed in range(games):
+        game = senet.play("normal", "random", seed=seed, rules=rules)
+        position = game.start
+        for move in game.history:
+            yield position
+            position = position.after(move)
+
+
+def side_rows(position, side):
+    """The rows of one side's inputs, as format 1 numbers them."""
+    own, enemy = (position.light, position.dark)[:: 1 if side == senet.LIGHT else -1]
+    for rank, house in enumerate(sorted(own)):
+        chasers = sum(other < house for other in enemy)
+        yield 1 + 30 * (house - 1) + 6 * min(rank, 4) + min(chasers, 5)
+        digits = [(house + step in own) + 2 * (house + step in enemy) for step in (-1, 1, 2, 3)]
+        yield 901 + 81 * (house - 1) + np.dot(digits, [1, 3, 9, 27])
+        for other in sorted(other for other in own + enemy if other > house)[:2]:
+            yield 3547 + (other - 1) * (other - 2) + 2 * (house - 1) + (other in enemy)
+    view = senet.Position(position.light, position.dark, turn=side, rules=position.rules)
+    for roll in (1, 2, 3):
+        sources = [move.source for move in view.legal_moves(roll) if not move.is_pass]
+        back = not sources or view.legal_moves(roll)[0].is_backward
+        paired = sum(house - 1 in own or house + 1 in own for house in sources)
+        meets = not back and any(house + roll in enemy for house in sources)
+        code = [back, min(len(sources) - paired, 2), min(paired, 2), meets, 26 in sources]
+        yield 3331 + 72 * (roll - 1) + np.dot(code, [36, 12, 4, 2, 1])
+
+
+def plain_value(weights, position):
+    sizes = np.cumsum([4417 * 256, 128 * 32, 32, 32 * 32, 32, 64])
+    rows, w1, b1, w2, b2, w3, b3 = np.split(weights, sizes)
+    rows = 16 * rows.reshape(-1, 2, 128)
+    own, enemy = (list(side_rows(position, side)) for side in (position.turn, position.turn.other))
+    sums = rows[0] + rows[own].sum(0) + rows[enemy].sum(0)[::-1]
+    first = (sums[:, :64].clip(0) * sums[:, 64:]).ravel() @ w1.reshape(-1, 32) + b1
+    second = (first.clip(0) @ w2.reshape(-1, 32) + b2).clip(0)
+    return 1 / (1 + np.exp(-(np.concatenate([first, second]) @ w3 + b3[0])))
+
+
+@pytest.mark.parametrize("rules", senet.RULE_SETS)
+def test_values_are_those_of_a_plain_model(rules):
+    network = senet.Network.shipped(rules)
+    assert network.rules == senet.Rules(rules)
+    weights = network._weights() / 4096
+    for position in list(positions(rules))[::3]:
+        assert network.evaluate(position) == pytest.approx(plain_value(weights, position), abs=5e-5)
+
+
+def test_every_kernel_gives_the_same_bits(each_kernel):
+    wild = np.random.default_rng(0).integers(-(2**15), 2**15, _core.NETWORK_WEIGHTS, np.int16)
+    boards = list(positions("long"))
+    for network in senet.Network.shipped("long"), senet.Network._of(senet.Rules(), b"1", wild):
+        agent = senet.Agent(evaluator=network, depth=1)
+        _core.use_kernel(each_kernel)
+        values = [agent.evaluate(position) for position in boards]
+        _core.use_kernel("portable")
+        assert values == [agent.evaluate(position) for position in boards]
+        assert all(0 <= value <= 1 for value in values)
+
+
+def test_an_agent_searches_with_it():
+    network = senet.Network.shipped()
+    position = senet.Position.start()
+    assert senet.Agent(evaluator=network).evaluate(position) == network.evaluate(position)
+    assert network.evaluate(senet.Position([], [3])) == 1
+    with pytest.raises(TypeError, match="Position"):
+        network.evaluate(str(position))
+
+
+def test_the_shipped_networks_fit_in_8_mb():
+    files = list((PACKAGE / "data").glob("*.net"))
+    assert sorted(file.stem for file in files) == sorted(senet.RULE_SETS)
+    assert sum(file.stat().st_size for file in files) <= 8_000_000
+
+
+def test_saving_and_copying_keep_it(tmp_path):
+    network = senet.Network.load(SAMPLE)
+    network.save(tmp_path / "a.net")
+    assert (tmp_path / "a.net").read_bytes() == SAMPLE.read_bytes()
+    assert {*copies(network), senet.Network.load(tmp_path / "a.net")} == {network}
+    assert network != senet.Network.shipped()
+
+
+@pytest.mark.pinned
+def test_format_1_still_reads(each_kernel):
+    pickled = pickle.loads((DATA / "pickles" / "Network-v1.pickle").read_bytes())
+    for network in senet.Network.load(SAMPLE), pickled:
+        assert (network.rules, network.seed) == (senet.Rules(pieces=3, safe=[26]), b"sample")
+        assert sum(map(network.evaluate, positions("long"))) == pytest.approx(
+            124.210621715, abs=1e-8
+        )
+
+
+def sealed(about, packed, version=1):
+    body = struct.pack("<8sIII", b"SENETNET", version, len(about), len(packed)) + about + packed
+    return body + hashlib.sha256(body).digest()
+
+
+GOOD = SAMPLE.read_bytes()
+ABOUT = b'{"rules": "standard", "seed": "31"}'
+BAD_FILES = {
+    "empty": (b"", "cut short"),
+    "half a header": (GOOD[:12], "cut short"),
+    "a byte less": (GOOD[:-1], "cut short"),
+    "a byte more": (GOOD + b"\n", "too large"),
+    "huge": (GOOD + bytes(5_000_000), "too large"),
+    "a weight changed": (GOOD[:999] + bytes([GOOD[999] ^ 1]) + GOOD[1000:], "altered"),
+    "its rules changed": (GOOD.replace(b"pieces=3", b"pieces=4"), "altered"),
+    "newer": (sealed(ABOUT, b"", version=2), "newer release"),
+    "a pickle": (pickle.dumps([1]), "not a senet network"),
+    "too few weights": (sealed(ABOUT, zlib.compress(bytes(100))), "weights"),
+    "too many weights": (sealed(ABOUT, zlib.compress(bytes(2**22))), "weights"),
+    "no description": (sealed(b"[]", b""), "damaged"),
+}
+
+
+@pytest.mark.parametrize("fault", BAD_FILES)
+def test_a_bad_file_is_refused_with_the_cause(tmp_path, fault):
+    data, cause = BAD_FILES[fault]
+    (tmp_path / "bad.net").write_bytes(data)
+    with pytest.raises(ValueError, match=rf"bad\.net .*{cause}"):
+        senet.Network.load(tmp_path / "bad.net")
+
+
+def test_wrong_calls_say_what_would_be_right(tmp_path):
+    with pytest.raises(TypeError, match=r"Network\.load"):
+        senet.Network()
+    with pytest.raises(TypeError, match="a str or a Path"):
+        senet.Network.load(0)
+    with pytest.raises(FileNotFoundError):
+        senet.Network.load(tmp_path / "none.net")
+
+
+def test_a_network_is_loaded_when_first_used_and_without_torch():
+    script = """
+import sys, senet._play.network
+loads = senet._play.network.load_shipped.cache_info
+agent = senet.Agent()
+assert loads().currsize == 0
+agent(senet.Position.start(), 1)
+assert loads().currsize == 1 and "torch" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -1,0 +1,238 @@
+"""The widget in a real JupyterLab, and replays, in Chromium."""
+
+import shutil
+
+import pytest
+
+import senet
+from senet import Game
+
+pytestmark = pytest.mark.slow
+for library in ("anywidget", "jupyterlab", "selenium"):
+    pytest.importorskip(library)
+if not (shutil.which("chromium") and shutil.which("chromedriver")):
+    pytest.skip("needs chromium and chromedriver", allow_module_level=True)
+
+from selenium.webdriver import ActionChains, Keys  # noqa: E402
+from selenium.webdriver.common.actions.action_builder import ActionBuilder  # noqa: E402
+from selenium.webdriver.common.actions.pointer_input import PointerInput  # noqa: E402
+from selenium.webdriver.support.select import Select  # noqa: E402
+from support.browser import chromium, jupyter_lab, until  # noqa: E402
+
+NAME = "<img src=x onerror='document.title=1'>"
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with chromium(folder) as driver, jupyter_lab(driver, folder) as lab:
+        yield lab
+
+
+class Shown:
+    """A widget or a replay on the page."""
+
+    def __init__(self, driver, selector):
+        self.driver = driver
+        self.root = until(
+            lambda: driver.execute_script(
+                "return document.querySelector(arguments[0])?.shadowRoot?.querySelector('.senet')",
+                selector,
+            )
+        )
+
+    def __getitem__(self, selector):
+        return self.root.find_element("css selector", selector)
+
+    def read(self, expression):
+        """One look at the page, which may be redrawn between two."""
+        prelude = "const root = arguments[0], all = (s) => [...root.querySelectorAll(s)];"
+        return self.driver.execute_script(f"{prelude} return {expression}", self.root)
+
+    def text(self, selector):
+        return self.read(f"all('{selector}')[0]?.textContent")
+
+    def pieces(self):
+        return self.read("all('[data-at]').map((p) => p.classList + p.dataset.at).sort()")
+
+    def keys(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+
+class Widget(Shown):
+    def __init__(self, lab, arguments):
+        lab.command("notebook:clear-cell-output")
+        lab.run(f"import senet\nboard = senet.widget.Board({arguments}, pace=0)\nboard")
+        super().__init__(lab.driver, ".senet-board")
+        self.lab = lab
+
+    def answer(self, act):
+        """Act, and wait until it is the person's turn again. Returns the phase."""
+        serial = self.read("root.dataset.serial")
+        act()
+        settled = f"root.dataset.serial != {serial} && root.dataset.phase != 'wait'"
+        return until(lambda: self.read(f"{settled} && root.dataset.phase"))
+
+    def click(self, selector):
+        return self.answer(self[selector].click)
+
+    def press(self, key):
+        return self.answer(lambda: self.keys(key))
+
+    def glowing(self):
+        return self.read("all('.glow').map((glow) => +glow.dataset.from)")
+
+    def history(self):
+        return self.lab.evaluate("[str(move) for move in board.game.history]")
+
+
+def test_a_whole_game_by_mouse_and_its_review(lab):
+    board = Widget(lab, "'normal', rules=senet.Rules(pieces=2), seed=14")
+    phase, chosen = "throw", []
+    while phase != "over":
+        if phase == "move" and (houses := board.glowing()):
+            chosen.append(houses[-1])
+            phase = board.click(f'[data-area="{houses[-1]}"]')
+        else:
+            phase = board.click("[data-do=primary]")
+
+    game = Game.from_record(lab.evaluate("board.game.to_record()"))
+    assert game.outcome == "home"
+    position, played = game.start, []
+    for move in game.history:
+        played += [move.source] if position.turn == senet.LIGHT and not move.is_pass else []
+        position = position.after(move)
+    assert played == chosen
+    assert board.text(".status").startswith(f"{('You', 'Normal')[game.winner]} won")
+
+    board["[data-do=primary]"].click()
+    until(lambda: board.read("all('.review svg').length"))
+    assert board[".review"].is_displayed()
+    assert "Luck" in board.text(".review")
+
+
+def test_by_keyboard(lab):
+    board = Widget(lab, "None, game=senet.Game(rolls=[1, 2, 3])")
+    board[".status"].click()
+    assert board.press(" ") == "move"
+    board.press("h")
+    assert board.text(".notice").startswith("Best is")
+    board.keys(Keys.RIGHT, Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
+    assert board.read("all('.ring.chosen').map((ring) => ring.dataset.from)") == ["4"]
+    assert board.press(Keys.ENTER) == "throw"
+    assert board.history() == ["4-5"]
+    assert "extra throw" in board.text(".log")
+    board.press("u")
+    assert board.history() == []
+
+
+def test_by_touch_on_a_ring(lab):
+    board = Widget(lab, "None, game=senet.Game(rolls=[3])")
+
+    def tap(selector):
+        actions = ActionBuilder(lab.driver, mouse=PointerInput("touch", "finger"))
+        actions.pointer_action.move_to(board[selector]).pointer_down().pointer_up()
+        board.answer(actions.perform)
+
+    tap("[data-area=sticks]")
+    tap('[data-area="13"]')
+    assert board.history() == ["10-13"]
+
+
+@pytest.mark.parametrize("gap", [0, 0.2], ids=["before the answer", "after the answer"])
+def test_a_double_click_never_plays_twice(lab, gap):
+    board = Widget(lab, "None, game=senet.Game(rolls=[2, 2, 2])")
+
+    def double_click(selector):
+        actions = ActionChains(lab.driver, duration=0).click(board[selector]).pause(gap).click()
+        board.answer(actions.perform)
+        return board.history()
+
+    assert double_click("[data-do=primary]") == []
+    assert double_click('[data-area="10"]') == ["10-12"]
+    assert board.read("root.dataset.phase") == "throw"
+
+
+def test_a_barred_move_switches_and_rules(lab):
+    board = Widget(lab, f"None, game=senet.Game(rolls=[2]), names=[{NAME!r}, 'B']")
+    board.click("[data-area=sticks]")
+    board.click('[data-area="8"]')
+    assert "own piece" in board.text(".notice")
+    assert NAME in board.text(".status")
+    board.click("[data-switch=show_threats]")
+    assert board.read("all('.threat').length") == 9
+    board["[data-switch=sound]"].click()
+    board.click("[data-switch=play_forced]")
+    assert board.history() == ["10-12"]
+    assert lab.evaluate("board.sound")
+    assert NAME in board.text(".log")
+    assert not board.read("all('img').length")
+    board["[data-panel=rules]"].click()
+    assert "A 3 bears the piece off" in board[".rules"].text
+
+
+def test_a_new_game_saved_and_opened_again(lab):
+    board = Widget(lab, "'easy'")
+    board["[data-panel=setup]"].click()
+    for name, value in (("opponent", "hard"), ("set", "kendall"), ("first", "throw")):
+        Select(board[f"[name={name}]"]).select_by_value(value)
+    board["summary"].click()
+    Select(board["[name=pieces]"]).select_by_value("7")
+    board["[name=protection]"].click()
+    board.click("[type=submit]")
+    record = lab.evaluate("board.game.to_record()")
+    assert Game.from_record(record).rules == senet.Rules("kendall", pieces=7, protection=False)
+    assert "[first throw]" in record
+    assert lab.evaluate("board.opponent") == "hard"
+
+    board["[data-do=save]"].click()
+    saved = lab.folder / "game.senet"
+    until(lambda: saved.exists() and saved.read_text() == record)
+    pieces = board.pieces()
+    board = Widget(lab, "'easy'")
+    board.answer(lambda: board["[type=file]"].send_keys(str(saved)))
+    assert board.pieces() == pieces
+
+
+def test_the_board_follows_python_and_the_theme(lab):
+    board = Widget(lab, "None, seed=5")
+    board.answer(lambda: lab.evaluate("get_ipython().run_cell('board.game.play(10)').success"))
+    assert "moved 10 to 11" in board.text(".log")
+    assert board.read("root.dataset.theme") == "light"
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    until(lambda: board.read("root.dataset.theme") == "dark")
+
+
+def step_through(replay, game):
+    start, plies = replay.pieces(), len(game.history)
+    assert replay.text(".count") == f"0 / {plies}"
+    replay["[data-go=next]"].click()
+    first = game.history[0]
+    assert f"{NAME} threw {first.roll} and moved {first.source} to" in replay.text(".caption")
+    assert replay.pieces() != start
+    replay.keys(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
+    assert replay.text(".count") == f"2 / {plies}"
+    replay.keys(Keys.END, Keys.RIGHT)
+    assert "won, with every piece" in replay.text(".caption")
+    replay.keys(Keys.HOME)
+    assert replay.pieces() == start
+    replay["[data-go=play]"].click()
+    until(lambda: int(replay.text(".count").split()[0]) >= 2)
+    assert not replay.read("all('img').length")
+
+
+def test_a_replay_in_the_notebook(lab):
+    lab.run(f"import senet\nsenet.play('hard', 'easy', seed=1).replay(names=[{NAME!r}, 'B'])")
+    step_through(Shown(lab.driver, "senet-replay"), senet.play("hard", "easy", seed=1))
+
+
+def test_a_replay_as_a_page_of_its_own(lab):
+    game, notebook = senet.play("hard", "easy", seed=2), lab.driver.current_window_handle
+    game.replay(names=[NAME, "B"]).save(lab.folder / "replay.html")
+    lab.driver.switch_to.new_window("tab")
+    try:
+        lab.driver.get((lab.folder / "replay.html").as_uri())
+        step_through(Shown(lab.driver, "senet-replay"), game)
+    finally:
+        lab.driver.close()
+        lab.driver.switch_to.window(notebook)
