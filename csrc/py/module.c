@@ -15,7 +15,8 @@ extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec,
 
 /* The module's functions, by the file that has them. */
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
-    array_functions[], match_functions[], image_functions[], net_functions[], training_functions[];
+    array_functions[], match_functions[], ply_functions[], image_functions[], net_functions[],
+    training_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -31,8 +32,9 @@ static const struct {
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions, position_functions, move_functions, check_functions,    array_functions,
-    match_functions, image_functions,    net_functions,  training_functions, NULL,
+    rules_functions, position_functions, move_functions, check_functions,
+    array_functions, match_functions,    ply_functions,  image_functions,
+    net_functions,   training_functions, NULL,
 };
 
 static const struct {
@@ -72,7 +74,7 @@ static PyObject *use_kernel(PyObject *module, PyObject *name) {
         to_choice(name, "kernel for this processor", KERNEL_NAMES, (int)cpu_best_kernel() + 1);
     if (choice < 0) return NULL;
     cpu_use_kernel((Kernel)choice);
-    Py_RETURN_NONE;
+    return new_ref(Py_None);
 }
 
 static bool choose_kernel(PyObject *module) {
@@ -125,6 +127,12 @@ static bool add_names(PyObject *module) {
 }
 
 static int module_exec(PyObject *module) {
+    /* PyGILState_Ensure, by which the engine calls back, knows only the main interpreter. */
+    if (PyInterpreterState_GetID(PyInterpreterState_Get()) != 0) {
+        fail(PyExc_ImportError, "senet cannot be imported in a subinterpreter: use threads, which "
+                                "its long calls leave free, or processes");
+        return -1;
+    }
     State *state = PyModule_GetState(module);
     state->module = module;
     baselines_init(&state->baselines);

@@ -1,16 +1,29 @@
 """How the games of a match or a batch start."""
 
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
+
+import numpy as np
 
 from senet import _core
+from senet._base.errors import wrong_type
 from senet._base.side import First
 from senet._core import Game, Position, Rules
 
 RulesLike: TypeAlias = Rules | str | None
-Seed: TypeAlias = bytes | bytearray | str | int
+if TYPE_CHECKING:
+    Seed: TypeAlias = bytes | bytearray | str | int | np.random.SeedSequence
+else:
+    Seed = bytes | bytearray | str | int  # numpy.random is slow to import
 
 # (the start, whether the sides throw for it, max_plies). A plain tuple, because pickles hold it.
 Setup: TypeAlias = tuple[Position, bool, int]
+
+
+def other_seed(seed: object) -> bytes:
+    """The bytes of a seed that is neither text nor a number. They may never change."""
+    if not isinstance(seed, np.random.SeedSequence):
+        raise wrong_type("a seed", "bytes, a str or an integer (or a SeedSequence)", seed)
+    return seed.generate_state(4).astype("<u4").tobytes()
 
 
 def check_setup(rules: RulesLike, first: First, position: Position | None, max_plies: int) -> Setup:

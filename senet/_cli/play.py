@@ -15,7 +15,7 @@ import senet
 from senet._base.errors import brief, missing_extra
 from senet._cli import options
 from senet._core import check_seed, check_side
-from senet._play.bots import is_agent, prepare, twin
+from senet._play.bots import is_agent, twin
 from senet._terminal import saves
 from senet._terminal.dialogue import Dialogue, opening_throws
 from senet._terminal.saves import HUMAN
@@ -76,7 +76,7 @@ def run(arguments: argparse.Namespace) -> int:
     names = default_names(bot, seats.side)
     rules = options.rules_from(arguments, bot) if game is None else game.rules
     if is_agent(bot):
-        prepare(bot, rules)
+        bot._prepare(senet.Position.start(rules) if game is None else game.position)
     if game is None:
         rolls: list[int] | None = [] if seats.real_sticks else None
         if seats.real_sticks and arguments.first == "throw":

@@ -38,10 +38,12 @@ class Fixture(NamedTuple):
         setup, a, b, seed, keep_logs = self
         first, count = games.start, len(games)
         return Played(
-            *_core.play_games(setup, a, b, seed, first, count, keep_logs, poll, self._blame)
+            *_core.play_games(setup, a, b, seed, first, count, keep_logs, poll, self._blame, None)
         )
 
-    def _blame(self, error: Exception, index: int, number: int, log: bytes, sure: bool) -> BotError:
+    def _blame(
+        self, error: BaseException, index: int, number: int, log: bytes, sure: bool
+    ) -> BotError:
         where = (
             f" in game {number}" if sure else f" for many games at once, the first game {number}"
         )

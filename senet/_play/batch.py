@@ -183,8 +183,12 @@ class Batch(Saved):
 
         With a seed, those lanes start over as in a new Batch with that seed.
         """
+        self._reset(where, seed, None)
+
+    def _reset(self, where: ArrayLike | None, seed: Seed | None, start: Position | None) -> None:
+        """As `reset`. These games alone begin at `start`, if there is one."""
         checked = None if seed is None else _core.check_seed(seed)
-        self._lanes.reset(self._where(where), checked)
+        self._lanes.reset(self._where(where), checked, start)
         self._seed = checked or self._seed
 
     def afterstates(self) -> Afterstates:
@@ -263,7 +267,9 @@ def note_lane(error: BaseException, lane: int) -> BaseException:
     return error
 
 
-def blame(error: Exception, bot: Bot, position: Position, roll: int, lane: int | None) -> BotError:
+def blame(
+    error: BaseException, bot: Bot, position: Position, roll: int, lane: int | None
+) -> BotError:
     where = " for many lanes at once, the first" if lane is None else f" in lane {lane}"
     game = Game(position=position, rolls=[roll])
     return bot_error(error, f"the opponent {name_of(bot)}", game, where)

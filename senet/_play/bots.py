@@ -13,7 +13,9 @@ from senet._base.pickling import Saved, public
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import First
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Agent, Game, Move, Position, Rules
+from senet._play import plies
 from senet._play.arrays import BOOL, FLOAT32, action_mask, observe, policy_actions
+from senet._play.plies import NO_ACTION
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -56,6 +58,19 @@ def call_policy(policy: Policy, observations: bytearray, masks: bytearray) -> ND
     return policy._act(rows, np.frombuffer(masks, BOOL).reshape(-1, ACTION_COUNT))
 
 
+class Relay:
+    """The base of a bot that runs elsewhere, and so is better asked for many moves at once."""
+
+    def __call__(self, position: Position, roll: int) -> Move:
+        rows, actions = bytearray(plies.row_of(position, roll)), bytearray([NO_ACTION])
+        self._answer(position.rules, rows, actions)
+        return position.move(roll, actions[0])
+
+    def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
+        """Write an action for each of the rows (see `plies`), in order, or until it raises."""
+        raise NotImplementedError
+
+
 @public
 def play(
     light: BotLike,
@@ -76,13 +91,13 @@ def play(
     bots = [as_bot(light, "light"), as_bot(dark, "dark")]
     for side, bot in enumerate(bots):
         if is_agent(bot):
-            prepare(bot, game.rules)
+            bot._prepare(game.position)
             bots[side] = twin(bot, seed=b"%d:%b" % (side, (game.seed or b"")[:1024]))
     while (roll := game.roll) is not None:
         bot = bots[game.turn]
         try:
             game.play(bot(game.position, roll))
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise bot_error(error, name_of(bot), game) from error
     return game
 
@@ -117,13 +132,7 @@ def is_agent(bot: object) -> TypeGuard[Agent]:
 
 
 def stays_in_c(bot: object) -> TypeGuard[Agent]:
-    return is_agent(bot) and (bot.evaluator is None or isinstance(bot.evaluator, _core.Evaluator))
-
-
-def prepare(agent: Agent, rules: Rules) -> None:
-    """Let the Agent take up these rules, or refuse them, with no search."""
-    # A finished game is valued without a look at the board.
-    Agent.evaluate(agent, Position([], [1], rules=rules))
+    return is_agent(bot) and (bot.level is not None or isinstance(bot.evaluator, _core.Evaluator))
 
 
 def twin(agent: Agent, seed: bytes) -> Agent:
@@ -134,12 +143,14 @@ def twin(agent: Agent, seed: bytes) -> Agent:
         depth=agent.depth,
         evaluator=agent.evaluator,
         time_limit=agent.time_limit,
+        heuristic=agent.heuristic,
     )
 
 
 def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
     """`borrowed` is the set whose network the expert last used for other rules."""
-    parts = [repr(agent.level) if agent.level else f"evaluator={name_of(agent.evaluator)}"]
+    kind = "evaluator" if agent.heuristic is None else "heuristic"
+    parts = [repr(agent.level) if agent.level else f"{kind}={name_of(getattr(agent, kind))}"]
     usual_depth = Agent(agent.level, seed=0).depth if agent.level else 0
     if agent.depth != (None if agent.time_limit else usual_depth):
         parts.append(f"depth={agent.depth}")

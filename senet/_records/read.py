@@ -24,6 +24,20 @@ TAGS = ("senet", "variant", "rules", "first", "position", "max_plies", "seed", "
 
 # These match lines in lower case, with single spaces. Backtracking in TAG would be quadratic.
 TAG = re.compile(r"\[ ?(?P<name>\w++) ?(?P<value>[^\]]*+)\]")
+# A format's number is short, so that [Senet 2024] is a title.
+HEADING = re.compile(r"\[ ?(senet ?[0-9]{1,2} ?|variant (kendall|skyruk)\b[^\]]*+)\]")
+NEAR_RULES = re.compile(
+    r"[\[({] ?(?P<name>[a-z_-]++)( set)?[ :=\"]++(?P<set>[a-z-]++)\"?( \w+ ?=.*)? ?[\])}]?"
+)
+# What the other tags look like, to tell them from titles.
+TAG_VALUES = {
+    "first": "l|d|light|dark|throw",
+    "position": r"[ld./ ]{30}.*",
+    "max_plies": "[0-9]+",
+    "seed": "( ?[0-9a-f] ?[0-9a-f])++",
+    "rolls": "[0-9, ]+",
+    "result": "(light|dark|draw) (home|resign|ply_cap)",
+}
 PLY = re.compile(
     r"(?P<number>[0-9]{1,9}) ?\. ?(?P<side>l|d|light|dark) ?(?P<roll>[0-9])"
     r"(?: (?P<faces>[01]{4}))? ?: ?(?P<move>.{1,40})"
@@ -81,13 +95,12 @@ def _scan(text: str) -> tuple[dict[str, Tag], list[Ply]]:
     """Sort the lines into tags and plies. What stands above the first of them is a title."""
     tags: dict[str, Tag] = {}
     plies: list[Ply] = []
-    for number, raw in enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), 1):
-        if len(raw) > MAX_TAG_CHARACTERS:
-            raise RecordError(f"a line may have at most {MAX_TAG_CHARACTERS:,} characters", number)
-        line = " ".join(raw.partition("#")[0].lower().split())
-        if not line:
-            continue
-        if ply := PLY.fullmatch(line):
+    heading = next((number for number, _, line in _lines(text) if HEADING.fullmatch(line)), 0)
+    for number, raw, line in _lines(text):
+        if number < heading:
+            if tag := _tag_among_titles(line, number):
+                _add_tag(tags, tag["name"], Tag(number, tag["value"].strip()))
+        elif ply := PLY.fullmatch(line):
             if int(ply["number"]) != len(plies) + 1:
                 raise RecordError(f"expected ply {len(plies) + 1}, not {ply['number']}", number)
             if len(plies) == _core.MAX_PLIES_LIMIT:
@@ -102,6 +115,33 @@ def _scan(text: str) -> tuple[dict[str, Tag], list[Ply]]:
         first = min([tag.line for tag in tags.values()] + [ply.line for ply in plies], default=1)
         raise RecordError(f"a record is UTF-8 text that begins with [senet {FORMAT}]", first)
     return tags, plies
+
+
+def _lines(text: str) -> Iterator[tuple[int, str, str]]:
+    """Each line that says something: its number, as it was written, and tidied."""
+    for number, raw in enumerate(io.StringIO(text.removeprefix("\ufeff"), newline=None), 1):
+        if len(raw) > MAX_TAG_CHARACTERS:
+            raise RecordError(f"a line may have at most {MAX_TAG_CHARACTERS:,} characters", number)
+        if line := " ".join(raw.partition("#")[0].lower().split()):
+            yield number, raw, line
+
+
+def _tag_among_titles(line: str, number: int) -> re.Match[str] | None:
+    """Above the heading, whatever is not a valid tag is a title, unless it nearly names rules."""
+    if tag := TAG.fullmatch(line):
+        name, value = tag["name"], tag["value"].strip()
+        if name in ("rules", "variant") and value.partition(" ")[0] in _core.RULE_SETS:
+            return tag
+        if name in TAG_VALUES and re.fullmatch(TAG_VALUES[name], value):
+            return tag
+    near = NEAR_RULES.fullmatch(line[:200])
+    if near and near["set"] in _core.RULE_SETS:
+        import difflib
+
+        if difflib.get_close_matches(near["name"], ("rules", "variant"), cutoff=0.7):
+            advice = f"write [rules {near['set']}], or put # before a title"
+            raise RecordError(f"{brief(line)} is nearly a tag: {advice}", number)
+    return None
 
 
 def _begins_record(tag: re.Match[str]) -> bool:

@@ -10,7 +10,7 @@ from senet._records import narration
 
 
 def bot_name(bot: BotLike) -> str:
-    if isinstance(bot, Agent) and bot.evaluator is not None:
+    if isinstance(bot, Agent) and bot.level is None:
         return "Perfect play" if isinstance(bot.evaluator, Table) else "The bot"
     name = bot if isinstance(bot, str) else name_of(bot)
     return name.capitalize() if name in LEVELS else "The bot" if name == "<lambda>" else name

@@ -195,3 +195,36 @@ def test_saving_to_a_pipe_writes_into_it(tmp_path):
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
         Game.from_record(SAMPLE).save(pipe)
         assert (reader.read(), pipe.is_fifo()) == (SAMPLE, True)
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        *("[First round]", "[Rules of the club]", "[Senet 2024 final]", "[Senet 2024]"),
+        *("1. L 1: 2-3 again", "[Result of the vote]", "[Seed 3]", "[Position of honour]"),
+        *("[Variant night]", "[Game long ago]", "Rules kendall would have liked"),
+    ],
+)
+def test_above_the_heading_what_is_no_valid_tag_is_a_title(title):
+    game = Game.from_record(f"{title}\n[senet 1]\n1. l 1: 2-3")
+    assert (game.rules, texts(game.history), game.seed) == (Rules(), ["2-3"], None)
+
+
+def test_a_valid_tag_above_the_heading_counts():
+    game = Game.from_record("[Rules Kendall]\nA title\n[first dark]\n[senet 1]")
+    assert (game.rules, game.turn) == (Rules("kendall"), senet.DARK)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[rule kendall]",
+        "[Rules: long]",
+        "[ruleset strict pieces=3]",
+        "[rules kendall",
+        '[rules "long"]',
+    ],
+)
+def test_a_near_miss_of_a_tag_that_names_a_set_is_a_message(line):
+    with pytest.raises(RecordError, match=r"line 2: .* nearly a tag: write \[rules"):
+        Game.from_record(f"A title\n{line}\n[senet 1]")

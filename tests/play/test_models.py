@@ -171,24 +171,39 @@ def wary(model, column):
 @pytest.mark.parametrize(
     "bot", [Policy(wary(front_policy, 66)), Agent(evaluator=wary(progress_model, 14))]
 )
-def test_an_exception_for_a_whole_batch_is_traced_to_a_game_that_reproduces_it(bot):
-    for run in (
-        lambda: match(bot, "easy", games=64, seed=2),
-        lambda: Batch(64, seed=2, opponent=bot, side="dark"),
-    ):
-        with pytest.raises(BotError, match=r"in (game|lane) \d+") as caught:
-            run()
-        game = Game.from_record(caught.value.record)
-        with pytest.raises(KeyError):
-            bot(game.position, game.roll)
+def test_an_exception_for_a_whole_batch_says_so(bot):
+    with pytest.raises(BotError, match="for many games at once"):
+        match(bot, "easy", games=64, seed=2)
+    with pytest.raises(BotError, match="for many lanes at once"):
+        Batch(64, seed=2, opponent=bot, side="dark")
 
 
-def test_an_evaluators_exception_gets_a_note_of_its_lane():
-    batch = Batch(64, seed=2)
+@pytest.mark.parametrize("make", [Policy, lambda fn: Agent(evaluator=fn)])
+@pytest.mark.parametrize("failure", [lambda rows: 1 / 0, lambda rows: np.full(len(rows), np.nan)])
+def test_a_model_that_has_failed_is_not_called_again(make, failure):
+    calls = []
+
+    def fails(rows, *masks):
+        calls.append(len(rows))
+        return failure(rows)
+
+    with pytest.raises(BotError):
+        match(make(fails), "easy", games=64, seed=2)
+    assert len(calls) == 1
+
+
+def test_a_policy_that_calls_match_with_itself_comes_to_an_end():
+    policy = Policy(lambda observations, masks: match(policy, "easy", games=8, seed=1))
+    with pytest.raises(BotError, match="RecursionError"):
+        match(policy, "easy", games=8, seed=1)
+
+
+def test_an_evaluators_exception_for_one_lane_gets_a_note_of_it():
     with pytest.raises(KeyError) as caught:
-        Agent(evaluator=wary(progress_model, 14)).choose(batch)
-    note = f"in lane {batch.roll.tolist().index(5)}"
-    assert (caught.value.args, caught.value.__notes__) == (("wary",), [note])
+        Agent(evaluator=lambda rows: {}["wary"]).choose(
+            Batch(1, seed=2, position=Position([1, 9], [30]))
+        )
+    assert (caught.value.args, caught.value.__notes__) == (("wary",), ["in lane 0"])
 
 
 def test_a_policy_that_gives_more_than_its_actions_is_told_so():

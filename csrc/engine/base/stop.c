@@ -3,6 +3,10 @@
 
 #include <time.h>
 
+static bool never(Stop *self) { return false; }
+
+Stop NEVER_STOP = {never};
+
 double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

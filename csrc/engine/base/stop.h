@@ -11,6 +11,9 @@ typedef struct Stop {
 
 INLINE bool stop_requested(Stop *stop) { return stop->requested(stop); }
 
+/* For work that is known to be short. */
+extern Stop NEVER_STOP;
+
 typedef enum {
     STATUS_OK,
     STATUS_STOPPED, /* by a Stop, an evaluator or a player, which knows the cause */

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { PLIES_BETWEEN_STOPS = 1 << 14 };
+enum { PLIES_BETWEEN_STOPS = 1 << 14, FEW_OPPONENTS = 16 };
 
 bool batch_allocate(Batch *batch) {
     batch->lanes = lanes_allocate(batch->size);
@@ -51,45 +51,52 @@ static bool is_opponents_turn(const Batch *batch, const Lane *lane) {
            lane->turn.position.turn != batch_learner(batch, lane);
 }
 
-static Player *opponent_of(const Batch *batch, Turn *turn) {
-    return batch->opponents[random_below(lane_of(turn)->luck, (uint32_t)batch->opponent_count)];
+static size_t opponent_of(const Batch *batch, Turn *turn) {
+    return random_below(lane_of(turn)->luck, (uint32_t)batch->opponent_count);
 }
 
-/* Moves to the front the turns that go with the first: the forced ones if that is forced (and then
- * `player` is NULL), else those with a choice for the same opponent. Returns their number. */
-static size_t gather(const Batch *batch, Turn **turns, size_t count, Player **player) {
-    size_t size = 0;
-    for (size_t i = 0; i < count; i++) {
-        Turn *turn = turns[i];
-        Player *owner = is_forced(batch, lane_of(turn)) ? NULL : opponent_of(batch, turn);
-        if (i == 0) *player = owner;
-        if (owner != *player) continue;
-        turns[i] = turns[size];
-        turns[size++] = turn;
+INLINE void exchange(Turn **turns, size_t i, size_t j) {
+    Turn *turn = turns[i];
+    turns[i] = turns[j];
+    turns[j] = turn;
+}
+
+/* Asks each of the opponents from `first` up to `end` for all its turns at once. Halving the range
+ * sorts the turns in place, at little cost however large the pool. */
+static Status ask_opponents(Batch *batch, size_t first, size_t end, Turn **turns, size_t count,
+                            uint8_t *actions, Stop *stop) {
+    if (!count) return STATUS_OK;
+    if (end - first == 1) {
+        Player *player = batch->opponents[first];
+        Status status = player_choose(player, batch->setup.rules, turns, count, actions, stop);
+        if (status != STATUS_OK) {
+            batch->culprit = *player->culprit;
+            batch->culprit_lane = (size_t)((const Lane *)player->culprit - batch->lanes);
+        }
+        return status;
     }
-    return size;
+    if (end - first > FEW_OPPONENTS && stop_requested(stop)) return STATUS_STOPPED;
+    size_t middle = (first + end) / 2, front = 0;
+    for (size_t i = 0; i < count; i++)
+        if (opponent_of(batch, turns[i]) < middle) exchange(turns, i, front++);
+    Status status = ask_opponents(batch, first, middle, turns, front, actions, stop);
+    if (status != STATUS_OK) return status;
+    return ask_opponents(batch, middle, end, turns + front, count - front, actions + front, stop);
 }
 
 /* Plays one ply in each of these lanes, none of which waits for the caller. */
 static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *stop) {
-    for (size_t done = 0; done < count;) {
-        Player *player = NULL;
-        size_t size = gather(batch, turns + done, count - done, &player);
-        if (player) {
-            Status status = player_choose(player, batch->setup.rules, turns + done, size,
-                                          batch->actions + done, stop);
-            if (status != STATUS_OK) {
-                batch->culprit = *player->culprit;
-                batch->culprit_lane = (size_t)((const Lane *)player->culprit - batch->lanes);
-                return status;
-            }
-        }
-        for (size_t i = done; !player && i < done + size; i++)
-            batch->actions[i] = (uint8_t)forced_action(turns[i]->options);
-        done += size;
+    size_t forced = 0;
+    for (size_t i = 0; batch->skip_forced && i < count; i++) {
+        int action = forced_action(turns[i]->options);
+        if (action == NO_ACTION) continue;
+        batch->actions[forced] = (uint8_t)action;
+        exchange(turns, i, forced++);
     }
-    lanes_play(&batch->setup, turns, count, batch->actions);
-    return STATUS_OK;
+    Status status = ask_opponents(batch, 0, batch->opponent_count, turns + forced, count - forced,
+                                  batch->actions + forced, stop);
+    if (status == STATUS_OK) lanes_play(&batch->setup, turns, count, batch->actions);
+    return status;
 }
 
 /* Plays on in the first `count` picked lanes until each waits for the caller or is over. */

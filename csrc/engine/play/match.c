@@ -34,7 +34,23 @@ static bool log_opening(Match *match, const Lane *lane) {
 }
 
 static void score(Match *match, const Lane *lane) {
-    match_score(match, lane->stream->place.game, winner_of(lane->outcome, lane->turn.position));
+    Position position = lane->turn.position;
+    bool forfeited = lane->outcome == OUTCOME_RESIGN;
+    match_score(match, lane->stream->place.game,
+                forfeited ? other_side(position.turn) : winner_of(lane->outcome, position));
+}
+
+/* Ends the games that got NO_ACTION, and moves them to the back. Returns how many are left. */
+static size_t take_forfeits(Turn **turns, size_t count, uint8_t *actions) {
+    for (size_t i = count; i-- > 0;) {
+        if (actions[i] != NO_ACTION) continue;
+        Turn *lost = turns[i];
+        lane_of(lost)->outcome = OUTCOME_RESIGN;
+        turns[i] = turns[--count];
+        actions[i] = actions[count];
+        turns[count] = lost;
+    }
+    return count;
 }
 
 INLINE void enqueue(Window *window, Lane *lane) {
@@ -77,7 +93,8 @@ static Status play_round(Window *window, int index, uint8_t *actions, Stop *stop
     for (size_t i = 0; match->logs && i < count; i++)
         if (!log_throw(match, lane_of(turns[i]), turns[i]->roll, actions[i]))
             return STATUS_NO_MEMORY;
-    lanes_play(&match->setup, turns, count, actions);
+    size_t playing = player->may_forfeit ? take_forfeits(turns, count, actions) : count;
+    lanes_play(&match->setup, turns, playing, actions);
 
     /* This refills `turns` in place, and never overtakes the reading. */
     Turn **others = window->waiting[!index];

@@ -21,6 +21,46 @@ static bool deadline_requested(Stop *self) {
     return deadline->expired;
 }
 
+/* Hands a costly evaluator only as many boards at a time as it can value before the deadline. */
+typedef struct {
+    Evaluator evaluator;
+    const Evaluator *inner;
+    Deadline *deadline; /* NULL while the search must finish */
+    double grace;       /* how long after the deadline a call may end */
+    size_t last_count;
+    double last_seconds, least_seconds;
+} Paced;
+
+/* 0 if not even the quickest call would end in time. */
+static size_t boards_that_fit(const Paced *paced, size_t count) {
+    if (!paced->deadline) return count;
+    double left = paced->deadline->end - clock_seconds();
+    if (left <= 0 || paced->least_seconds > left + paced->grace) return 0;
+    if (!paced->last_count) return 1;
+    /* Half of the time, and no leap in size, as a model's pace is not steady. */
+    double fit = (double)paced->last_count * fmin(8, left / 2 / paced->last_seconds) + 1;
+    return fit < (double)count ? (size_t)fit : count;
+}
+
+static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Board *boards,
+                           size_t count, float *values) {
+    Paced *paced = (Paced *)self;
+    for (size_t done = 0, size; done < count; done += size) {
+        if (!(size = boards_that_fit(paced, count - done))) {
+            paced->deadline->expired = true;
+            return false;
+        }
+        double began = clock_seconds();
+        if (!paced->inner->evaluate(paced->inner, rules, boards + done, size, values + done))
+            return false;
+        paced->last_seconds = clock_seconds() - began;
+        if (!paced->last_count || paced->last_seconds < paced->least_seconds)
+            paced->least_seconds = paced->last_seconds;
+        paced->last_count = size;
+    }
+    return true;
+}
+
 /* Values a choice's moves, or with no options its board, which goes to values[0]. */
 static Status look(const Search *search, Choice *choice, int depth) {
     if (choice->options.step) return search_choices(search, choice, 1, depth);
@@ -33,8 +73,12 @@ static Status think(const Agent *agent, const Rules *rules, Choice *choice, Stop
     if (!agent->time_limit) return look(&search, choice, agent->depth);
 
     Deadline deadline = {{deadline_requested}, stop, clock_seconds() + agent->time_limit, false};
+    Paced paced = {*agent->evaluator, agent->evaluator, .grace = agent->time_limit / 8};
+    paced.evaluator.evaluate = paced_evaluate;
+    if (agent->evaluator->costly) search.evaluator = &paced.evaluator;
     Status status = look(&search, choice, 0);
     search.stop = &deadline.stop;
+    paced.deadline = &deadline;
     for (int depth = 1; status == STATUS_OK && depth <= agent->depth; depth++) {
         Choice deeper = *choice;
         status = look(&search, &deeper, depth);
@@ -100,6 +144,18 @@ Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *
         values[house_count(sources & houses_behind(chosen))] = nextafterf(top, 1);
     }
     return STATUS_OK;
+}
+
+Status agent_rank_all(const Agent *agent, const Rules *rules, Choice *choices, size_t count,
+                      Stop *stop) {
+    if (!agent->time_limit && !agent->selective)
+        return search_choices(&(Search){rules, agent->evaluator, stop}, choices, count,
+                              agent->depth);
+    Status status = STATUS_OK;
+    for (size_t i = 0; status == STATUS_OK && i < count; i++)
+        status =
+            stop_requested(stop) ? STATUS_STOPPED : agent_rank(agent, rules, &choices[i], stop);
+    return status;
 }
 
 Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,

@@ -28,6 +28,10 @@ Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, 
  * think best has the first of the highest values. */
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop);
 
+/* agent_rank for each, in batches where it can. */
+Status agent_rank_all(const Agent *agent, const Rules *rules, Choice *choices, size_t count,
+                      Stop *stop);
+
 /* The value of an unfinished game for the side about to throw. */
 Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
                       Stop *stop);

@@ -28,6 +28,9 @@ typedef struct Player {
     /* Whether it plays as an Agent with WHIM_ALWAYS and no salt, and so need not be asked. */
     bool is_random;
 
+    /* Whether it may give NO_ACTION, which loses that game of a match. */
+    bool may_forfeit;
+
     /* After a failure, the turn that caused it, if the player can tell. */
     const Turn *culprit;
 } Player;

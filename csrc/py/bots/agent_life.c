@@ -37,15 +37,15 @@ static void adopt(AgentObject *self, Settings *settings) {
     UNLOCK();
 }
 
-static bool use_evaluator(Thinker *thinker, const State *state, PyObject *object,
-                          RulesObject *rules) {
-    if (is_a(state, object, TYPE_EVALUATOR)) {
+static bool use_evaluator(Thinker *thinker, PyObject *object, bool is_heuristic, RulesObject *rules,
+                          Board start) {
+    if (!is_heuristic && is_a(rules->state, object, TYPE_EVALUATOR)) {
         EvaluatorObject *native = (EvaluatorObject *)object;
         if (!native->evaluator) return not_initialised(object);
-        if (!native->accepts(native, rules)) return false;
+        if (!native->accepts(native, rules, start)) return false;
         thinker->agent.evaluator = native->evaluator;
     } else {
-        thinker->model = model_of(object, rules);
+        thinker->model = model_of(object, rules, is_heuristic);
         thinker->agent.evaluator = &thinker->model.evaluator;
     }
     thinker->evaluator = new_ref(object);
@@ -79,10 +79,11 @@ static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) 
     LOCK(self);
     self->borrowed = own ? NULL : rule_set_name(set);
     UNLOCK();
-    return use_evaluator(thinker, self->state, network, rules);
+    return use_evaluator(thinker, network, false, rules, (Board){0});
 }
 
-bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, bool own_luck) {
+bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,
+                  bool own_luck) {
     const State *state = self->state;
     Settings settings;
     *thinker = (Thinker){0};
@@ -91,13 +92,24 @@ bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, bool 
         level_agent(&state->baselines, settings.level, settings.depth, settings.time_limit);
     if (own_luck) thinker->agent.salt = scramble(settings.luck + settings.draws * LUCK_STEP);
     bool ok = true;
-    if (settings.evaluator) ok = use_evaluator(thinker, state, settings.evaluator, rules);
+    if (settings.evaluator)
+        ok = use_evaluator(thinker, settings.evaluator, settings.is_heuristic, rules, start);
     else if (settings.level == LEVEL_EXPERT) ok = use_expert(thinker, self, rules);
     settings_free(&settings);
     return ok;
 }
 
 void thinker_close(Thinker *thinker) { Py_CLEAR(thinker->evaluator); }
+
+bool calls_as(PyObject *object, PyObject *type) {
+    if ((PyObject *)Py_TYPE(object) == type) return true;
+    if (!PyObject_TypeCheck(object, (PyTypeObject *)type)) return false;
+    PyObject *theirs = PyObject_GetAttrString((PyObject *)Py_TYPE(object), "__call__");
+    PyObject *ours = theirs ? PyObject_GetAttrString(type, "__call__") : NULL;
+    Py_XDECREF(theirs);
+    Py_XDECREF(ours);
+    return ours && theirs == ours;
+}
 
 static bool read_player(const State *state, PyObject *level, PyObject *evaluator,
                         Settings *settings) {
@@ -123,6 +135,15 @@ static bool read_player(const State *state, PyObject *level, PyObject *evaluator
     return true;
 }
 
+static bool read_heuristic(const State *state, PyObject *heuristic, Settings *settings) {
+    if (!PyCallable_Check(heuristic) || is_a(state, heuristic, TYPE_AGENT))
+        return wrong_type("heuristic", "a function from a Position to its value", heuristic);
+    settings->level = NO_LEVEL;
+    settings->evaluator = new_ref(heuristic);
+    settings->is_heuristic = true;
+    return true;
+}
+
 static bool to_seconds(const State *state, PyObject *object, double *seconds) {
     if (is_bool(state, object) || !PyNumber_Check(object) || is_a(state, object, TYPE_MOVE))
         return wrong_type("time_limit", "a number of seconds", object);
@@ -136,9 +157,15 @@ static bool to_seconds(const State *state, PyObject *object, double *seconds) {
 /* The settings are to be freed even if this fails. */
 static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
                           Settings *settings) {
-    UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit");
+    UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit", "heuristic");
     PyObject *seed = argument[1], *depth = argument[2], *time_limit = argument[4];
-    if (!read_player(state, argument[0], argument[3], settings)) return false;
+    PyObject *level = argument[0], *evaluator = argument[3], *heuristic = argument[5];
+    if (is_given(heuristic) && (is_given(level) || is_given(evaluator)))
+        return fail(PyExc_ValueError,
+                    "give an Agent only one of a level, an evaluator and a heuristic");
+    if (!(is_given(heuristic) ? read_heuristic(state, heuristic, settings)
+                              : read_player(state, level, evaluator, settings)))
+        return false;
     if (is_given(time_limit)) {
         if (!to_seconds(state, time_limit, &settings->time_limit)) return false;
         settings->depth = NO_DEPTH;
@@ -190,7 +217,8 @@ PyObject *agent_arguments(AgentObject *self) {
         "{szsNsNsNsN}", "level", settings.level == NO_LEVEL ? NULL : LEVEL_NAMES[settings.level],
         "seed", settings.seed, "depth",
         settings.depth == NO_DEPTH ? new_ref(Py_None) : PyLong_FromLong(settings.depth),
-        "evaluator", settings.evaluator ? settings.evaluator : new_ref(Py_None), "time_limit",
+        settings.is_heuristic ? "heuristic" : "evaluator",
+        settings.evaluator ? settings.evaluator : new_ref(Py_None), "time_limit",
         settings.time_limit ? PyFloat_FromDouble(settings.time_limit) : new_ref(Py_None));
 }
 

@@ -7,6 +7,7 @@
 typedef struct {
     PyObject *seed;      /* NULL until __init__ has run */
     PyObject *evaluator; /* NULL with a level */
+    bool is_heuristic;   /* whether that was given as heuristic= */
     AgentLevel level;
     int depth; /* NO_DEPTH if the time limit decides it, or else the expert itself */
     double time_limit;
@@ -29,12 +30,18 @@ typedef struct {
 } Thinker;
 
 /* With `own_luck` its random choices come from the Agent's seed, and move that on; without, from
- * the turns alone. The caller keeps `rules` alive. */
-bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, bool own_luck);
+ * the turns alone. The caller keeps `rules` alive. It is refused if its evaluator cannot follow a
+ * game from `start`; an empty board asks nothing. */
+bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,
+                  bool own_luck);
 void thinker_close(Thinker *thinker);
 
 /* Whether one choice takes long enough to be worth giving up the GIL. */
 INLINE bool thinker_is_slow(const Thinker *thinker) { return thinker->agent.depth > 1; }
+
+/* Whether calling the object is calling `type`'s own __call__: a subclass may have put in its own.
+ */
+bool calls_as(PyObject *object, PyObject *type);
 
 PyObject *agent_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs);
 int agent_tp_init(AgentObject *self, PyObject *args, PyObject *kwargs);
@@ -42,7 +49,8 @@ int agent_traverse(AgentObject *self, visitproc visit, void *arg);
 int agent_clear(AgentObject *self);
 void agent_dealloc(AgentObject *self);
 
-/* A dict of the arguments that would make this Agent anew. */
+/* A dict of the arguments that would make this Agent anew: with either `evaluator` or `heuristic`.
+ */
 PyObject *agent_arguments(AgentObject *self);
 
 /* (version, arguments, draws, attributes) */

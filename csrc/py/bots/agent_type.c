@@ -8,7 +8,9 @@
 
 static PyObject *choose_move(AgentObject *self, RulesObject *rules, const Situation *situation) {
     Thinker thinker;
-    if (!check_in_play(situation) || !thinker_open(&thinker, self, rules, true)) return NULL;
+    if (!check_in_play(situation) ||
+        !thinker_open(&thinker, self, rules, situation->position.board, true))
+        return NULL;
     Turn turn = turn_of(&rules->rules, situation->position, situation->roll);
     uint8_t action;
     Interrupt interrupt;
@@ -33,6 +35,17 @@ static PyObject *agent_call(AgentObject *self, PyObject *args, PyObject *kwargs)
                : NULL;
 }
 
+/* As choose_move, by a subclass's own __call__. */
+static PyObject *call_for_move(AgentObject *self, RulesObject *rules, const Situation *situation) {
+    if (PyErr_Occurred() || !check_in_play(situation)) return NULL;
+    PyObject *answer = PyObject_CallFunction(
+        (PyObject *)self, "Ni", position_new(rules, situation->position), situation->roll);
+    Move move;
+    bool ok = answer && to_legal_move(self->state, situation, answer, &move);
+    Py_XDECREF(answer);
+    return ok ? move_new(self->state, move) : NULL;
+}
+
 static PyObject *method_choose(AgentObject *self, ARGUMENTS) {
     UNPACK("choose", 1, "game");
     if (!is_a(self->state, argument[0], TYPE_GAME))
@@ -49,7 +62,8 @@ static PyObject *method_choose(AgentObject *self, ARGUMENTS) {
         raise_not_initialised(argument[0]);
         return NULL;
     }
-    PyObject *move = choose_move(self, rules, &situation);
+    bool is_plain = calls_as((PyObject *)self, (PyObject *)self->state->types[TYPE_AGENT]);
+    PyObject *move = (is_plain ? choose_move : call_for_move)(self, rules, &situation);
     Py_DECREF(rules);
     return move;
 }
@@ -74,7 +88,8 @@ static PyObject *ranking_new(const State *state, const Rules *rules, const Choic
  * and is worth 1 to its side to throw. */
 static bool consider(AgentObject *self, const PositionObject *position, Roll roll, Choice *choice) {
     Thinker thinker;
-    if (!thinker_open(&thinker, self, position->rules, false)) return false;
+    if (!thinker_open(&thinker, self, position->rules, position->position.board, false))
+        return false;
     const Rules *rules = &position->rules->rules;
     *choice = (Choice){.board = position->position.board, .values = {1}};
     bool ok = true;
@@ -113,9 +128,18 @@ static PyObject *method_evaluate(AgentObject *self, ARGUMENTS) {
                : NULL;
 }
 
+static PyObject *method_prepare(AgentObject *self, PyObject *object) {
+    const PositionObject *start = to_position(self->state, object);
+    Thinker thinker;
+    if (!start || !thinker_open(&thinker, self, start->rules, start->position.board, false))
+        return NULL;
+    thinker_close(&thinker);
+    return new_ref(Py_None);
+}
+
 static PyObject *get_argument(AgentObject *self, void *name) {
     PyObject *arguments = agent_arguments(self);
-    PyObject *value = arguments ? PyMapping_GetItemString(arguments, name) : NULL;
+    PyObject *value = arguments ? new_ref_or_none(PyDict_GetItemString(arguments, name)) : NULL;
     Py_XDECREF(arguments);
     return value;
 }
@@ -134,6 +158,7 @@ static PyGetSetDef getset[] = {
         "depth",
         "The throws that it looks ahead; None if its time limit decides, or if the expert does."),
     ARGUMENT("evaluator", "The evaluator, or None with a level."),
+    ARGUMENT("heuristic", "The heuristic, or None."),
     ARGUMENT("time_limit", "The seconds that a choice may take, or None."),
     {NULL},
 };
@@ -147,6 +172,9 @@ static PyMethodDef methods[] = {
      "first."},
     {"evaluate", WITH_ARGUMENTS(method_evaluate),
      "evaluate($self, position)\n--\n\nThe position's value, 0 to 1, for the side about to throw."},
+    {"_prepare", (PyCFunction)method_prepare, METH_O,
+     "_prepare($self, start, /)\n--\n\nTake up a game from this position, or refuse it, with no "
+     "search."},
     {"__getstate__", NO_ARGUMENTS(agent_getstate), NULL},
     {"__setstate__", (PyCFunction)agent_setstate, METH_O, NULL},
     {"__reduce__", NO_ARGUMENTS(reduce_to_state), NULL},
@@ -155,13 +183,17 @@ static PyMethodDef methods[] = {
 
 static PyType_Slot slots[] = {
     {Py_tp_doc,
-     "Agent(level=None, *, seed=None, depth=None, evaluator=None, time_limit=None)\n--\n\n"
+     "Agent(level=None, *, seed=None, depth=None, evaluator=None, time_limit=None, "
+     "heuristic=None)\n--\n\n"
      "A bot that searches in C: agent(position, roll) gives its Move. Threads may share one.\n\n"
      "level: one of LEVELS; by default the strongest.\n"
      "seed: decides the random choices of 'random' and 'easy'. In a match, the match's seed does.\n"
      "depth: the throws to look at after the move in hand, 0 to 16.\n"
      "evaluator: in place of a level, a Network, a Table, or a callable from a float32 array of\n"
      "    `features` rows to their values. The depth is then 0 by default.\n"
+     "heuristic: in place of either, a function from a Position to its value, 0 to 1, for the "
+     "side\n"
+     "    to throw. The depth is then 0 by default.\n"
      "time_limit: seconds for each choice. It deepens until they are spent or `depth` is reached."},
     {Py_tp_new, agent_tp_new},
     {Py_tp_init, agent_tp_init},

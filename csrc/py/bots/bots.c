@@ -1,6 +1,7 @@
 #include "bots.h"
 
 #include "engine/game/encode.h"
+#include "engine/play/plies.h"
 #include "py/game/referee.h"
 #include "py/support/buffers.h"
 #include "py/support/delegate.h"
@@ -14,54 +15,27 @@ static void accuse(Bot *bot, const Turn *turn) {
     bot->culprit_is_sure = true;
 }
 
-/* One way to ask a bot, with the GIL held. If it fails, an exception is set. */
-typedef bool Ask(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop);
-
-static bool bot_has_failed(const Stop *stop) {
-    return !((const Interrupt *)stop)->fired && PyErr_ExceptionMatches(PyExc_Exception);
+/* A bot that exits has failed too. Ctrl-C is nobody's fault. */
+static bool bot_has_failed(const Interrupt *interrupt) {
+    return !interrupt->fired &&
+           (PyErr_ExceptionMatches(PyExc_Exception) || PyErr_ExceptionMatches(PyExc_SystemExit));
 }
 
-/* A model that fails on a batch does not say on which turn, so this asks again, half by half. The
- * first exception stays, unless the search for the turn is interrupted. */
-static void find_culprit(Bot *bot, Ask *ask, Turn *const *turns, size_t count, uint8_t *actions,
-                         Stop *stop) {
-    if (bot->player.culprit || !bot_has_failed(stop)) return;
-    PyObject *error = take_error();
-    bool failed = true;
-    while (failed && count > 1) {
-        size_t half = count / 2;
-        if (ask(bot, turns, half, actions, stop)) {
-            turns += half;
-            half = count - half;
-            failed = !ask(bot, turns, half, actions, stop);
-        }
-        count = half;
-        if (failed && !bot_has_failed(stop)) {
-            Py_DECREF(error);
-            return;
-        }
-        PyErr_Clear();
-    }
-    if (failed) accuse(bot, turns[0]);
-    raise_instance(error);
+static Status choose_in_c(Player *self, const Rules *rules, Turn *const *turns, size_t count,
+                          uint8_t *actions, Stop *stop) {
+    return agent_choose(&((Bot *)self)->thinker.agent, rules, turns, count, actions, stop);
 }
 
-static bool ask_agent(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
-    Status status =
-        agent_choose(&bot->thinker.agent, &bot->rules->rules, turns, count, actions, stop);
+static bool ask_model(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
+    const Thinker *thinker = &bot->thinker;
+    PyThreadState *released = PyEval_SaveThread();
+    Status status = choose_in_c(&bot->player, &bot->rules->rules, turns, count, actions, stop);
+    PyEval_RestoreThread(released);
+    if (status == STATUS_OK) return true;
     if (status == STATUS_NO_MEMORY) PyErr_NoMemory();
-    return status == STATUS_OK;
-}
-
-static Status choose_as_agent(Player *self, const Rules *rules, Turn *const *turns, size_t count,
-                              uint8_t *actions, Stop *stop) {
-    Bot *bot = (Bot *)self;
-    Status status = agent_choose(&bot->thinker.agent, rules, turns, count, actions, stop);
-    if (status != STATUS_STOPPED) return status;
-    PyGILState_STATE gil = PyGILState_Ensure();
-    find_culprit(bot, ask_agent, turns, count, actions, stop);
-    PyGILState_Release(gil);
-    return status;
+    const Turn *culprit = model_culprit(&thinker->model, thinker->agent, turns, count);
+    if (culprit) accuse(bot, culprit);
+    return false;
 }
 
 /* Takes over `answer`, which is NULL if the bot raised. */
@@ -72,7 +46,16 @@ static bool take_answer(Bot *bot, const Turn *turn, PyObject *answer, uint8_t *a
     Py_XDECREF(answer);
     if (ok) *action = move.source;
     else accuse(bot, turn);
+    bot->answered += ok;
     return ok;
+}
+
+static bool take_action(Bot *bot, const Turn *turn, int64_t given, uint8_t *action) {
+    if (!is_legal_action(turn->options, given))
+        return take_answer(bot, turn, PyLong_FromLongLong(given), action);
+    *action = (uint8_t)given;
+    bot->answered++;
+    return true;
 }
 
 static bool ask_each(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
@@ -102,57 +85,117 @@ static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *acti
     Buffers buffers = {0};
     const int64_t *given = buffer_to_read(&buffers, array, count, sizeof *given);
     bool ok = given != NULL;
-    for (size_t i = 0; ok && i < count; i++) {
-        int64_t action = given[i];
-        if (is_legal_action(turns[i]->options, action)) actions[i] = (uint8_t)action;
-        else ok = take_answer(bot, turns[i], PyLong_FromLongLong(action), &actions[i]);
-    }
+    for (size_t i = 0; ok && i < count; i++) ok = take_action(bot, turns[i], given[i], &actions[i]);
     buffers_release(&buffers);
     Py_DECREF(array);
     return ok;
 }
 
+/* A Relay fills in the actions in order. If it raises, that is for the first that it left out. */
+static bool ask_relay(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
+    PlyRow *rows;
+    uint8_t *given;
+    if (stop_requested(stop)) return false;
+    PyObject *plies = bytearray_new(count * sizeof *rows, (void **)&rows);
+    PyObject *answers = plies ? bytearray_new(count, (void **)&given) : NULL;
+    Buffers buffers = {0};
+    bool ok = answers && (given = buffer_to_write(&buffers, answers, count, 1));
+    if (ok) {
+        for (size_t i = 0; i < count; i++) rows[i] = ply_of_turn(turns[i]);
+        memset(given, NO_ACTION, count);
+        bool whole = succeeded(
+            PyObject_CallMethod(bot->object, "_answer", "OOO", bot->rules, plies, answers));
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = whole || (i + 1 < count && is_legal_action(turns[i]->options, given[i]));
+            if (ok) ok = take_action(bot, turns[i], given[i], &actions[i]);
+            else accuse(bot, turns[i]);
+        }
+    }
+    buffers_release(&buffers);
+    Py_XDECREF(plies);
+    Py_XDECREF(answers);
+    return ok;
+}
+
+/* A model that fails on a batch is not asked again, so it may stay unknown for which turn. */
+static bool ask(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
+    bot->answered = 0;
+    if (bot->ask(bot, turns, count, actions, stop)) return true;
+    if (count == 1) accuse(bot, turns[0]);
+    return false;
+}
+
+/* A forfeit must fall on the right game, so here the turns of a failed batch are asked singly. */
+static bool ask_or_forfeit(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions,
+                           Stop *stop) {
+    bool singly = false;
+    for (size_t done = 0; done < count;) {
+        size_t size = singly ? 1 : count - done;
+        if (ask(bot, turns + done, size, actions + done, stop)) {
+            done += size;
+            continue;
+        }
+        done += bot->answered;
+        bool sure = bot->player.culprit == turns[done];
+        bot->player.culprit = NULL;
+        bot->culprit_is_sure = false;
+        if (!bot_has_failed((const Interrupt *)stop)) return false;
+        if (!sure) {
+            PyErr_Clear();
+            singly = true;
+            continue;
+        }
+        unsigned long long game = lane_of(turns[done])->stream->place.game;
+        if (!succeeded(PyObject_CallFunction(bot->on_fault, "NK", take_error(), game)))
+            return false;
+        actions[done++] = NO_ACTION;
+    }
+    return true;
+}
+
 static Status choose_in_python(Player *self, const Rules *rules, Turn *const *turns, size_t count,
                                uint8_t *actions, Stop *stop) {
     Bot *bot = (Bot *)self;
-    Ask *ask = self->window > 1 ? ask_policy : ask_each;
     PyGILState_STATE gil = PyGILState_Ensure();
-    bool ok = ask(bot, turns, count, actions, stop);
-    if (!ok) find_culprit(bot, ask, turns, count, actions, stop);
+    bool ok = (bot->on_fault ? ask_or_forfeit : ask)(bot, turns, count, actions, stop);
     PyGILState_Release(gil);
     return ok ? STATUS_OK : STATUS_STOPPED;
 }
 
-/* Whether calling the object is calling `type`'s own __call__: a subclass may have put in its own.
- */
-static bool calls_as(PyObject *object, PyObject *type) {
-    if ((PyObject *)Py_TYPE(object) == type) return true;
-    if (!PyObject_TypeCheck(object, (PyTypeObject *)type)) return false;
-    PyObject *theirs = PyObject_GetAttrString((PyObject *)Py_TYPE(object), "__call__");
-    PyObject *ours = theirs ? PyObject_GetAttrString(type, "__call__") : NULL;
-    Py_XDECREF(theirs);
-    Py_XDECREF(ours);
-    return ours && theirs == ours;
+static bool open_agent(Bot *bot, Board start, bool own_luck) {
+    const Thinker *thinker = &bot->thinker;
+    if (!thinker_open(&bot->thinker, (AgentObject *)bot->object, bot->rules, start, own_luck))
+        return false;
+    bot->ask = thinker->model.callable ? ask_model : NULL;
+    if (!bot->ask) bot->player.choose = choose_in_c;
+    bot->player.is_random = thinker->agent.whim == WHIM_ALWAYS && !own_luck;
+    if (thinker->agent.time_limit || thinker->model.is_heuristic) return true;
+    if (thinker->model.callable) bot->player.window = MODEL_WINDOW;
+    else if (thinker->agent.depth == 0) bot->player.window = QUICK_WINDOW;
+    return true;
 }
 
-bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, bool own_luck) {
-    *bot =
-        (Bot){.player = {choose_in_python, .window = 1}, .object = new_ref(object), .rules = rules};
-    PyObject *agent_type = (PyObject *)rules->state->types[TYPE_AGENT];
-    if (own_luck ? is_a(rules->state, object, TYPE_AGENT) : calls_as(object, agent_type)) {
-        if (!thinker_open(&bot->thinker, (AgentObject *)object, rules, own_luck)) return false;
-        bot->player.choose = choose_as_agent;
-        bot->player.is_random = bot->thinker.agent.whim == WHIM_ALWAYS && !own_luck;
-        if (bot->thinker.agent.time_limit) return true;
-        if (bot->thinker.model.callable) bot->player.window = MODEL_WINDOW;
-        else if (bot->thinker.agent.depth == 0) bot->player.window = QUICK_WINDOW;
-        return true;
-    }
-    PyObject *policy_type = PyErr_Occurred() ? NULL : lookup("Policy");
-    if (policy_type && PyType_Check(policy_type) && calls_as(object, policy_type))
+/* Takes over `type`, which is NULL if looking it up failed. */
+static void ask_in_batches_if(Bot *bot, PyObject *type, Ask *way) {
+    if (type && PyType_Check(type) && calls_as(bot->object, type)) {
+        bot->ask = way;
         bot->player.window = MODEL_WINDOW;
-    Py_XDECREF(policy_type);
+    }
+    Py_XDECREF(type);
+}
+
+bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, Board start, bool own_luck) {
+    *bot = (Bot){{choose_in_python, .window = 1}, new_ref(object), rules, .ask = ask_each};
+    if (calls_as(object, (PyObject *)rules->state->types[TYPE_AGENT]))
+        return open_agent(bot, start, own_luck);
+    if (!PyErr_Occurred()) ask_in_batches_if(bot, lookup("Policy"), ask_policy);
+    if (!PyErr_Occurred()) ask_in_batches_if(bot, lookup("Relay"), ask_relay);
     return !PyErr_Occurred();
+}
+
+void bot_forgive(Bot *bot, PyObject *on_fault) {
+    bot->on_fault = on_fault;
+    bot->player.may_forfeit = bot->ask != NULL;
 }
 
 void bot_close(Bot *bot) {
@@ -169,5 +212,5 @@ int bot_traverse(const Bot *bot, visitproc visit, void *arg) {
 bool bot_is_to_blame(Bot *bot, const Interrupt *interrupt) {
     bool failed = bot->player.culprit != NULL;
     bot->player.culprit = NULL;
-    return failed && !interrupt->fired && PyErr_ExceptionMatches(PyExc_Exception);
+    return failed && bot_has_failed(interrupt);
 }

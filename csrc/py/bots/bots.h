@@ -1,4 +1,4 @@
-/* Any bot as the engine's Player: an Agent, a Policy or a plain callable. */
+/* Any bot as the engine's Player: an Agent, a Policy, a Relay or a plain callable. */
 #ifndef SENET_PY_BOTS_H
 #define SENET_PY_BOTS_H
 
@@ -6,20 +6,35 @@
 
 #include "py/support/interrupt.h"
 
+typedef struct Bot Bot;
+
+/* One way to ask a bot, with the GIL held. If it fails, an exception is set. */
+typedef bool Ask(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop);
+
 /* It serves one thread, which need not hold the GIL, and may not be moved. The Stop that its player
  * is given must be an Interrupt's. */
-typedef struct {
+struct Bot {
     Player player;
     PyObject *object;
-    RulesObject *rules;   /* borrowed */
-    Thinker thinker;      /* for an Agent */
-    bool culprit_is_sure; /* else many games failed together but none alone: this is the first */
-} Bot;
+    RulesObject *rules; /* borrowed */
+    Thinker thinker;    /* for an Agent */
+    Ask *ask;           /* NULL for an Agent that never leaves C */
 
-/* See thinker_open for `own_luck`. The bot is to be closed even if this fails. */
-bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, bool own_luck);
+    /* After a failure. */
+    size_t answered;      /* the first turns, which have their actions all the same */
+    bool culprit_is_sure; /* else it failed for many games at once, and the culprit is the first */
+
+    PyObject *on_fault; /* borrowed; see bot_forgive */
+};
+
+/* See thinker_open for `start` and `own_luck`. The bot is to be closed even if this fails. */
+bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, Board start, bool own_luck);
 void bot_close(Bot *bot);
 int bot_traverse(const Bot *bot, visitproc visit, void *arg);
+
+/* From now on a failure forfeits its game, after on_fault(error, the game's number). The turns
+ * must be those of a match's lanes. */
+void bot_forgive(Bot *bot, PyObject *on_fault);
 
 /* After a failure: whether the exception that is set is this bot's fault. It forgets the failure.
  */

@@ -9,8 +9,9 @@ typedef struct EvaluatorObject {
     PyObject_HEAD
     const Evaluator *evaluator; /* NULL until the object is ready */
 
-    /* Whether it can value positions of these rules; if not, an exception says why. */
-    bool (*accepts)(struct EvaluatorObject *self, RulesObject *rules);
+    /* Whether it can value the games that go on from `start` under these rules; if not, an
+     * exception says why. */
+    bool (*accepts)(struct EvaluatorObject *self, RulesObject *rules, Board start);
 } EvaluatorObject;
 
 #endif

@@ -4,20 +4,32 @@
 #include "engine/game/notation.h"
 #include "py/support/buffers.h"
 #include "py/support/delegate.h"
+#include "py/support/errors.h"
 
-enum { MODEL_BATCH_SIZE = 1 << 14 };
+enum { MODEL_BATCH_SIZE = 1 << 14, HEURISTIC_BATCH_SIZE = 256 };
 
-static bool check_values(Model *model, const Board *boards, size_t count, const float *values) {
+static bool check_value(Model *model, Board board, double value) {
+    if (value >= 0 && value <= 1) return true;
+    char text[POSITION_TEXT_SIZE], number[32];
+    write_position((Position){board, LIGHT}, model->rules->rules.pieces, text);
+    snprintf(number, sizeof number, "%.*g", model->is_heuristic ? 16 : 8, value);
+    model->gave_bad_value = true;
+    model->bad_board = board;
+    return fail(PyExc_ValueError,
+                "the %s must give values from 0 to 1, never NaN, but gave %s for '%s'",
+                model->is_heuristic ? "heuristic" : "evaluator", number, text);
+}
+
+static bool call_heuristic(Model *model, const Board *boards, size_t count, float *values) {
     for (size_t i = 0; i < count; i++) {
-        if (values[i] >= 0 && values[i] <= 1) continue;
-        char board[POSITION_TEXT_SIZE], value[32];
-        write_position((Position){boards[i], LIGHT}, model->rules->rules.pieces, board);
-        snprintf(value, sizeof value, "%g", values[i]);
-        PyErr_Format(PyExc_ValueError,
-                     "the evaluator must give values from 0 to 1, never NaN, but gave %s for '%s'",
-                     value, board);
-        model->gave_bad_value = true;
-        return false;
+        PyObject *answer = PyObject_CallFunction(
+            model->callable, "N", position_new(model->rules, (Position){boards[i], LIGHT}));
+        bool ok = answer && (PyNumber_Check(answer) ||
+                             wrong_type("the heuristic's value", "a number from 0 to 1", answer));
+        double value = ok ? PyFloat_AsDouble(answer) : 0;
+        Py_XDECREF(answer);
+        if (PyErr_Occurred() || !check_value(model, boards[i], value)) return false;
+        values[i] = (float)value;
     }
     return true;
 }
@@ -36,17 +48,45 @@ static bool call_model(Model *model, const Board *boards, size_t count, float *v
     if (given) memcpy(values, given, count * sizeof *values);
     buffers_release(&buffers);
     Py_DECREF(array);
-    return given && check_values(model, boards, count, values);
+    for (size_t i = 0; given && i < count; i++)
+        if (!check_value(model, boards[i], values[i])) return false;
+    return given != NULL;
 }
 
 static bool evaluate(const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
                      float *values) {
     PyGILState_STATE gil = PyGILState_Ensure();
-    bool ok = call_model((Model *)self, boards, count, values);
+    Model *model = (Model *)self;
+    model->gave_bad_value = false;
+    bool ok = (model->is_heuristic ? call_heuristic : call_model)(model, boards, count, values);
     PyGILState_Release(gil);
     return ok;
 }
 
-Model model_of(PyObject *callable, RulesObject *rules) {
-    return (Model){{evaluate, MODEL_BATCH_SIZE, .costly = true}, callable, rules, false};
+Model model_of(PyObject *callable, RulesObject *rules, bool is_heuristic) {
+    size_t batch_size = is_heuristic ? HEURISTIC_BATCH_SIZE : MODEL_BATCH_SIZE;
+    return (Model){{evaluate, batch_size, .costly = true}, callable, rules, is_heuristic};
+}
+
+/* Stands in for the model, and fails where that did. */
+static bool avoid_bad_board(const Evaluator *self, const Rules *rules, const Board *boards,
+                            size_t count, float *values) {
+    for (size_t i = 0; i < count; i++) {
+        if (memcmp(&boards[i], &((const Model *)self)->bad_board, sizeof *boards) == 0)
+            return false;
+        values[i] = 0.5F;
+    }
+    return true;
+}
+
+const Turn *model_culprit(const Model *model, Agent agent, Turn *const *turns, size_t count) {
+    Model stand_in = *model;
+    stand_in.evaluator.evaluate = avoid_bad_board;
+    agent.evaluator = &stand_in.evaluator;
+    uint8_t action;
+    for (size_t i = 0; model->gave_bad_value && !agent.time_limit && i < count; i++)
+        if (agent_choose(&agent, &model->rules->rules, turns + i, 1, &action, &NEVER_STOP) ==
+            STATUS_STOPPED)
+            return turns[i];
+    return NULL;
 }

@@ -13,7 +13,7 @@ typedef struct {
 } NetObject;
 
 /* Its inputs come from the rules in play, so it has an opinion under any. */
-static bool accepts(EvaluatorObject *self, RulesObject *rules) { return true; }
+static bool accepts(EvaluatorObject *self, RulesObject *rules, Board start) { return true; }
 
 static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     UNPACK_CALL("Net", 1, 1, "weights");

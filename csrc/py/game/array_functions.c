@@ -2,6 +2,7 @@
 #include "objects.h"
 
 #include "engine/game/encode.h"
+#include "engine/game/states.h"
 #include "py/support/buffers.h"
 #include "py/support/convert.h"
 #include "py/support/errors.h"
@@ -107,7 +108,34 @@ static PyObject *heuristic_terms(PyObject *module, ARGUMENTS) {
     return none_if(ok);
 }
 
+static PyObject *pack_state(PyObject *module, PyObject *object) {
+    const PositionObject *position = to_position(PyModule_GetState(module), object);
+    if (!position) return NULL;
+    PackedState packed = state_pack(position->position);
+    return Py_BuildValue("III", packed.light, packed.dark, packed.word);
+}
+
+static PyObject *unpack_state(PyObject *module, ARGUMENTS) {
+    UNPACK("unpack_state", 4, "rules", "light", "dark", "word");
+    const State *state = PyModule_GetState(module);
+    RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
+    size_t parts[3];
+    for (int i = 0; i < 3; i++)
+        if (!rules || !to_size(state, argument[1 + i], names[1 + i], UINT32_MAX, &parts[i]))
+            return NULL;
+    Position position;
+    if (!state_unpack(&rules->rules,
+                      (PackedState){(Houses)parts[0], (Houses)parts[1], (uint32_t)parts[2]},
+                      &position))
+        return PyErr_Format(PyExc_ValueError, "these numbers are no position under %R", rules);
+    return position_new(rules, position);
+}
+
 PyMethodDef array_functions[] = {
+    {"pack_state", pack_state, METH_O,
+     "pack_state($module, position, /)\n--\n\nThe three numbers of csrc/engine/game/states.h."},
+    {"unpack_state", WITH_ARGUMENTS(unpack_state),
+     "unpack_state($module, rules, light, dark, word, /)\n--\n\nThe Position of those numbers."},
     {"encode", WITH_ARGUMENTS(encode),
      "encode($module, kind, positions, rolls, out, /)\n--\n\nFill `out` with features (0), "
      "observations (1) or masks (2)."},

@@ -42,7 +42,7 @@ GAME_METHOD(method_set_roll) {
 
 GAME_METHOD(method_undo) {
     UNPACK_NOTHING("undo");
-    if (game_undo(&self->game)) Py_RETURN_NONE;
+    if (game_undo(&self->game)) return new_ref(Py_None);
     return PyErr_Format(PyExc_ValueError, "there is nothing to undo");
 }
 
@@ -52,7 +52,7 @@ GAME_METHOD(method_resign) {
     if (is_given(argument[0]) && !to_side(self->state, argument[0], "side", &side)) return NULL;
     if (!check_in_play(&(Situation){.roll = 1, .over = self->game.outcome != IN_PLAY})) return NULL;
     game_resign(&self->game, side);
-    Py_RETURN_NONE;
+    return new_ref(Py_None);
 }
 
 GAME_METHOD(method_copy) {

@@ -205,7 +205,7 @@ static Py_hash_t position_hash(PositionObject *self) {
 
 static PyObject *position_compare(PositionObject *self, PyObject *object, int op) {
     if (!is_a(self->rules->state, object, TYPE_POSITION) || (op != Py_EQ && op != Py_NE))
-        Py_RETURN_NOTIMPLEMENTED;
+        return new_ref(Py_NotImplemented);
     const PositionObject *other = (PositionObject *)object;
     bool equal = position_equal(self->position, other->position) &&
                  rules_equal(&self->rules->rules, &other->rules->rules);

@@ -185,7 +185,7 @@ static Py_hash_t rules_hash(RulesObject *self) {
 
 static PyObject *rules_compare(RulesObject *self, PyObject *other, int op) {
     if (!is_a(self->state, other, TYPE_RULES) || (op != Py_EQ && op != Py_NE))
-        Py_RETURN_NOTIMPLEMENTED;
+        return new_ref(Py_NotImplemented);
     return PyBool_FromLong(rules_equal(&self->rules, &((RulesObject *)other)->rules) ==
                            (op == Py_EQ));
 }

@@ -103,7 +103,7 @@ static Py_hash_t sticks_hash(SticksObject *self) { return PyObject_Hash(self->se
 
 static PyObject *sticks_compare(SticksObject *self, PyObject *other, int op) {
     if (!is_a(state_in(self), other, TYPE_STICKS) || (op != Py_EQ && op != Py_NE))
-        Py_RETURN_NOTIMPLEMENTED;
+        return new_ref(Py_NotImplemented);
     return PyObject_RichCompare(self->seed, ((SticksObject *)other)->seed, op);
 }
 

@@ -53,7 +53,7 @@ static void pool_close(Pool *pool) {
 }
 
 /* The pool is to be closed even if this fails. */
-static bool pool_open(Pool *pool, PyObject *bots, RulesObject *rules) {
+static bool pool_open(Pool *pool, PyObject *bots, const LanesObject *self) {
     if (!PyTuple_Check(bots)) return wrong_type("the opponents", "a tuple", bots);
     size_t count = (size_t)PyTuple_Size(bots);
     if (!count) return true;
@@ -62,7 +62,8 @@ static bool pool_open(Pool *pool, PyObject *bots, RulesObject *rules) {
     if (!pool->bots || !pool->players) return PyErr_NoMemory();
     for (size_t i = 0; i < count; i++) {
         pool->players[pool->count++] = &pool->bots[i].player;
-        if (!bot_open(&pool->bots[i], PyTuple_GetItem(bots, (Py_ssize_t)i), rules, false))
+        if (!bot_open(&pool->bots[i], PyTuple_GetItem(bots, (Py_ssize_t)i), self->rules,
+                      self->batch.setup.start.board, false))
             return false;
     }
     return true;
@@ -79,7 +80,7 @@ static void adopt(LanesObject *self, Pool *pool) {
 
 bool lanes_set_opponents(LanesObject *self, PyObject *bots) {
     Pool pool = {0};
-    bool ok = pool_open(&pool, bots, self->rules);
+    bool ok = pool_open(&pool, bots, self);
     if (ok) {
         adopt(self, &pool);
         Interrupt interrupt;
@@ -135,7 +136,7 @@ PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     Pool pool = {0};
     bool ok = (!is_given(side) || to_side(state, side, "side", &batch->side)) &&
               (self->rules = unpack_setup(state, setup, &batch->setup)) &&
-              pool_open(&pool, bots, self->rules);
+              pool_open(&pool, bots, self);
     adopt(self, &pool);
     ok = ok && (batch_allocate(batch) || PyErr_NoMemory()) &&
          (is_saved ? restore(batch, data, size) : deal(self, data, size));

@@ -72,8 +72,21 @@ LANES_METHOD(method_step) {
     return final_observations(batch, step.ended);
 }
 
+static bool start_from(LanesObject *self, PyObject *object) {
+    const PositionObject *start = to_position(self->rules->state, object);
+    if (!start) return false;
+    if (!rules_equal(&start->rules->rules, &self->rules->rules))
+        return fail(PyExc_ValueError, "the position has %R, and these games have %R", start->rules,
+                    self->rules);
+    if (position_is_over(start->position))
+        return fail(PyExc_ValueError, "the position is a finished game: there is nothing to play");
+    self->batch.setup.start = start->position;
+    self->batch.setup.by_throw = false;
+    return true;
+}
+
 LANES_METHOD(method_reset) {
-    UNPACK("reset", 2, "where", "seed");
+    UNPACK("reset", 2, "where", "seed", "position");
     const uint8_t *where = to_where(&self->batch, buffers, argument[0]);
     bool seeded = is_given(argument[1]);
     char *seed = NULL;
@@ -81,9 +94,12 @@ LANES_METHOD(method_reset) {
     if (buffers->failed || (seeded && PyBytes_AsStringAndSize(argument[1], &seed, &size) < 0))
         return NULL;
     Key key = seeded ? key_from_seed((const uint8_t *)seed, (size_t)size, "batch") : (Key){0};
+    const Setup usual = self->batch.setup;
+    if (is_given(argument[2]) && !start_from(self, argument[2])) return NULL;
     Interrupt interrupt;
     lanes_begin(self, &interrupt);
     Status status = batch_reset(&self->batch, where, seeded ? &key : NULL, &interrupt.stop);
+    self->batch.setup = usual;
     return none_if(lanes_end(self, &interrupt, status));
 }
 
@@ -185,10 +201,22 @@ static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
     const Batch local = self->batch, *batch = &local; /* so that the loops vectorise */
     Interrupt interrupt;
     interrupt_begin(&interrupt, thinker_is_slow(&bot->thinker) || batch->size > 1);
-    for (size_t i = 0; i < batch->size; i++) batch->picked[i] = &batch->lanes[i].turn;
-    Status status = player_choose(&bot->player, &self->rules->rules, batch->picked, batch->size,
+    size_t count = batch->size;
+    for (size_t i = 0; i < count; i++) batch->picked[i] = &batch->lanes[i].turn;
+    if (bot->ask) {
+        count = 0;
+        for (Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++)
+            if (lane->outcome == IN_PLAY) batch->picked[count++] = &lane->turn;
+    }
+    Status status = player_choose(&bot->player, &self->rules->rules, batch->picked, count,
                                   batch->actions, &interrupt.stop);
-    for (size_t i = 0; status == STATUS_OK && i < batch->size; i++) actions[i] = batch->actions[i];
+    if (count == batch->size) {
+        for (size_t i = 0; status == STATUS_OK && i < count; i++) actions[i] = batch->actions[i];
+    } else {
+        memset(actions, 0, batch->size * sizeof *actions);
+        for (size_t i = 0; status == STATUS_OK && i < count; i++)
+            actions[lane_of(batch->picked[i]) - batch->lanes] = batch->actions[i];
+    }
     if (interrupt_end(&interrupt, status)) return true;
     const Lane *culprit = (const Lane *)bot->player.culprit;
     if (!bot->culprit_is_sure || !bot_is_to_blame(bot, &interrupt)) return false;
@@ -203,7 +231,8 @@ LANES_METHOD(method_choose) {
                       wrong_type("agent", "an Agent", argument[0])))
         return NULL;
     Bot bot;
-    bool ok = bot_open(&bot, argument[0], self->rules, true) && choose_all(self, &bot, actions);
+    bool ok = bot_open(&bot, argument[0], self->rules, (Board){0}, true) &&
+              choose_all(self, &bot, actions);
     bot_close(&bot);
     return none_if(ok);
 }

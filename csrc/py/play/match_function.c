@@ -10,7 +10,7 @@ static PyObject *log_new(const List *log) {
 }
 
 static PyObject *logs_new(const Match *match) {
-    if (!match->logs) Py_RETURN_NONE;
+    if (!match->logs) return new_ref(Py_None);
     PyObject *logs = PyList_New((Py_ssize_t)match->count);
     for (size_t i = 0; logs && i < match->count; i++) {
         PyObject *log = log_new(&match->logs[i]);
@@ -49,9 +49,15 @@ static PyObject *run(Match *match, Bot bots[2], bool keep_logs, PyObject *poll, 
     return result;
 }
 
+static bool forgive(Bot bots[2], PyObject *on_faults) {
+    UNPACK_TUPLE("on_faults", on_faults, "a", "b");
+    for (int i = 0; i < 2; i++) bot_forgive(&bots[i], argument[i]);
+    return true;
+}
+
 static PyObject *play_games(PyObject *module, ARGUMENTS) {
-    UNPACK("play_games", 9, "setup", "a", "b", "seed", "first", "count", "keep_logs", "poll",
-           "blame");
+    UNPACK("play_games", 10, "setup", "a", "b", "seed", "first", "count", "keep_logs", "poll",
+           "blame", "on_faults");
     State *state = PyModule_GetState(module);
     PyObject *setup = argument[0], *a = argument[1], *b = argument[2], *poll = argument[7],
              *blame = argument[8];
@@ -70,7 +76,9 @@ static PyObject *play_games(PyObject *module, ARGUMENTS) {
                    .first_game = first,
                    .count = count};
     RulesObject *rules = unpack_setup(state, setup, &match.setup);
-    bool ok = rules && bot_open(&bots[0], a, rules, false) && bot_open(&bots[1], b, rules, false);
+    bool ok = rules && bot_open(&bots[0], a, rules, match.setup.start.board, false) &&
+              bot_open(&bots[1], b, rules, match.setup.start.board, false) &&
+              (!is_given(argument[9]) || forgive(bots, argument[9]));
     PyObject *result = ok ? run(&match, bots, keep_logs, poll, blame) : NULL;
     bot_close(&bots[0]);
     bot_close(&bots[1]);
@@ -80,9 +88,12 @@ static PyObject *play_games(PyObject *module, ARGUMENTS) {
 
 PyMethodDef match_functions[] = {
     {"play_games", WITH_ARGUMENTS(play_games),
-     "play_games($module, setup, a, b, seed, first, count, keep_logs, poll, blame, /)\n--\n\n"
+     "play_games($module, setup, a, b, seed, first, count, keep_logs, poll, blame, on_faults, "
+     "/)\n--\n\n"
      "A range of a match's games: a's half points in each, and their logs if they are kept.\n\n"
      "poll(games finished) is called now and then. With logs, a bot's failure is raised as\n"
-     "blame(error, 0 for a or 1 for b, game, log, whether it was surely that game)."},
+     "blame(error, 0 for a or 1 for b, game, log, whether it was surely that game).\n"
+     "With on_faults, a callable for each bot, it forfeits the game after a call with (error, "
+     "game)."},
     {NULL},
 };

@@ -19,10 +19,15 @@ typedef struct {
     Images images;
 } LookupObject;
 
+static int larger_side(Board board) {
+    int mine = house_count(board.mine), theirs = house_count(board.theirs);
+    return mine > theirs ? mine : theirs;
+}
+
 /* Says why `board` has no value. */
 static void raise_no_value(const Lookup *self, Board board) {
     int mine = house_count(board.mine), theirs = house_count(board.theirs);
-    int most = mine > theirs ? mine : theirs, pieces = self->rules->rules.pieces;
+    int most = larger_side(board), pieces = self->rules->rules.pieces;
     if (most > pieces) {
         PyErr_Format(PyExc_ValueError,
                      "%U holds positions with up to %d pieces a side, and this one has %d",
@@ -53,12 +58,14 @@ static bool plays_alike(const Lookup *self, RulesObject *rules) {
 }
 
 /* A game with fewer pieces is the end of one with more. */
-static bool accepts(EvaluatorObject *object, RulesObject *rules) {
+static bool accepts(EvaluatorObject *object, RulesObject *rules, Board start) {
     const Lookup *self = &((LookupObject *)object)->lookup;
     int pieces = self->rules->rules.pieces;
     return plays_alike(self, rules) &&
-           (rules->rules.pieces <= pieces ||
-            fail(PyExc_ValueError, "%U was made for other rules: pieces=%d or fewer, not pieces=%d",
+           (larger_side(start) <= pieces ||
+            fail(PyExc_ValueError,
+                 "%U was made for other rules: pieces=%d or fewer, not pieces=%d. It takes only "
+                 "the end of such a game, with no more pieces left than its own",
                  self->name, pieces, rules->rules.pieces));
 }
 

@@ -75,12 +75,12 @@ static PyObject *work(SolverObject *self, PyObject *unused) {
     solver_work(self->solver, &self->cancel.stop);
     PyEval_RestoreThread(released);
     self->workers--;
-    Py_RETURN_NONE;
+    return new_ref(Py_None);
 }
 
 static PyObject *cancel(SolverObject *self, PyObject *unused) {
     self->cancel.cancelled = true;
-    Py_RETURN_NONE;
+    return new_ref(Py_None);
 }
 
 static PyObject *progress(SolverObject *self, PyObject *unused) {

@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include "delegate.h"
 #include "engine/base/crypto.h"
 #include "engine/game/notation.h"
 #include "errors.h"
@@ -162,8 +163,10 @@ static PyObject *seed_bytes(const State *state, PyObject *object) {
         return bytes;
     }
     if (!is_whole(state, object)) {
-        wrong_type("a seed", "bytes, a str or an integer", object);
-        return NULL;
+        PyObject *other = delegate("other_seed", "(O)", object);
+        PyObject *bytes = other ? PyBytes_FromObject(other) : NULL;
+        Py_XDECREF(other);
+        return bytes;
     }
     PyObject *digits = PyNumber_ToBase(object, 10);
     PyObject *bytes = digits ? PyUnicode_AsLatin1String(digits) : NULL;

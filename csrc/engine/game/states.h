@@ -1,0 +1,23 @@
+/* Positions as rows of plain numbers, for arrays and for other processes. */
+#ifndef SENET_STATES_H
+#define SENET_STATES_H
+
+#include "position.h"
+
+typedef struct {
+    Houses light, dark;
+    uint32_t word; /* bit 0 is the side to throw */
+} PackedState;
+
+INLINE PackedState state_pack(Position position) {
+    return (PackedState){position_side(position, LIGHT), position_side(position, DARK),
+                         position.turn};
+}
+
+/* False if the row is no position under these rules. */
+INLINE bool state_unpack(const Rules *rules, PackedState state, Position *position) {
+    *position = position_of(state.light, state.dark, (Side)(state.word & 1));
+    return state.word <= 1 && !position_settle(rules, position);
+}
+
+#endif

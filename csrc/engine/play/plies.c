@@ -1,0 +1,114 @@
+#include "plies.h"
+
+#include <stdlib.h>
+
+PlyRow ply_of_turn(const Turn *turn) {
+    return (PlyRow){.state = state_pack(turn->position),
+                    .roll = (uint8_t)turn->roll,
+                    .action = NO_ACTION,
+                    .choices = (uint8_t)house_count(legal_actions(turn->options))};
+}
+
+bool turn_of_ply(const Rules *rules, const PlyRow *ply, Turn *turn) {
+    Position position;
+    if (!state_unpack(rules, ply->state, &position) || position_is_over(position) ||
+        ply->roll < 1 || ply->roll > MAX_ROLL)
+        return false;
+    *turn = turn_of(rules, position, ply->roll);
+    return true;
+}
+
+typedef struct {
+    const uint8_t *entries;
+    size_t size;
+} Log;
+
+static Roll logged_roll(void *log, size_t number) {
+    const Log *self = log;
+    return number < self->size ? self->entries[number] >> LOG_ROLL_SHIFT : OPENING_ROLL;
+}
+
+bool plies_of_log(const Setup *setup, const uint8_t *log, size_t size, uint32_t game, PlyRow *plies,
+                  size_t *count) {
+    const Rules *rules = setup->rules;
+    Opening opening = {.position = setup->start};
+    if (setup->by_throw) opening = opening_contest(setup, logged_roll, &(Log){log, size});
+    Position position = opening.position;
+    *count = 0;
+    for (size_t number = opening.misses; number < size; number++) {
+        PlyRow *ply = &plies[*count];
+        bool is_opening = setup->by_throw && !*count;
+        Turn turn;
+        *ply = (PlyRow){.state = state_pack(position), .roll = log[number] >> LOG_ROLL_SHIFT};
+        if (*count >= setup->max_plies || !turn_of_ply(rules, ply, &turn)) return false;
+        *ply = ply_of_turn(&turn);
+        ply->game = game;
+        ply->action = is_opening ? opening.move.source : log[number] % (1 << LOG_ROLL_SHIFT);
+        ply->is_opening = is_opening;
+        ply->is_last = ++*count == setup->max_plies;
+        if (is_opening) ply->choices = 1;
+        if (ply->action == NO_ACTION) return number + 1 == size;
+        if (!is_legal_action(turn.options, ply->action)) return false;
+        position = position_play(rules, position,
+                                 move_of(rules, position.board, turn.options, ply->action));
+    }
+    return true;
+}
+
+/* The rolls that are searched for a ply, as a set. */
+static Houses rolls_to_search(const PlyRow *ply, bool with_luck) {
+    return with_luck && !ply->is_opening ? HOUSE_RANGE(1, MAX_ROLL) : HOUSE(ply->roll);
+}
+
+/* No search is needed where the game ends with this ply. */
+static void value_last_ply(const Rules *rules, Position position, Choice *choice) {
+    Move moves[MAX_PIECES];
+    int count = legal_moves(rules, position.board, choice->options, moves);
+    for (int i = 0; i < count; i++)
+        choice->values[i] = position_is_over(position_play(rules, position, moves[i])) ? 1 : 0.5F;
+}
+
+/* Notes the best action and the played one's value, and returns the best value. */
+static float weigh(const Choice *choice, PlyRow *ply) {
+    const float *value = choice->values;
+    ply->best_value = ply->value = -1;
+    for (Houses left = legal_actions(choice->options); left; left = drop_rear(left), value++) {
+        bool played = rear_house(left) == ply->action;
+        if (played) ply->value = *value;
+        if (ply->is_opening && !played) continue;
+        if (*value > ply->best_value || (played && *value == ply->best_value)) {
+            ply->best = (uint8_t)rear_house(left);
+            ply->best_value = *value;
+        }
+    }
+    if (ply->value < 0) ply->value = ply->best_value;
+    return ply->best_value;
+}
+
+Status judge_plies(const Agent *judge, const Rules *rules, const Turn *turns, PlyRow *plies,
+                   size_t count, bool with_luck, Stop *stop) {
+    Choice *choices = malloc(JUDGED_AT_ONCE * MAX_ROLL * sizeof *choices), *choice = choices;
+    if (!choices) return STATUS_NO_MEMORY;
+    for (size_t i = 0; i < count; i++) {
+        Board board = turns[i].position.board;
+        for (Houses left = rolls_to_search(&plies[i], with_luck); left; left = drop_rear(left))
+            *choice++ = (Choice){board, legal_options(rules, board, rear_house(left))};
+    }
+    Status status = agent_rank_all(judge, rules, choices, (size_t)(choice - choices), stop);
+
+    choice = choices;
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        double sum = 0, odds = 0;
+        for (Houses left = rolls_to_search(&plies[i], with_luck); left; left = drop_rear(left)) {
+            Roll roll = rear_house(left);
+            if (plies[i].is_last) value_last_ply(rules, turns[i].position, choice);
+            PlyRow other = {.action = NO_ACTION};
+            sum += ROLL_ODDS[roll] *
+                   (double)weigh(choice++, roll == plies[i].roll ? &plies[i] : &other);
+            odds += ROLL_ODDS[roll];
+        }
+        plies[i].expected = (float)(sum / odds);
+    }
+    free(choices);
+    return status;
+}
