@@ -1,9 +1,13 @@
 """The exceptions, and the wording that many messages share."""
 
+import re
 import reprlib
 from collections.abc import Sequence
 
 from senet._base.pickling import public
+
+# What XML cannot hold, and what would steer a terminal.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 @public
@@ -39,6 +43,15 @@ class BotError(RuntimeError):
 @public
 class NoSuchGameError(IndexError, ValueError):
     """A wrong value, as everywhere in senet, and a wrong index, as everywhere in Python."""
+
+
+def printable(words: str) -> str:
+    """A user's text, safe for a terminal or a page."""
+    return _UNPRINTABLE.sub("\ufffd", words)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(printable(line.expandtabs()) for line in text.splitlines())
 
 
 def brief(value: object) -> str:

@@ -1,6 +1,7 @@
 """Paths, and writing a file so that a reader, or a crash, sees the old one or all the new one."""
 
 import contextlib
+import errno
 import os
 from collections.abc import Iterator
 from typing import BinaryIO, TypeAlias
@@ -27,10 +28,24 @@ def check_suffix(path: StrPath, what: str, suffixes: tuple[str, ...]) -> str:
     return suffix
 
 
+def check_writable(path: StrPath, what: str = "path") -> str:
+    """As `check_path`, for a file to write. A long job checks it first, not to work in vain."""
+    path = check_path(path, what)
+    if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
+        raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", path)
+    if os.path.exists(path):
+        # Replacing a file needs no leave to write it, and root has leave to write any.
+        if not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
+            raise PermissionError(errno.EACCES, "the file is write-protected", path)
+    elif not os.path.isdir(os.path.dirname(os.path.realpath(path))):
+        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    return path
+
+
 @contextlib.contextmanager
 def atomic_writer(path: StrPath) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` if the block ends without an exception."""
-    path = check_path(path)
+    path = check_writable(path)
     if os.path.exists(path) and not os.path.isfile(path):
         with open(path, "wb") as file:  # a pipe or a device, which must not be replaced
             yield file

@@ -1,5 +1,7 @@
 """What every pickle shares: a name that will last, and the version of its format."""
 
+import contextlib
+from types import MemberDescriptorType
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 T = TypeVar("T")
@@ -26,17 +28,40 @@ def set_attributes(instance: object, state: Any) -> None:
         object.__setattr__(instance, name, value)
 
 
+def get_attributes(instance: object) -> dict[str, Any]:
+    """Those in the instance's `__dict__`, and in the `__slots__` of any subclass."""
+    state: Any = getattr(instance, "__dict__", {})
+    slots = {}
+    for cls in type(instance).__mro__:
+        for name, member in vars(cls).items() if "__slots__" in vars(cls) else ():
+            if isinstance(member, MemberDescriptorType):
+                with contextlib.suppress(AttributeError):
+                    slots[name] = member.__get__(instance)
+    return {**state, **slots}
+
+
+def subclass_state(instance: object, base: type) -> tuple[None, dict[str, Any]] | None:
+    """The third item of a `__reduce__` that itself restores the attributes that `base` declares."""
+    attributes = get_attributes(instance)
+    added = {name: attributes[name] for name in attributes if name not in base.__annotations__}
+    return (None, added) if added else None
+
+
 class Saved:
     """A base for public classes. Their annotated attributes, private too, are a stored format."""
 
     _VERSION: ClassVar[int] = 1
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        return self._VERSION, dict(vars(self))
+        return self._VERSION, get_attributes(self)
 
     def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
         check_saved(saved, type(self).__name__, self._VERSION)
-        vars(self).update(saved[1])
+        for name, value in saved[1].items():
+            if isinstance(slot := getattr(type(self), name, None), MemberDescriptorType):
+                slot.__set__(self, value)
+            else:
+                vars(self)[name] = value
 
     if not TYPE_CHECKING:
 

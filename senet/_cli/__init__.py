@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 
 import senet
+from senet._base.errors import printable_lines
 
 COMMANDS = (
     "play",
@@ -40,7 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # nobody reads on
         return 1
     except (ValueError, OSError, ImportError, MemoryError) as error:
-        print(f"senet {arguments.command}: {error or type(error).__name__}", file=sys.stderr)
+        unsaid = "out of memory" if isinstance(error, MemoryError) else type(error).__name__
+        words = printable_lines(str(error)) or unsaid
+        print(f"senet {arguments.command}: {words}", file=sys.stderr)
         return 2
     except senet.BotError as error:
         _report_bot(error, arguments.command)
@@ -67,5 +70,6 @@ def _report_bot(error: senet.BotError, command: str) -> None:
     import traceback
 
     if error.__cause__ and error.__cause__.__traceback__:
-        traceback.print_exception(error.__cause__)
+        lines = "".join(traceback.format_exception(error.__cause__))
+        print(printable_lines(lines), file=sys.stderr)
     print(f"senet {command}: {error}\nThe game so far:\n{error.record}", end="", file=sys.stderr)

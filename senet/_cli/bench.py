@@ -24,6 +24,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "sections",
         nargs="*",
+        type=str.lower,
         metavar="SECTION",
         help=f"{', '.join(SECTIONS)} (default: all)",
     )

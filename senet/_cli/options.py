@@ -9,6 +9,7 @@ from types import ModuleType
 
 import senet
 from senet._base.errors import brief, unknown
+from senet._core import check_seed
 from senet._records.rules_text import FIELDS, Field, read_field
 
 BOT_HELP = (
@@ -68,6 +69,13 @@ def rules_from(arguments: argparse.Namespace, *players: object) -> senet.Rules:
     given = {field: value for field in FIELDS if (value := getattr(arguments, field)) is not None}
     changes = {field: read_field(field, str(value).lower()) for field, value in given.items()}
     return senet.Rules(None if arguments.rules is None else arguments.rules.lower(), **changes)
+
+
+def latin_seed(text: str | None) -> bytes | None:
+    """The `--seed` of play and train: Latin-1 as in Python, or UTF-8 for text beyond that."""
+    if text is None:
+        return None
+    return check_seed(text if max(text, default="") <= "\xff" else os.fsencode(text))
 
 
 def bot_from(text: str) -> senet.Bot:

@@ -13,13 +13,14 @@ from pathlib import Path
 
 import senet
 from senet._base.errors import brief, missing_extra
+from senet._base.files import check_path, check_writable
 from senet._cli import options
-from senet._core import check_seed, check_side
+from senet._core import check_side
 from senet._play.bots import is_agent, twin
 from senet._terminal import saves
 from senet._terminal.dialogue import Dialogue, opening_throws
-from senet._terminal.saves import HUMAN
 from senet._terminal.screen import Screen
+from senet._views.seats import HUMAN, Seats
 from senet._views.sitting import Sitting, default_names
 
 
@@ -30,8 +31,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="BOT",
         help=f"{options.BOT_HELP}; {HUMAN} for two people (default: normal)",
     )
-    parser.add_argument("--side", choices=("light", "dark"), help="yours (default: light)")
-    parser.add_argument("--first", choices=("light", "dark", "throw"), help="who starts")
+    parser.add_argument(
+        "--side", type=str.lower, choices=("light", "dark"), help="yours (default: light)"
+    )
+    parser.add_argument(
+        "--first", type=str.lower, choices=("light", "dark", "throw"), help="who starts"
+    )
     parser.add_argument("--seed", help="any text; the same seed gives the same throws")
     parser.add_argument(
         "--real-sticks",
@@ -40,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--play-forced", action="store_true", help="forced moves play themselves")
     parser.add_argument(
-        "--save", type=Path, metavar="FILE", help="a new file to save in (default: one of its own)"
+        "--save", metavar="FILE", help="a new file to save in (default: one of its own)"
     )
     parser.add_argument(
         "--continue",
@@ -60,17 +65,22 @@ def run(arguments: argparse.Namespace) -> int:
     if sys.stdin.isatty():
         with contextlib.suppress(ImportError):
             import readline  # noqa: F401 (it gives input() line editing)
-    if arguments.save and arguments.save.exists():
-        raise ValueError(f"{arguments.save} exists: go on with --continue, or name a new file")
+    if arguments.save is not None:
+        if os.path.isfile(path := check_path(arguments.save, "--save")):
+            raise ValueError(f"{path} exists: go on with --continue, or name a new file")
+        arguments.save = Path(check_writable(path))
+    arguments.seed = options.latin_seed(arguments.seed)
     if arguments.real_sticks and arguments.seed is not None:
         raise ValueError("real sticks take no --seed")
 
     screen = _open_screen()
     if arguments.saved is None:
-        save, seats = saves.Save(saves.fresh_path()), _seats(arguments, saves.Seats())
+        save, seats = saves.Save(saves.fresh_path()), _seats(arguments, Seats())
         game = None
     else:
-        save = saves.Save(Path(arguments.saved) if arguments.saved else saves.latest_path())
+        save = saves.Save(
+            Path(check_path(arguments.saved)) if arguments.saved else saves.latest_path()
+        )
         game, seats = _continued(arguments, save)
     bot = _bot(seats.opponent, arguments.seed)
     names = default_names(bot, seats.side)
@@ -104,14 +114,14 @@ def _open_screen() -> Screen:
     return ColourScreen()
 
 
-def _seats(arguments: argparse.Namespace, seats: saves.Seats) -> saves.Seats:
+def _seats(arguments: argparse.Namespace, seats: Seats) -> Seats:
     """`seats`, with whatever the command line changes."""
     side = arguments.side and check_side(arguments.side, "--side")
     given = {"opponent": arguments.opponent, "side": side, "real_sticks": arguments.real_sticks}
     return replace(seats, **{name: value for name, value in given.items() if value is not None})
 
 
-def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.Game, saves.Seats]:
+def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.Game, Seats]:
     if options.has_rule_flags(arguments) or (arguments.first, arguments.seed) != (None, None):
         raise ValueError("a saved game brings its own rules, --first and --seed: leave them out")
     game, seats = save.read()
@@ -123,10 +133,10 @@ def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.G
     return game, seats
 
 
-def _bot(opponent: str, seed: str | None) -> senet.Bot | None:
+def _bot(opponent: str, seed: bytes | None) -> senet.Bot | None:
     if opponent.lower() == HUMAN:
         return None
     bot = options.bot_from(opponent)
     if seed is not None and is_agent(bot) and bot.level:
-        return twin(bot, check_seed(seed))
+        return twin(bot, seed)
     return bot

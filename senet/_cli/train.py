@@ -9,7 +9,7 @@ import sys
 import time
 
 import senet
-from senet._base.files import check_path
+from senet._base.files import check_path, check_writable
 from senet._cli import options
 from senet._records.rules_text import rules_text
 from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STARTS
@@ -48,7 +48,8 @@ def run(arguments: argparse.Namespace) -> int:
     options.take_set_argument(arguments, "The network's file is given as --out FILE")
     table = None if arguments.table is None else senet.Table.load(arguments.table)
     rules = options.rules_from(arguments, table)
-    start = arguments.start if arguments.start in STARTS else senet.Network.load(arguments.start)
+    word = arguments.start.lower()
+    start = word if word in STARTS else senet.Network.load(arguments.start)
     _check_out(arguments.out, arguments.checkpoint)
 
     began = time.monotonic()
@@ -59,7 +60,7 @@ def run(arguments: argparse.Namespace) -> int:
             start=start,
             positions=arguments.positions,
             learning_rate=arguments.learning_rate,
-            seed=arguments.seed,
+            seed=options.latin_seed(arguments.seed),
             checkpoint=arguments.checkpoint,
         )
     except KeyboardInterrupt:
@@ -76,10 +77,11 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _check_out(path: str, checkpoint: str | None) -> None:
     """Before the training, which would be lost."""
-    target = os.path.realpath(check_path(path, "--out"))
+    target = os.path.realpath(path := check_path(path, "--out"))
     if os.path.isdir(target):
         raise ValueError(f"--out names a file, but {path!r} is a folder")
     if not os.path.isdir(folder := os.path.dirname(target)) or not os.access(folder, os.W_OK):
         raise ValueError(f"cannot write {path}: its folder is missing or read-only")
+    check_writable(path)
     if checkpoint is not None and os.path.realpath(check_path(checkpoint)) == target:
         raise ValueError("--out and --checkpoint must be different files")

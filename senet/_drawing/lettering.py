@@ -1,8 +1,9 @@
 """Numbers as strokes, so that a board needs no font, and users' words as plain text."""
 
 import html
-import re
 import unicodedata
+
+from senet._base.errors import printable
 
 SERIF = "'Iowan Old Style','Palatino Linotype',Palatino,Georgia,serif"
 
@@ -23,9 +24,6 @@ _SIGNS = {
 }
 _SPACING = 2.4
 
-# What XML cannot hold, and what would steer a terminal.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
 
 def number_width(digits: str, height: float) -> float:
     return (sum(_SIGNS[sign][0] + _SPACING for sign in digits) - _SPACING) * height / 10
@@ -43,10 +41,6 @@ def number(digits: str, x: float, y: float, height: float, colour: str) -> str:
         f'<path transform="translate({left:.1f} {y - height / 2:g})scale({height / 10:g})" '
         f'd="{strokes}" fill="none" stroke="{colour}" stroke-width="1.45"/>'
     )
-
-
-def printable(words: str) -> str:
-    return _UNPRINTABLE.sub("\ufffd", words)
 
 
 def escape(words: str) -> str:

@@ -33,10 +33,11 @@ def led_to(move: Move, after: Position) -> bool:
 
 
 def opening_tag(height: int, shown_width: int, label: str) -> str:
+    # Not height:auto, which means the same to a browser but which CairoSVG takes for 0.
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" '
         f'width="{shown_width}" height="{shown_width * height / WIDTH:g}" role="img" '
-        f'aria-label="{escape(label)}" style="max-width:100%;height:auto" '
+        f'aria-label="{escape(label)}" style="max-width:100%;block-size:auto" '
         'stroke-linecap="round" stroke-linejoin="round">'
     )
 

@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from senet import _core
 from senet._base.files import StrPath
-from senet._base.pickling import check_saved, public
+from senet._base.pickling import check_saved, public, subclass_state
 from senet._base.progress import Progress, ProgressArgument
 from senet._core import Rules
 from senet._exact import layers
@@ -100,10 +100,11 @@ class Table(_core.Lookup):
         return f"<Table of {self.rules!r}, in memory>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._path:
-            return type(self)._restore, (PICKLE_VERSION, self.rules, str(self._path))
-        images = {layer: image[:] for layer, image in self._images.items()}
-        return type(self)._restore, (PICKLE_VERSION, self.rules, (images, self._residuals))
+        source: object = str(self._path)
+        if not self._path:
+            source = {layer: image[:] for layer, image in self._images.items()}, self._residuals
+        saved = PICKLE_VERSION, self.rules, source
+        return type(self)._restore, saved, subclass_state(self, Table)
 
     @classmethod
     def _restore(cls, *saved: Any) -> Self:

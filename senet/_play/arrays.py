@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from senet import _core
-from senet._base.errors import wrong_type
+from senet._base.errors import IllegalMoveError, brief, wrong_type
 from senet._base.pickling import public
 from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Position
 
@@ -84,7 +84,22 @@ def output(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: np.dtype[Any
 
 
 def as_actions(actions: ArrayLike, count: int, what: str = "actions") -> NDArray[np.int64]:
+    if getattr(actions, "dtype", None) is not INT64:
+        _check_size_of(actions)
     return _as_vector(actions, count, what, "iu", "integers", INT64)
+
+
+def _check_size_of(actions: ArrayLike) -> None:
+    """NumPy turns a whole number beyond int64 into an object, a float or a negative one."""
+    if (array := np.asarray(actions)).ndim == 1 and array.dtype in (object, np.float64, np.uint64):
+        for lane, action in enumerate(np.asarray(actions, object).tolist()):
+            if isinstance(action, int) and not -(2**63) <= action < 2**63:
+                raise outside_the_space(action, f"lane {lane}: ")
+
+
+def outside_the_space(action: int, where: str = "") -> IllegalMoveError:
+    advice = f"an action is a house, 1 to {ACTION_COUNT - 1}, or 0 for a pass"
+    return IllegalMoveError(f"{where}{advice}, not {brief(action)}")
 
 
 def as_flags(flags: ArrayLike, count: int, what: str) -> NDArray[np.bool_]:
@@ -103,22 +118,30 @@ def _as_vector(
     return array if array.dtype == dtype and array.flags.carray else array.astype(dtype)
 
 
-def _from_model(answer: Any) -> Any:
-    """PyTorch turns a tensor into an array only once it is off the graph and on the CPU."""
-    return answer.detach().cpu() if hasattr(answer, "detach") else answer
+def _from_model(answer: Any, count: int) -> Any:
+    """A model's answer as NumPy takes it. For one row, `squeeze()` leaves no dimension."""
+    if hasattr(answer, "detach"):  # PyTorch gives an array only off the graph and on the CPU
+        answer = answer.detach().cpu()
+    if getattr(answer, "dtype", FLOAT32) is not FLOAT32 and "bfloat16" in str(answer.dtype):
+        answer = answer.float() if hasattr(answer, "float") else answer.astype(FLOAT32)
+    return np.asarray(answer)[None] if count == 1 and _is_number(answer) else answer
+
+
+def _is_number(answer: Any) -> bool:
+    return isinstance(answer, int | float) or getattr(answer, "shape", None) == ()
 
 
 def call_evaluator(evaluator: Callable[[Any], Any], memory: bytearray) -> NDArray[np.float32]:
     """The search's way to a user's model. The engine checks the range of the values."""
     rows = np.frombuffer(memory, FLOAT32).reshape(-1, FEATURE_SIZE)
     count = len(rows)
-    values = _from_model(evaluator(rows))
+    values = _from_model(evaluator(rows), count)
     if np.shape(values) == (count, 1):
         values = np.asarray(values)[:, 0]
     return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)
 
 
 def policy_actions(answer: Any, count: int) -> NDArray[np.int64]:
-    if isinstance(answer, tuple) and answer and np.ndim(_from_model(answer[0])):
+    if isinstance(answer, tuple) and answer and np.ndim(_from_model(answer[0], 0)):
         raise TypeError("the policy gave a tuple: return the actions alone, as in predict(...)[0]")
-    return as_actions(_from_model(answer), count, "the policy's actions")
+    return as_actions(_from_model(answer, count), count, "the policy's actions")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -70,7 +71,7 @@ class Batch(Saved):
     caller's first move is dealt anew. A call that fails leaves every game as it was.
     """
 
-    _lanes: _core.Lanes
+    _saved_lanes: bytes
     _size: int
     _seed: bytes
     _setup: Setup
@@ -183,13 +184,22 @@ class Batch(Saved):
 
         With a seed, those lanes start over as in a new Batch with that seed.
         """
-        self._reset(where, seed, None)
+        self._reset(where, None if seed is None else _core.check_seed(seed), None)
 
-    def _reset(self, where: ArrayLike | None, seed: Seed | None, start: Position | None) -> None:
-        """As `reset`. These games alone begin at `start`, if there is one."""
-        checked = None if seed is None else _core.check_seed(seed)
-        self._lanes.reset(self._where(where), checked, start)
-        self._seed = checked or self._seed
+    def _reset(
+        self, where: ArrayLike | None, seed: Seed | list[int | None] | None, start: Position | None
+    ) -> None:
+        """As `reset`. These games alone begin at `start`, if there is one.
+
+        With a list, each lane that has a seed starts over as the one lane of `Batch(1, seed=seed)`.
+        """
+        if isinstance(seed, list):
+            seeds = tuple(None if each is None else _core.check_seed(each) for each in seed)
+            self._lanes.reset(self._where(where), seeds, start)
+        else:
+            checked = None if seed is None else _core.check_seed(seed)
+            self._lanes.reset(self._where(where), checked, start)
+            self._seed = checked or self._seed
 
     def afterstates(self) -> Afterstates:
         """The position after each legal action, before any opponent or forced ply."""
@@ -215,18 +225,37 @@ class Batch(Saved):
     def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
         check_saved(saved, "Batch", self._VERSION)
         version, attributes = saved
-        skip_forced, autoreset, side = attributes["_options"]
-        lanes = _core.Lanes(
-            attributes["_size"],
-            attributes["_setup"],
-            skip_forced,
-            autoreset,
-            side,
-            _pool(attributes["_opponent"]),
-            attributes["_lanes"],
-            True,
-        )
-        super().__setstate__((version, attributes | {"_lanes": lanes}))
+        if any(
+            isinstance(bot, Agent) and not _is_whole(bot) for bot in _pool(attributes["_opponent"])
+        ):
+            # The opponent leads back to this Batch, so it is being restored too, and ends last.
+            rest = {name: value for name, value in attributes.items() if name != "_lanes"}
+            super().__setstate__((version, rest | {"_saved_lanes": attributes["_lanes"]}))
+            vars(self).pop("_lanes", None)
+        else:
+            super().__setstate__((version, attributes | {"_lanes": _restore(attributes)}))
+
+    @functools.cached_property
+    def _lanes(self) -> _core.Lanes:
+        """Set at once, unless `__setstate__` had to leave it for later."""
+        lanes = _restore(vars(self) | {"_lanes": self._saved_lanes})
+        del self._saved_lanes
+        return lanes
+
+
+def _is_whole(agent: Agent) -> bool:
+    try:
+        return bool(Agent.seed.__get__(agent))
+    except ValueError:
+        return False
+
+
+def _restore(saved: dict[str, Any]) -> _core.Lanes:
+    skip_forced, autoreset, side = saved["_options"]
+    pool, lanes = _pool(saved["_opponent"]), saved["_lanes"]
+    return _core.Lanes(
+        saved["_size"], saved["_setup"], skip_forced, autoreset, side, pool, lanes, True
+    )
 
 
 def _as_opponent(opponent: BotLike | Sequence[BotLike] | None) -> Bot | tuple[Bot, ...] | None:

@@ -8,7 +8,14 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeGuard
 import numpy as np
 
 from senet import _core
-from senet._base.errors import BotError, IllegalMoveError, brief, wrong_type
+from senet._base.errors import (
+    BotError,
+    IllegalMoveError,
+    brief,
+    printable,
+    printable_lines,
+    wrong_type,
+)
 from senet._base.pickling import Saved, public
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import First
@@ -162,6 +169,10 @@ def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
 
 def name_of(bot: object) -> str:
     """A short name for a bot or a model, in tables and messages."""
+    return printable(_own_name(bot))
+
+
+def _own_name(bot: object) -> str:
     if isinstance(bot, Agent):
         name = describe_agent(bot) if type(bot).__repr__ is Agent.__repr__ else repr(bot)
         return bot.level if bot.level and name == f"Agent({bot.level!r})" else name
@@ -174,8 +185,8 @@ def bot_error(error: BaseException, name: str, game: Game, where: str = "") -> B
     """The error for a bot that failed, in a game that waits for its move."""
     deed = "made an illegal move" if isinstance(error, IllegalMoveError) else "failed"
     blame = BotError(
-        f"{name} {deed}{where}, as {game.turn} with a {game.roll} in {brief(str(game.position))}."
-        f" {type(error).__name__}: {error}",
+        f"{printable(name)} {deed}{where}, as {game.turn} with a {game.roll}"
+        f" in {brief(str(game.position))}. {type(error).__name__}: {printable_lines(str(error))}",
         game.to_record(),
     )
     blame.__cause__ = error

@@ -16,7 +16,7 @@ import numpy as np
 
 from senet import _core
 from senet._base.files import StrPath, check_path, write_atomically
-from senet._base.pickling import check_saved, public
+from senet._base.pickling import check_saved, public, subclass_state
 from senet._base.setup import RulesLike
 from senet._core import Rules
 from senet._records.rules_text import read_rules, rules_text
@@ -113,7 +113,7 @@ class Network(_core.Net):
         return f"<Network {self._data[-CHECKSUM_BYTES:][:4].hex()} for {rules_text(self._rules)}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self)._restore, (PICKLE_VERSION, self._data)
+        return type(self)._restore, (PICKLE_VERSION, self._data), subclass_state(self, Network)
 
     @classmethod
     def _restore(cls, *saved: Any) -> Self:

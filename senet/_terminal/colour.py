@@ -7,10 +7,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from senet._base.errors import printable
 from senet._base.side import Side
 from senet._core import Game, Move
 from senet._drawing.furniture import ground
-from senet._drawing.lettering import printable, shorten
+from senet._drawing.lettering import shorten
 from senet._drawing.palette import CARNELIAN, DARK, EBONY, GOLD, IVORY, LAPIS, LIGHT, TURQUOISE
 from senet._drawing.scene import faces_for
 from senet._terminal.screen import Screen

@@ -4,12 +4,12 @@ import re
 import shlex
 from collections.abc import Sequence
 
-from senet._base.errors import IllegalMoveError
+from senet._base.errors import IllegalMoveError, printable
 from senet._core import Game, Move
-from senet._drawing.lettering import printable
 from senet._records import narration
-from senet._terminal.saves import Save, Seats
+from senet._terminal.saves import Save
 from senet._terminal.screen import Screen
+from senet._views.seats import Seats
 from senet._views.sitting import Sitting
 
 HELP = [
@@ -85,6 +85,14 @@ class Dialogue:
 
     def run(self) -> int:
         """Play until the game or the input ends. Returns the exit status."""
+        try:
+            status = self._play()
+        finally:
+            self._autosave()
+            self._say_where_saved()
+        return status or (2 if self._save_failed else 0)
+
+    def _play(self) -> int:
         screen, names = self._screen, self._sitting.names
         seated = f" Light: {names[0]}. Dark: {names[1]}." if self._sitting.bot is not None else ""
         screen.say(f"Senet.{seated} Type help for the commands.")
@@ -107,9 +115,6 @@ class Dialogue:
             screen.board(self._game, names)
             screen.say(narration.describe_result(self._game, names), "good")
             return 0
-        finally:
-            self._autosave()
-            self._say_where_saved()
 
     @property
     def _game(self) -> Game:
@@ -132,7 +137,7 @@ class Dialogue:
             return True
         try:
             sitting.play_bot()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             name = sitting.names[game.turn]
             self._screen.say(f"{name} failed. {type(error).__name__}: {error}", "bad")
             return False
@@ -244,6 +249,7 @@ class Dialogue:
     def _autosave(self) -> None:
         record, path = self._game.to_record(), self._save.path
         if record == self._saved_record:
+            self._save_failed = False
             return
         try:
             self._save.write(self._game, self._seats)
@@ -257,7 +263,11 @@ class Dialogue:
             self._screen.say(f"{path} has changed, so the game is now in {self._save.path}.", "bad")
 
     def _say_where_saved(self) -> None:
-        if self._save.path.exists() and not self._save_failed:
+        if self._save_failed:
+            self._screen.say("The game is not saved. Here is its record:", "bad")
+            for line in self._game.to_record().splitlines():
+                self._screen.say(line)
+        elif self._save.path.exists():
             what, words = "go on", ["play", "--continue", str(self._save.path)]
             if self._game.is_over:
                 what, words = "review", ["review", str(self._save.path)]

@@ -4,8 +4,8 @@ import sys
 import textwrap
 from collections.abc import Sequence
 
+from senet._base.errors import printable
 from senet._core import Game, Move
-from senet._drawing.lettering import printable
 
 
 class Screen:

@@ -5,10 +5,11 @@ import gzip
 import json
 from collections.abc import Iterator, Sequence
 
+from senet._base.errors import printable
 from senet._base.side import SideLike
 from senet._core import Game
 from senet._drawing import layout, palette, web
-from senet._drawing.lettering import escape, printable
+from senet._drawing.lettering import escape
 from senet._drawing.options import PAGE_THEMES, names_of, sides_of, theme_of
 from senet._drawing.scene import Scene, faces_for, opening_tag
 from senet._records import narration

@@ -9,12 +9,12 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
-from senet._base.errors import IllegalMoveError
+from senet._base.errors import IllegalMoveError, unknown
 from senet._base.pickling import Saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import First, SideLike
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Position
-from senet._play.arrays import as_actions
+from senet._play.arrays import as_actions, outside_the_space
 from senet._play.batch import Batch, Step, _as_opponent
 from senet._play.bots import Bot, BotLike
 from senet.envs import _common
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 Opponent: TypeAlias = BotLike | Sequence[BotLike] | None
+
+SETTINGS = ("opponent", "illegal", "render_mode")  # what may change in a living env
 
 
 class BatchOptions(TypedDict, total=False):
@@ -41,7 +43,11 @@ def single_spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
     return spaces.Box(0, 1, (OBSERVATION_SIZE,), np.float32), spaces.Discrete(ACTION_COUNT)
 
 
-class BatchEnv(Saved, _common.Forfeits):
+class NoGameYet(ResetNeeded, AttributeError):
+    """An AttributeError too, so that `hasattr(env, "position")` answers."""
+
+
+class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
     """The base of the environments that play on a Batch."""
 
     render_mode: str | None
@@ -57,7 +63,10 @@ class BatchEnv(Saved, _common.Forfeits):
     ) -> None:
         for name in options.keys() - BatchOptions.__annotations__.keys():
             known = ", ".join(["opponent", "illegal", "render_mode", *BatchOptions.__annotations__])
-            raise TypeError(f"{type(self).__name__} has no option {name!r}. It takes {known}")
+            raise TypeError(  # TorchRL looks for Python's own words
+                f"{type(self).__name__} has no option {name!r}"
+                f" (got an unexpected keyword argument {name!r}). It takes {known}"
+            )
         self.render_mode = _common.check_render_mode(render_mode)
         self._set_illegal(illegal)
         # The opponent joins at the first reset: it may be a model that is made from this env.
@@ -72,7 +81,7 @@ class BatchEnv(Saved, _common.Forfeits):
     def batch(self) -> Batch:
         """The games, for `positions()`, `afterstates()` or `agent.choose`. Do not step it."""
         if not self._started:
-            raise ResetNeeded("there is no game yet: call reset() first")
+            raise NoGameYet("there is no game yet: call reset() first")
         return self._batch
 
     @property
@@ -89,17 +98,52 @@ class BatchEnv(Saved, _common.Forfeits):
             self._batch.opponent = bots
         self._opponent = bots
 
-    def _restart(self, seed: Seed | None, where: ArrayLike | None = None) -> None:
-        if self._started or where is not None:
-            self.batch.reset(where, seed)
-        else:
+    def _restart(
+        self,
+        seed: Seed | list[int | None] | None,
+        where: ArrayLike | None = None,
+        start: Position | None = None,
+    ) -> None:
+        """New games, all or some. A list has a seed for each lane, as if that were alone."""
+        batch = self.batch if self._started or where is not None else None
+        if batch is None:
             options: BatchOptions = {**self._batch_options}
-            options["seed"] = self._batch.seed if seed is None else seed
-            self._batch = Batch(
-                len(self._batch), opponent=self._opponent, autoreset=self._autoreset, **options
-            )
-        self._started = True
+            options["seed"] = self._batch.seed if isinstance(seed, list | None) else seed
+            seed = seed if isinstance(seed, list) else options["seed"]
+            size = len(self._batch)
+            batch = Batch(size, opponent=self._opponent, autoreset=self._autoreset, **options)
+        if self._started or start is not None or isinstance(seed, list):
+            batch._reset(where, seed, start)
+        self._batch, self._started = batch, True
         self._ended[slice(None) if where is None else np.asarray(where)] = False
+
+    def _get_for_each_lane(self, name: str) -> list[Any]:
+        """What an attribute would be in each game, if each were an environment of its own."""
+        if name == "position":
+            return list(self.batch.positions())
+        if name == "roll":
+            return [roll or None for roll in self.batch.roll.tolist()]
+        if name in ("rules", "illegal"):
+            value = self._batch.rules if name == "rules" else self._illegal
+        else:
+            value = getattr(self, name)
+        return [value] * len(self._batch)
+
+    def _set_for_all_lanes(self, name: str, value: Any) -> None:
+        if name == "illegal":
+            self._set_illegal(value)
+        elif name == "render_mode":
+            self.render_mode = _common.check_render_mode(value)
+        elif name in (*BatchOptions.__annotations__, "autoreset_mode", "num_envs"):
+            advice = 'reset(options={"position": ...})' if name == "position" else "a new env"
+            raise ValueError(f"{name} cannot be changed once the env is made: use {advice}")
+        elif name == "opponent" or self._is_a_subclasses_own(name):
+            setattr(self, name, value)
+        else:
+            raise AttributeError(unknown("setting", name, SETTINGS))
+
+    def _is_a_subclasses_own(self, name: str) -> bool:
+        return hasattr(self, name) and not type(self).__module__.startswith("senet.")
 
     def _masks(self) -> NDArray[np.bool_]:
         masks = self.batch.action_mask()
@@ -129,7 +173,7 @@ class BatchEnv(Saved, _common.Forfeits):
     ) -> tuple[Step, NDArray[np.bool_]]:
         batch, in_play = self._batch, ~self._ended
         for lane in np.flatnonzero(in_play & ((actions < 0) | (actions >= ACTION_COUNT))):
-            raise _common.outside_the_space(int(actions[lane]), f"lane {lane}: ")
+            raise outside_the_space(int(actions[lane]), f"lane {lane}: ")
         self._allow_forfeit(error)
         illegal = in_play & ~batch.action_mask()[np.arange(len(batch)), actions * in_play]
         final = batch.observe()

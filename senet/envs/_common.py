@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import operator
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 import numpy as np
 
 from senet._base.errors import IllegalMoveError, brief, unknown, wrong_type
-from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Move, Position
-from senet._play.arrays import observe
+from senet._base.setup import check_setup
+from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Move, Position, Rules
+from senet._play.arrays import observe, outside_the_space
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -46,22 +47,18 @@ def check_action(action: Any) -> int:
     """One member of the action space. Anything else is a bug, so it never just loses a game."""
     if shape := tuple(getattr(action, "shape", ())):
         raise ValueError(f"the action must be one number, not an array of shape {shape}")
+    is_flag = isinstance(action, bool) or "bool" in str(getattr(action, "dtype", ""))
     try:
-        number = operator.index(action)
+        number = None if is_flag else operator.index(action)
     except TypeError:
         number = None
-    if number is None or isinstance(action, bool):
+    if number is None:
         hint = ": pass int(move)" if isinstance(action, Move) else ""
         given = getattr(action, "dtype", type(action).__name__)
         raise TypeError(f"the action must be a whole number, not {given}{hint}")
     if not 0 <= number < ACTION_COUNT:
         raise outside_the_space(number)
     return number
-
-
-def outside_the_space(action: int, where: str = "") -> IllegalMoveError:
-    advice = f"an action is a house, 1 to {ACTION_COUNT - 1}, or 0 for a pass"
-    return IllegalMoveError(f"{where}{advice}, not {brief(action)}")
 
 
 def game_is_over(advice: str, where: str = "") -> IllegalMoveError:
@@ -88,6 +85,31 @@ class Forfeits:
                 stacklevel=3,
             )
             self._warned = True
+
+
+class ResetOptions:
+    """The base of the adapters whose `reset` takes options."""
+
+    _told_of_options = False
+
+    def _start_in(self, options: object, rules: Rules, *others: str) -> Position | None:
+        """The position that the options name, if any. `others` are keys that the caller reads."""
+        if options is None:
+            return None
+        if not isinstance(options, Mapping):
+            raise wrong_type("options", "a dict", options)
+        known = ("position", *others)
+        if (ignored := [key for key in options if key not in known]) and not self._told_of_options:
+            warnings.warn(
+                f"reset() ignores the options {brief(ignored)}: it takes {' and '.join(known)}."
+                " This environment will not warn again.",
+                stacklevel=3,
+            )
+            self._told_of_options = True
+        if (start := options.get("position")) is None:
+            return None
+        start = Position.parse(start, rules) if isinstance(start, str) else start
+        return check_setup(rules, None, start, 1)[0]
 
 
 def seen_by(side: int, position: Position, roll: int | None) -> NDArray[np.float32]:

@@ -21,7 +21,7 @@ try:
 except ImportError as error:
     raise missing_extra(error, "senet.envs.gymnasium", "gymnasium") from error
 
-from senet.envs._batch_env import BatchEnv, BatchOptions, Opponent, single_spaces
+from senet.envs._batch_env import SETTINGS, BatchEnv, BatchOptions, Opponent, single_spaces
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -88,8 +88,11 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Rows, _Info]:
-        """Start the next game, or with a seed the first game of that seed."""
-        self._restart(seed := _check_seed(seed))
+        """Start the next game, or with a seed the first game of that seed.
+
+        With `options={"position": p}`, this one game begins there.
+        """
+        self._restart(seed := _check_seed(seed), None, self._start_in(options, self._batch.rules))
         super().reset(seed=seed)
         self._in_play = True
         return self._look(same_turn=True)
@@ -112,6 +115,13 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
 
     def render(self) -> Any:
         return _common.draw(self.render_mode, self.position, self.roll)
+
+    def set_wrapper_attr(self, name: str, value: Any, *, force: bool = True) -> bool:
+        """As Gymnasium's, but one of this env's options is applied or refused."""
+        if name not in (*SETTINGS, *BatchOptions.__annotations__):
+            return super().set_wrapper_attr(name, value, force=force)
+        self._set_for_all_lanes(name, value)
+        return True
 
     def _forfeit(self, error: IllegalMoveError) -> tuple[_Rows, float, bool, bool, _Info]:
         error.__suppress_context__ = True
@@ -174,19 +184,25 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
         return self._masks()
 
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
     ) -> tuple[_Rows, _Info]:
         """Start new games: all, or those where `options["reset_mask"]` is true.
 
-        One seed serves every lane, as in `senet.Batch`. A list of `num_envs` is taken as one seed.
+        One seed serves every lane, as in `senet.Batch`. With a list, each lane plays the games
+        that a single env would with its seed, and one with None goes on to its next game.
+        With `options["position"]`, these games begin there.
         """
+        start = self._start_in(options, self._batch.rules, "reset_mask")
         where = (options or {}).get("reset_mask")
-        if isinstance(seed, list | tuple):
-            if len(seed) != self.num_envs or None in seed:
+        if isinstance(seed, Sequence | np.ndarray) and not isinstance(seed, str | bytes):
+            if len(seed) != self.num_envs:
                 raise ValueError(f"a list of seeds must have {self.num_envs} numbers")
-            self._restart(str([_check_seed(number) for number in seed]), where)
+            self._restart([_check_seed(number) for number in seed], where, start)
         else:
-            self._restart(number := _check_seed(seed), where)
+            self._restart(number := _check_seed(seed), where, start)
             super().reset(seed=number)
         return self._look(np.zeros(self.num_envs, np.bool_), np.ones(self.num_envs, np.bool_))
 
@@ -210,16 +226,16 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
 
     def call(self, name: str) -> tuple[Any, ...]:
         """As `SyncVectorEnv.call`: a method's result or an attribute, for each game."""
-        value = getattr(self, name)
         if callable(getattr(type(self), name, None)):
             return tuple(self._for_each_lane(name))
-        return (value,) * self.num_envs
+        is_space = name in ("observation_space", "action_space")
+        return tuple(self._get_for_each_lane(f"single_{name}" if is_space else name))
 
     get_attr = call
 
     def set_attr(self, name: str, value: Any) -> None:
-        """Set an attribute, such as "opponent", for all the games. A list of bots is a pool."""
-        setattr(self, name, value)
+        """Set "opponent", "illegal" or "render_mode" for all games. A list of bots is a pool."""
+        self._set_for_all_lanes(name, value)
 
     def _look(self, illegal: _Flags, same_turn: _Flags) -> tuple[_Rows, _Info]:
         if self.render_mode == "human":
@@ -241,6 +257,8 @@ def _check_seed(seed: Any) -> int | None:
     """Gymnasium's own generator takes only a plain int, and not a negative one."""
     if seed is None:
         return None
+    if isinstance(seed, np.random.SeedSequence):
+        return int(seed.generate_state(1, np.uint64)[0])
     if isinstance(seed, bool) or not isinstance(seed, int | np.integer):
         raise wrong_type("Gymnasium's seed", "a whole number", seed)
     if seed < 0:

@@ -222,7 +222,8 @@ class _Observer:
         self.tensor[:] = _common.seen_by(player, state.position, state.roll)
 
     def string_from(self, state: SenetState, player: int) -> str:
-        return f"{state.position}" + (f" roll {state.roll}" if state.roll else "")
+        has_roll = state.roll and player == state.position.turn
+        return f"{state.position}" + (f" roll {state.roll}" if has_roll else "")
 
 
 def _restore_game(*saved: Any) -> SenetGame:

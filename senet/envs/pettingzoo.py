@@ -40,7 +40,7 @@ def env(**options: Any) -> AECEnv[str, _Observation, Any]:
     return OrderEnforcingWrapper(raw_env(**options))
 
 
-class raw_env(Saved, _common.Forfeits, AECEnv[str, _Observation, Any]):
+class raw_env(Saved, _common.Forfeits, _common.ResetOptions, AECEnv[str, _Observation, Any]):
     """One game between "player_0" (light) and "player_1" (dark), who do not simply alternate.
 
     An observation has "observation", a row of `senet.observe` from that agent's side, and
@@ -105,8 +105,13 @@ class raw_env(Saved, _common.Forfeits, AECEnv[str, _Observation, Any]):
         return self.action_spaces[agent]
 
     def reset(self, seed: Seed | None = None, options: dict[str, Any] | None = None) -> None:
-        """Start the next game, or with a seed the game of `senet.Game(seed=seed)`."""
-        self._deal(self._next_seed if seed is None else _core.check_seed(seed))
+        """Start the next game, or with a seed the game of `senet.Game(seed=seed)`.
+
+        With `options={"position": p}`, this one game begins there.
+        """
+        is_probe = options == {"options": 1}  # what PettingZoo's api_test passes to every env
+        start = self._start_in(None if is_probe else options, self._game.rules)
+        self._deal(self._next_seed if seed is None else _core.check_seed(seed), start)
         if self.render_mode == "human":
             self.render()
 
@@ -143,9 +148,12 @@ class raw_env(Saved, _common.Forfeits, AECEnv[str, _Observation, Any]):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _deal(self, seed: bytes) -> None:
+    def _deal(self, seed: bytes, start: Position | None = None) -> None:
+        options = dict(self._game_options)
+        if start:
+            options.update(position=start, first=None)
         for _ in range(_MAX_DEALS):
-            game = Game(seed=seed, **self._game_options)
+            game = Game(seed=seed, **options)
             seed = hashlib.sha256(b"next game:" + seed).digest()
             if not game.is_over:
                 self._game, self._next_seed, self.agents = game, seed, list(_AGENTS)

@@ -48,8 +48,14 @@ class SenetVecEnv(BatchEnv, VecEnv):
         return self._masks()
 
     def reset(self) -> NDArray[np.float32]:
-        """Start the next games, or after `seed(s)` those of `senet.Batch(n, seed=s)`."""
-        self._restart(self._seeds[0])
+        """Start the next games, or after `seed(s)` those of `senet.Batch(n, seed=s)`.
+
+        After `set_options({"position": p})`, or a list of those, these games begin there.
+        """
+        starts = [self._start_in(options, self._batch.rules) for options in self._options]
+        self._restart(self._seeds[0], None, starts[0])
+        for start in dict.fromkeys(each for each in starts if each != starts[0]):
+            self._restart(self._seeds[0], [each == start for each in starts], start)
         self._reset_seeds()
         self._reset_options()
         self._actions = None
@@ -92,16 +98,17 @@ class SenetVecEnv(BatchEnv, VecEnv):
         return self._frames()
 
     def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
-        return [getattr(self, attr_name)] * len(self._lanes_at(indices))
+        values = self._get_for_each_lane(attr_name)
+        return [values[i] for i in self._lanes_at(indices)]
 
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
-        """Set an attribute, such as "opponent", for all the games."""
+        """Set "opponent", "illegal" or "render_mode" for all the games."""
         if len(set(self._lanes_at(indices))) != self.num_envs:
             raise ValueError(
                 f"the games share {attr_name!r}, so it cannot be set for only some of them."
                 " For a mix of opponents, set a list"
             )
-        setattr(self, attr_name, value)
+        self._set_for_all_lanes(attr_name, value)
 
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any

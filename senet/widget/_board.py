@@ -1,27 +1,29 @@
 """The widget's Python half: it holds the game, and answers what the browser asks."""
 
 import copy
+import warnings
 from collections.abc import Callable, Sequence
 from numbers import Real
 from os import PathLike
+from pathlib import Path
 from typing import Any, TypeVar
 
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from senet._base.errors import IllegalMoveError, brief, wrong_type
-from senet._base.files import StrPath
+from senet._base.errors import IllegalMoveError, brief, printable, wrong_type
+from senet._base.files import StrPath, check_path
 from senet._base.pickling import check_saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import LIGHT, First, Side, SideLike
 from senet._core import LEVELS, Game, Move, Rules, check_flag, check_side
 from senet._drawing import palette, web
-from senet._drawing.lettering import printable
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
 from senet._drawing.scene import Scene, faces_for
 from senet._play.bots import Bot, BotLike, as_bot
 from senet._records import narration
+from senet._views.seats import Seats, opponent_text, read_seats, with_seats
 from senet._views.sitting import Sitting, bot_name, default_names
 from senet.widget import _panels, _view
 
@@ -29,6 +31,13 @@ T = TypeVar("T")
 
 _SWITCHES = ("play_forced", "show_threats", "sound", "theme", "pace")
 _OWN_BOT, _TWO_PEOPLE = "own bot", "two people"
+
+
+class _Unless(str):
+    """A default that gives way to what a saved game says."""
+
+
+_USUAL_OPPONENT = _Unless("normal")
 
 
 class _Checked(traitlets.TraitType[T, T]):
@@ -57,7 +66,8 @@ class Board(anywidget.AnyWidget):
         opponent: a level's name, any bot, or `None` for two people.
         game: a `Game` to play on, or the path of a saved one. Otherwise `rules`, `first` and
             `seed` start one, as they do for `Game`.
-        side: the person's side against a bot.
+        side: the person's side against a bot; by default light. A saved game brings its own side
+            and opponent, unless they are given.
         names: the light player's and the dark player's.
         play_forced: a move with no alternative plays itself.
         show_threats: mark the pieces that can be swapped.
@@ -84,10 +94,10 @@ class Board(anywidget.AnyWidget):
 
     def __init__(
         self,
-        opponent: BotLike | None = "normal",
+        opponent: BotLike | None = _USUAL_OPPONENT,
         *,
         game: Game | StrPath | None = None,
-        side: SideLike = LIGHT,
+        side: SideLike | None = None,
         rules: RulesLike = None,
         first: First = None,
         seed: Seed | None = None,
@@ -106,7 +116,12 @@ class Board(anywidget.AnyWidget):
             raise ValueError("a game brings its own rules, first and seed: leave them out")
         self._own_bot: Bot | None = None
         self._names = names_of(names, ("", ""))
-        self._seat(_as_game(game), opponent, check_side(side, "side"))
+        game, seats = _open(game)
+        if opponent is _USUAL_OPPONENT:
+            opponent = _saved_opponent(seats, str(opponent))
+        if side is None:
+            side = seats.side if seats else LIGHT
+        self._seat(game, opponent, check_side(side, "side"))
         super().__init__(
             _page={"css": web.style_sheet("widget"), "markup": web.markup("widget")},
             play_forced=play_forced,
@@ -129,8 +144,7 @@ class Board(anywidget.AnyWidget):
 
     @game.setter
     def game(self, game: Game | StrPath) -> None:
-        self._seat(_as_game(game), self._opponent, self._sitting.side)
-        self._show()
+        self._go_on(*_open(game))
 
     @property
     def opponent(self) -> BotLike | None:
@@ -188,6 +202,11 @@ class Board(anywidget.AnyWidget):
 
     def _after_cell(self, _result: object) -> None:
         self.refresh()
+
+    def _go_on(self, game: Game, seats: Seats | None) -> None:
+        opponent = _saved_opponent(seats, self._opponent)
+        self._seat(game, opponent, seats.side if seats else self._sitting.side)
+        self._show()
 
     def _seat(self, game: Game, opponent: BotLike | None, side: Side) -> None:
         bot = None if opponent is None else as_bot(opponent, "opponent")
@@ -261,9 +280,10 @@ class Board(anywidget.AnyWidget):
             case "new":
                 self._start(**value)
             case "open":
-                self.game = Game.from_record(value)
+                self._go_on(Game.from_record(value), read_seats(value.removeprefix("\ufeff")))
             case "save":
-                self.send({"record": self.game.to_record(), "for": value})
+                seats = Seats(opponent_text(self._opponent), sitting.side)
+                self.send({"record": with_seats(self.game, seats), "for": value})
             case "review" if phase == "over":
                 self.send({"review": _panels.review_panel(sitting), "for": value})
 
@@ -343,9 +363,19 @@ class Board(anywidget.AnyWidget):
         }
 
 
-def _as_game(game: Game | StrPath) -> Game:
+def _open(game: Game | StrPath) -> tuple[Game, Seats | None]:
     if isinstance(game, str | PathLike):
-        return Game.load(game)
+        loaded = Game.load(game)
+        return loaded, read_seats(Path(check_path(game)).read_text("utf-8-sig", "replace"))
     if not isinstance(game, Game):
         raise wrong_type("game", "a Game or the path of a saved one", game)
-    return game
+    return game, None
+
+
+def _saved_opponent(seats: Seats | None, otherwise: BotLike | None) -> BotLike | None:
+    if seats and seats.is_built_in:
+        return seats.built_in_opponent()
+    if seats and not callable(otherwise):
+        advice = "a file never chooses code to run, so set `board.opponent`"
+        warnings.warn(f"this game was against {brief(seats.opponent)}: {advice}", stacklevel=3)
+    return otherwise

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from senet._base.errors import printable
 from senet._core import OFF, Move
 from senet._drawing import layout
-from senet._drawing.lettering import printable
 from senet._records import narration
 from senet._records.narration import Ply
 from senet._views.sitting import Sitting

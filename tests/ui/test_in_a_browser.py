@@ -187,7 +187,8 @@ def test_a_new_game_saved_and_opened_again(lab):
 
     board["[data-do=save]"].click()
     saved = lab.folder / "game.senet"
-    until(lambda: saved.exists() and saved.read_text() == record)
+    until(lambda: saved.exists() and saved.read_text().partition("\n")[2] == record)
+    assert saved.read_text().startswith("# senet play 1: side=")
     pieces = board.pieces()
     board = Widget(lab, "'easy'")
     board.answer(lambda: board["[type=file]"].send_keys(str(saved)))

@@ -1,6 +1,7 @@
 """Drawing positions and games."""
 
 import copy
+import io
 import pickle
 import re
 from xml.etree import ElementTree
@@ -225,3 +226,17 @@ def test_gymnasium_records_a_video(tmp_path):
     # The video is lossy, so each frame is only nearest to the picture that it came from.
     nearest = [np.argmin([abs(frame - picture).mean() for picture in shown]) for frame in frames]
     assert nearest == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.slow
+def test_cairosvg_draws_the_board():
+    cairosvg, image = pytest.importorskip("cairosvg"), pytest.importorskip("PIL.Image")
+    png = cairosvg.svg2png(senet.svg.board(senet.Game()).encode())
+    drawn = image.open(io.BytesIO(png)).convert("RGB")
+    assert (drawn.size, len(drawn.getcolors(10**6)) > 100) == ((720, 416), True)
+
+
+def test_what_draws_itself_gives_a_plain_str():
+    game = senet.Game()
+    things = game, game.position, senet.svg.board(game), senet.review(game, "normal")
+    assert {type(thing._repr_svg_()) for thing in things} == {str}

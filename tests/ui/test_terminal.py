@@ -190,7 +190,8 @@ def test_a_table_brings_its_rules_and_the_printed_command_goes_on(play, saves):
 
 def test_a_game_that_cannot_be_saved_goes_on(play, saves):
     saves.write_text("a file in the folder's place")
-    shown = play("--seed", "5", typed=["2", "10"])
+    shown = play("--seed", "5", typed=["2", "10"], status=2)
+    assert len(senet.Game.from_record(shown.partition("its record:")[2]).history) == 4
     assert shown.count("cannot be saved") == 1
     assert "Normal threw" in shown
 

@@ -238,3 +238,23 @@ def test_names_stay_text_in_the_review():
     ask(board, "review")
     assert "&lt;script&gt; threw" in replies[0]["review"]
     assert "<script" not in replies[0]["review"] + board._view["svg"]
+
+
+def test_a_saved_game_keeps_its_side_and_its_opponent(tmp_path):
+    path = tmp_path / "game.senet"
+    path.write_text(
+        f"# senet play 1: side=dark sticks=seeded opponent=hard:1\n{Game().to_record()}"
+    )
+    board, sent = Board(game=path), []
+    assert (repr(board.opponent), board._sitting.side) == ("Agent('hard', depth=1)", senet.DARK)
+    board.send = sent.append
+    board._act("save", 0)
+    assert sent[0]["record"] == path.read_text()
+
+    other = Board("normal", game=path, side="light")
+    assert (other.opponent, other._sitting.side) == ("normal", senet.LIGHT)
+    other._act("open", path.read_text().replace("hard:1", "human"))
+    assert other.opponent is None
+    path.write_text(path.read_text().replace("hard:1", "os:abort"))
+    with pytest.warns(UserWarning, match="never chooses code"):
+        assert Board(game=path).opponent == "normal"

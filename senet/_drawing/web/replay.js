@@ -32,6 +32,13 @@ class Replay extends HTMLElement {
       this.press(KEYS[event.key]);
     };
     this.go(this.at);
+
+    // marimo puts us in a frame of its own making, which is too short.
+    const frame = window.frameElement;
+    if (frame?.srcdoc) {
+      const fit = () => (frame.style.height = `${document.documentElement.offsetHeight + 1}px`);
+      new ResizeObserver(fit).observe(document.documentElement);
+    }
   }
 
   disconnectedCallback() {
