@@ -41,14 +41,20 @@ __all__ = [
     "OBSERVATION_SIZE",
     "OFF",
     "RULE_SETS",
+    "SPRT",
     "Afterstates",
     "Agent",
     "Batch",
     "Bot",
     "BotError",
+    "Comparison",
+    "Contestant",
+    "Exam",
+    "Fault",
     "Game",
     "IllegalMoveError",
     "MatchResult",
+    "MatchReview",
     "Mistake",
     "Move",
     "Network",
@@ -67,6 +73,8 @@ __all__ = [
     "Table",
     "Tournament",
     "action_mask",
+    "compare_rules",
+    "exam",
     "features",
     "match",
     "observe",
@@ -84,32 +92,48 @@ if _TYPE_CHECKING:
     from senet import svg as svg
     from senet import training
     from senet import widget as widget
+    from senet._arena.contestant import Contestant
+    from senet._arena.standings import Tournament
+    from senet._arena.tournament import tournament
     from senet._exact.solving import solve
     from senet._exact.table import Table
-    from senet._judging.regret import Mistake, Regret, regret
+    from senet._judging.compare import Comparison, compare_rules
+    from senet._judging.exam import Exam, exam
+    from senet._judging.match_review import MatchReview
+    from senet._judging.mistakes import Mistake
+    from senet._judging.regret import Regret, regret
     from senet._judging.review import Review, ReviewedPly, ReviewTotals, review
+    from senet._matches.faults import Fault
     from senet._matches.match import match
     from senet._matches.result import MatchResult
-    from senet._matches.tournament import Tournament, tournament
+    from senet._matches.sprt import SPRT
     from senet._play.perft import perft
 else:
     # What is imported when it is first named, so that `import senet` stays quick.
     _MODULES = ("envs", "svg", "training", "widget")
     _HOMES = {
-        "Mistake": "senet._judging.regret",
-        "Regret": "senet._judging.regret",
-        "regret": "senet._judging.regret",
+        "Contestant": "senet._arena.contestant",
+        "Tournament": "senet._arena.standings",
+        "tournament": "senet._arena.tournament",
         "solve": "senet._exact.solving",
         "Table": "senet._exact.table",
-        "match": "senet._matches.match",
-        "MatchResult": "senet._matches.result",
-        "perft": "senet._play.perft",
+        "Comparison": "senet._judging.compare",
+        "compare_rules": "senet._judging.compare",
+        "Exam": "senet._judging.exam",
+        "exam": "senet._judging.exam",
+        "MatchReview": "senet._judging.match_review",
+        "Mistake": "senet._judging.mistakes",
+        "Regret": "senet._judging.regret",
+        "regret": "senet._judging.regret",
         "Review": "senet._judging.review",
         "ReviewedPly": "senet._judging.review",
         "ReviewTotals": "senet._judging.review",
         "review": "senet._judging.review",
-        "Tournament": "senet._matches.tournament",
-        "tournament": "senet._matches.tournament",
+        "Fault": "senet._matches.faults",
+        "match": "senet._matches.match",
+        "MatchResult": "senet._matches.result",
+        "SPRT": "senet._matches.sprt",
+        "perft": "senet._play.perft",
     }
 
     def __getattr__(name: str) -> object:

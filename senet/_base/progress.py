@@ -24,6 +24,7 @@ class Progress:
             raise wrong_type("progress", "None, True, False or a callable", progress)
         self._callback = progress if callable(progress) else None
         self._total, self._unit = total, unit
+        self.note = ""  # shown after the bar
         self._bar: Any = None
         self._shows_at = float("inf")
         if progress is True:
@@ -40,6 +41,7 @@ class Progress:
         if self._callback:
             self._callback(done, self._total)
         elif self._bar is not None:
+            self._bar.set_postfix_str(self.note, refresh=False)
             self._bar.update(done - self._bar.n)
         elif time.monotonic() >= self._shows_at:
             # Imported late, so that quick calls never pay for it.
@@ -50,6 +52,7 @@ class Progress:
                 initial=done,
                 unit=f" {self._unit}",
                 unit_scale=self._total >= 100_000,
+                postfix=self.note or None,
                 leave=False,
                 file=sys.stdout if _in_notebook() else None,  # there, stderr is shown in red
             )

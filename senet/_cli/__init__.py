@@ -16,6 +16,11 @@ from senet._base.errors import printable_lines
 COMMANDS = (
     "play",
     "match",
+    "regret",
+    "exam",
+    "tournament",
+    "check",
+    "compare",
     "review",
     "solve",
     "train",

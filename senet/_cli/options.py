@@ -1,21 +1,17 @@
 """The options that several sub-commands share."""
 
 import argparse
-import functools
-import importlib.util
+import contextlib
+import ctypes
 import os
 import sys
-from types import ModuleType
+from collections.abc import Iterator
+from typing import Any
 
 import senet
-from senet._base.errors import brief, unknown
-from senet._core import check_seed
+from senet._base.files import check_suffix, check_writable
+from senet._core import DEFAULT_MAX_PLIES, check_seed
 from senet._records.rules_text import FIELDS, Field, read_field
-
-BOT_HELP = (
-    f"a level ({', '.join(senet.LEVELS)}), a table's folder or a network's file, any of them with"
-    " :DEPTH, or a Python bot as module:function"
-)
 
 
 def add_rule_flags(parser: argparse.ArgumentParser) -> None:
@@ -78,45 +74,72 @@ def latin_seed(text: str | None) -> bytes | None:
     return check_seed(text if max(text, default="") <= "\xff" else os.fsencode(text))
 
 
-def bot_from(text: str) -> senet.Bot:
-    """The bot that a word on the command line names: see BOT_HELP."""
-    head, colon, tail = text.rpartition(":")
-    if colon and not tail.isdecimal() and not os.path.exists(text):
-        return _import_bot(head, tail)
-    name, depth = (head, int(tail)) if colon and tail.isdecimal() else (text, None)
-    if name.lower() in senet.LEVELS:
-        return senet.Agent(name.lower(), depth=depth)
-    if os.path.isdir(name):
-        return senet.Agent(evaluator=senet.Table.load(name), depth=depth)
-    if os.path.isfile(name):
-        return senet.Agent(evaluator=senet.Network.load(name), depth=depth)
-    raise ValueError(f"{unknown('level', name, senet.LEVELS)}; or give a path or module:function")
+def fresh_seed(text: str | None) -> str:
+    """A fresh seed is text too, so that it can be typed to play the same games again."""
+    return os.urandom(8).hex() if text is None else text
 
 
-def _import_bot(module: str, name: str) -> senet.Bot:
-    """`module` is looked for in the working folder first, and may be a file's path."""
-    folder, stem = os.path.split(module.removesuffix(".py"))
-    if not stem or stem.startswith("."):
-        raise ValueError("name a Python bot as module:function")
-    sys.path.insert(0, os.path.abspath(folder))
-    path = os.path.abspath(os.path.join(folder, f"{stem}.py"))
-    is_file = module.endswith(".py") or os.path.isfile(path)
-    found = getattr(_run_file(path) if is_file else importlib.import_module(stem), name, None)
-    if found is None:
-        raise ValueError(f"the module {module} has nothing named {brief(name)}")
-    if not callable(found) or isinstance(found, type):
-        raise ValueError(f"{module}:{name} is no bot: a bot is called as bot(position, roll)")
-    bot: senet.Bot = found
-    return bot
+def add_game_flags(parser: argparse.ArgumentParser, games: int) -> None:
+    """What the sub-commands that play many games share."""
+    parser.add_argument("--games", type=int, default=games, help=f"how many (default: {games})")
+    parser.add_argument("--seed", help="any text; the same seed gives the same games")
+    parser.add_argument("--threads", type=int, help="default: every core, but one for Python bots")
+    parser.add_argument(
+        "--max-plies", type=int, default=DEFAULT_MAX_PLIES, help="a longer game is a draw"
+    )
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-@functools.cache
-def _run_file(path: str) -> ModuleType:
-    """As a module with a name of its own, so that old/bot.py is never taken for new/bot.py."""
-    name = f"senet_bot_{len(sys.modules)}"
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec is not None
-    assert spec.loader is not None
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def add_start_flags(parser: argparse.ArgumentParser) -> None:
+    """These, and the rules. `start_from` reads them."""
+    starts = ("light", "dark", "throw")
+    parser.add_argument("--first", type=str.lower, choices=starts, help="who starts")
+    parser.add_argument(
+        "--position", help="start from here: 'dldldldldl/........../.......... l 5'"
+    )
+    add_rule_flags(parser)
+
+
+def start_from(arguments: argparse.Namespace, *players: object) -> dict[str, Any]:
+    """`match`'s arguments that say how a game starts."""
+    rules, position = rules_from(arguments, *players), None
+    if arguments.position is not None:
+        position = senet.Position.parse(arguments.position, rules)
+        if arguments.pieces is None:
+            rules = position.rules
+    return {
+        "rules": rules,
+        "position": position,
+        "first": arguments.first,
+        "max_plies": arguments.max_plies,
+    }
+
+
+def add_page_flag(parser: argparse.ArgumentParser, holds: str) -> None:
+    """`check_page` checks it."""
+    parser.add_argument("--html", metavar="FILE", help=f"also write a page with {holds}")
+
+
+def check_page(arguments: argparse.Namespace) -> None:
+    """Before the games, which would be lost."""
+    if arguments.html is not None:
+        check_suffix(check_writable(arguments.html, "--html"), "a page", (".html", ".htm"))
+
+
+@contextlib.contextmanager
+def prints_to_stderr(wanted: bool) -> Iterator[None]:
+    """Keep what a bot prints, from Python or from C, out of output that a program reads."""
+    if not wanted:
+        yield
+        return
+    sys.stdout.flush()
+    stdout = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    finally:
+        sys.stdout.flush()
+        ctypes.CDLL(None).fflush(None)
+        os.dup2(stdout, 1)
+        os.close(stdout)

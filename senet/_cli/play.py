@@ -14,7 +14,7 @@ from pathlib import Path
 import senet
 from senet._base.errors import brief, missing_extra
 from senet._base.files import check_path, check_writable
-from senet._cli import options
+from senet._cli import bots, options
 from senet._core import check_side
 from senet._play.bots import is_agent, twin
 from senet._terminal import saves
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--opponent",
         "--level",
         metavar="BOT",
-        help=f"{options.BOT_HELP}; {HUMAN} for two people (default: normal)",
+        help=f"{bots.BOT_HELP}; {HUMAN} for two people (default: normal)",
     )
     parser.add_argument(
         "--side", type=str.lower, choices=("light", "dark"), help="yours (default: light)"
@@ -136,7 +136,7 @@ def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.G
 def _bot(opponent: str, seed: bytes | None) -> senet.Bot | None:
     if opponent.lower() == HUMAN:
         return None
-    bot = options.bot_from(opponent)
+    bot = bots.bot_from(opponent)
     if seed is not None and is_agent(bot) and bot.level:
         return twin(bot, seed)
     return bot

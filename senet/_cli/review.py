@@ -6,7 +6,8 @@ import json
 import sys
 
 import senet
-from senet._cli import options
+from senet._cli import bots, options
+from senet._judging.review import ROW_NAMES, review_game
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -27,38 +28,24 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.worst < 0:
         raise ValueError("--worst may not be negative")
-    judge = senet.Agent() if arguments.agent is None else options.bot_from(arguments.agent)
-    if not isinstance(judge, senet.Agent):
-        raise ValueError(f"{arguments.agent} is no senet.Agent, so it cannot value moves")
-    review = senet.review(senet.Game.load(arguments.file), judge)
+    with options.prints_to_stderr(arguments.json or arguments.csv):
+        judge = senet.Agent() if arguments.agent is None else bots.judge_from(arguments.agent)
+        review = review_game(senet.Game.load(arguments.file), judge, None)
     if arguments.chart is not None:
         review.chart().save(arguments.chart)
 
     if arguments.csv:
-        writer = csv.DictWriter(sys.stdout, senet.ReviewedPly._fields, lineterminator="\n")
+        writer = csv.DictWriter(sys.stdout, ROW_NAMES, lineterminator="\n")
         writer.writeheader()
-        writer.writerows(map(_plain, review.plies))
+        writer.writerows(review.rows)
     elif arguments.json:
-        report = {
-            "start_value": review.start_value,
-            "end_value": review.end_value,
-            "totals": {str(side): totals._asdict() for side, totals in review.totals.items()},
-            "plies": [_plain(ply) for ply in review.plies],
-        }
-        print(json.dumps(report))
+        print(json.dumps(review.to_dict()))
     else:
         if arguments.all:
             print(" ply  side  roll  move    value   luck  error  best")
             print("".join(map(_line, review.plies)))
         print("\n".join(review._summary(arguments.worst)))
     return 0
-
-
-def _plain(ply: senet.ReviewedPly) -> dict[str, object]:
-    return {
-        name: value if type(value) in (int, float) else str(value)
-        for name, value in ply._asdict().items()
-    }
 
 
 def _line(ply: senet.ReviewedPly) -> str:

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Iterable, Sequence
 
+from senet._base.errors import printable
 from senet._drawing.lettering import SERIF, escape, shorten
 from senet._drawing.palette import CARNELIAN, GOLD, LAPIS, TURQUOISE
 
@@ -11,6 +12,7 @@ _BLOCKS = ",".join(
     f"{colour} {24 * n}px {24 * n + 20}px,{GOLD} {24 * n + 20}px {24 * n + 24}px"
     for n, colour in enumerate((TURQUOISE, CARNELIAN, TURQUOISE, LAPIS))
 )
+FRIEZE = f'<div style="height:6px;background:repeating-linear-gradient(90deg,{_BLOCKS})"></div>'
 
 
 def card(*parts: str) -> str:
@@ -19,8 +21,7 @@ def card(*parts: str) -> str:
         '<div class="tex2jax_ignore mathjax_ignore" style="display:inline-block;'
         f"box-sizing:border-box;min-width:min(100%,440px);max-width:100%;border:{_RULE};"
         f'border-radius:10px;overflow:hidden;font:15px/1.4 {SERIF};white-space:normal">'
-        f'<div style="height:6px;background:repeating-linear-gradient(90deg,{_BLOCKS})"></div>'
-        f'<div style="padding:10px 12px;overflow-x:auto">{"".join(parts)}</div></div>'
+        f'{FRIEZE}<div style="padding:10px 12px;overflow-x:auto">{"".join(parts)}</div></div>'
     )
 
 
@@ -66,9 +67,18 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str | tuple[str, str]]
     )
 
 
-def rate_cell(rate: float) -> tuple[str, str]:
+def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The lines of such a table, heading first, for a terminal."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        printable("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]))
+        for name, *cells in rows
+    ]
+
+
+def rate_cell(rate: float, style: str = ".1%") -> tuple[str, str]:
     """Turquoise above a half and carnelian below, stronger the farther from it."""
     return (
-        f"{rate:.1%}",
-        f"{TURQUOISE if rate > 0.5 else CARNELIAN}{round(280 * abs(rate - 0.5)):02x}",
+        format(rate, style),
+        f"{TURQUOISE if rate > 0.5 else CARNELIAN}{round(280 * min(0.5, abs(rate - 0.5))):02x}",
     )

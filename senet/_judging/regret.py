@@ -1,48 +1,41 @@
-"""How much a bot gives away against perfect play."""
+"""How much a bot gives away, in its own games."""
 
-import heapq
-import math
-from typing import NamedTuple, Self
+from __future__ import annotations
+
+import functools
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
 
 from senet import _core
-from senet._base.errors import wrong_type
+from senet._base.errors import printable, wrong_type
+from senet._base.files import StrPath
 from senet._base.pickling import Saved, public
 from senet._base.progress import Progress, ProgressArgument
-from senet._base.setup import RulesLike, Seed, check_setup, game_from_log
-from senet._base.side import DARK, LIGHT, First, Side
-from senet._core import Agent, Game, Move, Position, Rules
+from senet._base.setup import RulesLike, Seed, check_setup
+from senet._base.side import First
+from senet._core import Agent, Position, Rules
+from senet._drawing import cards, pages
 from senet._exact.table import Table
-from senet._matches.fixture import Fixture
+from senet._judging import mistakes
+from senet._judging.mistakes import Lesson, Mistake, Tally, tally_games
+from senet._judging.trust import trust_in, warn
+from senet._matches.fixture import JUDGED_AT_ONCE, Fixture
 from senet._matches.match import check_games
-from senet._matches.statistics import Z95
-from senet._play.bots import BotLike, as_bot, name_of
+from senet._matches.statistics import ENOUGH_GAMES, Floats, loss_interval
+from senet._matches.workers import Report, Workers
+from senet._play.bots import BotLike, JudgeLike, as_bot, as_judge, is_agent, name_of
+from senet._records import reports
+from senet._records.rules_text import rules_text
 
-WORST_KEPT = 20
-GAMES_AT_ONCE = 1024
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
-
-@public
-class Mistake(NamedTuple):
-    """A choice that gave value away."""
-
-    loss: float
-    """The best move's value less the chosen one's."""
-    position: Position
-    roll: int
-    move: Move
-    """What the bot played."""
-    best: Move
-
-    def __str__(self) -> str:
-        return (
-            f"{self.position}, roll {self.roll}: {self.move} gives away"
-            f" {100 * self.loss:.1f} points against {self.best}"
-        )
+TOO_FEW = f"Too few games to trust the interval: play {ENOUGH_GAMES} or more."
 
 
-@public
-class Regret(Saved):
-    """What `regret` gives. Values run from 0 to 1; a point is a hundredth."""
+class Losses(Saved):
+    """What a bot gave away: the base of `Regret` and `Exam`."""
 
     name: str
     """The bot's name."""
@@ -50,24 +43,116 @@ class Regret(Saved):
     seed: bytes
     games: int
     decisions: int
-    """The bot's plies that had more than one legal move."""
+    """The plies that had more than one legal move."""
     per_game: float
-    """The value given away in a game, on average."""
+    """The value given away in a game, on average. A point is a hundredth."""
     ci95: tuple[float, float]
     """The 95% confidence interval of `per_game`, as (low, high)."""
     worst: tuple[Mistake, ...]
     """The 20 costliest different choices, worst first."""
 
+    # Pickles may lack these.
+    _losses: bytes = b""
+    _lessons: tuple[Lesson, ...] = ()
+
+    @classmethod
+    def _blank(cls, name: str, rules: Rules, seed: bytes, tally: Tally) -> Self:
+        self, losses = cls.__new__(cls), np.concatenate(tally.losses)
+        self.name, self.rules, self.seed = name, rules, seed
+        self.games, self.decisions, self._losses = len(losses), tally.decisions, losses.tobytes()
+        self.per_game, self.ci95 = float(losses.mean()), loss_interval(losses)
+        self._lessons = tally.lessons(rules)
+        self.worst = tuple(mistake for mistake, _ in self._lessons[: mistakes.WORST_LISTED])
+        return self
+
+    @property
+    def losses(self) -> Floats:
+        """What was given away in each game, as a read-only array."""
+        return np.frombuffer(self._losses)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON values: what `--json` prints."""
+        return reports.heading(self.rules, self.seed) | {
+            "name": self.name,
+            "games": self.games,
+            "decisions": self.decisions,
+            "per_game": self.per_game,
+            "ci95": list(self.ci95),
+            "worst": [mistakes.as_dict(mistake) for mistake in self.worst],
+        }
+
+    def save(self, path: StrPath) -> None:
+        """Write an `.html` page with the costliest mistakes as boards, grouped by kind."""
+        pages.check_path(path)
+        pages.save(path, f"What {self.name} gives away", self._page(level=2))
+
+    def _lines(self) -> list[str]:
+        """The result in words."""
+        raise NotImplementedError
+
+    def _warnings(self) -> tuple[str, ...]:
+        return ()
+
+    def _headline(self) -> str:
+        low, high = self.ci95
+        style = ".3f" if 0 < self.per_game < 0.001 else ".2f"
+        return (
+            f"{self.name} gives away {100 * self.per_game:{style}} points a game (95% interval"
+            f" {100 * low:{style}} to {100 * high:{style}})"
+        )
+
+    def _page(self, level: int) -> str:
+        if self.worst and not self._lessons:
+            raise ValueError(
+                "this result is from a release that kept too little to draw: judge again"
+            )
+        return "".join(
+            [
+                *map(pages.paragraph, self._lines()),
+                *(pages.paragraph(words, is_warning=True) for words in self._warnings()),
+                pages.paragraph(
+                    f"Rules: {rules_text(self.rules)}. A point is one percent of a win. Each board"
+                    " has the value of the move played and, with an arrow, that of the best."
+                ),
+                mistakes.by_kind(self._lessons, level),
+            ]
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join(map(printable, [*self._lines(), *self._warnings()]))
+
+    def _repr_html_(self) -> str:
+        rows = [
+            (each.kind, str(each.roll), str(each.move), str(each.best), f"{100 * each.loss:.1f}")
+            for each in self.worst[:5]
+        ]
+        headline, *lines = self._lines()
+        return cards.card(
+            cards.heading(headline),
+            cards.table(("Worst moves", "Roll", "Played", "Best", "Points"), rows) if rows else "",
+            *map(cards.note, (*lines, *self._warnings())),
+        )
+
+
+@public
+class Regret(Losses):
+    """What `regret` gives. Values run from 0 to 1; a point is a hundredth."""
+
+    judge: str = "a table"
+    """The judge's name."""
+    exact: bool = True
+    """Whether a Table judged."""
+    warnings: tuple[str, ...] = ()
+    """Why the figures may mislead: the judge's own error, or too few games."""
+
     def __init__(self) -> None:
         raise TypeError("a Regret comes from senet.regret")
 
     @classmethod
-    def _of(cls, fixture: Fixture, tally: "_Tally") -> Self:
-        self = cls.__new__(cls)
-        self.name, self.rules, self.seed = name_of(fixture.a), fixture.setup[0].rules, fixture.seed
-        self.games, self.decisions = tally.games, tally.decisions
-        self.per_game, self.ci95 = tally.total / tally.games, tally.interval()
-        self.worst = tuple(tally.worst)
+    def _of(cls, name: str, rules: Rules, seed: bytes, tally: Tally, judge: Agent) -> Self:
+        self, trust = cls._blank(name, rules, seed, tally), trust_in(judge, rules)
+        self.judge, self.exact = trust.name, isinstance(judge.evaluator, Table)
+        self.warnings = trust.doubts(self.per_game) + (TOO_FEW,) * (self.games < ENOUGH_GAMES)
         return self
 
     @property
@@ -75,95 +160,82 @@ class Regret(Saved):
         """The value given away in a decision, on average."""
         return self.per_game * self.games / max(1, self.decisions)
 
-    def __repr__(self) -> str:
-        low, high = self.ci95
-        return (
-            f"{self.name} gives away {100 * self.per_game:.2f} points a game (95% interval"
-            f" {100 * low:.2f} to {100 * high:.2f}), {100 * self.per_decision:.3f} a decision;"
-            f" {self.games:,} game{'s' * (self.games != 1)}"
-        )
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON values: what `senet regret --json` prints."""
+        more = {"per_decision": self.per_decision, "judge": self.judge, "exact": self.exact}
+        return super().to_dict() | more | {"warnings": list(self.warnings)}
+
+    def _lines(self) -> list[str]:
+        games = f"{self.games:,} game{'s' * (self.games != 1)}"
+        return [f"{self._headline()}, {100 * self.per_decision:.3f} a decision; {games}"]
+
+    def _warnings(self) -> tuple[str, ...]:
+        return self.warnings
 
 
 @public
 def regret(
     bot: BotLike,
-    table: Table,
+    table: Table | None = None,
     *,
+    judge: JudgeLike | None = None,
     games: int = 1000,
     seed: Seed | None = None,
     rules: RulesLike = None,
     first: First = None,
     position: Position | None = None,
     max_plies: int = _core.DEFAULT_MAX_PLIES,
+    threads: int | None = None,
+    executor: Executor | None = None,
     progress: ProgressArgument = None,
 ) -> Regret:
-    """Play a bot, a `Policy` or a level against perfect play, and add up what its choices cost.
+    """Play a bot, a `Policy` or a level against a judge, and add up what its choices cost.
 
-    Each costs the best move's exact value less the chosen one's. On average their sum is what the
-    bot's score falls short of a perfect player's, but with the luck of the sticks taken out.
+    Each costs the best move's value less the chosen one's. On average their sum is what the bot's
+    score falls short of a perfect player's, but with the luck of the sticks taken out.
 
-    The games are those of `match(bot, Agent(evaluator=table), ...)` with the same arguments.
-    `rules` are the table's by default, and may have fewer pieces.
+    judge: by default True, the quickest one that is near perfect; or an Agent, a level's name, a
+        Network or a Table. The result warns where it cannot be trusted.
+    table: the same as `judge=table`. It is exact, and its rules are the default.
+
+    The games are those of `match` between the bot and the judge, whose other arguments these are.
     """
     bot = as_bot(bot, "bot")
-    if not isinstance(table, Table):
-        raise wrong_type("table", "a Table, from senet.solve or Table.load", table)
+    if not isinstance(table, Table | None):
+        advice = "a Table, from senet.solve or Table.load (give any other judge as judge=)"
+        raise wrong_type("table", advice, table)
+    if table is not None and judge is not None:
+        raise ValueError("give a table or a judge, not both")
+    if judge is False:
+        raise ValueError("regret needs a judge: leave it out for the usual one")
+    agent = as_judge(table or (True if judge is None else judge), "judge")
     games = check_games(games)
-    if rules is None and position is None:
-        rules = table.rules
+    if rules is None and position is None and isinstance(agent.evaluator, Table):
+        rules = agent.evaluator.rules
     setup = check_setup(rules, first, position, max_plies)
-    perfect = Agent(evaluator=table, seed=0)
-    fixture = Fixture(setup, bot, perfect, _core.check_seed(seed))
-    tally = _Tally(perfect)
+    agent._prepare(setup[0])
+    fixture = Fixture(setup, bot, agent, _core.check_seed(seed), (name_of(bot), name_of(agent)))
+    workers = Workers(threads, executor, (bot, agent))
     with Progress(progress, games, "games") as bar:
-        for start in range(0, games, GAMES_AT_ONCE):
-            share = range(start, min(games, start + GAMES_AT_ONCE))
-            played = fixture.play(share, lambda count: bar.update(tally.games + count))
-            for number, log in zip(share, played.logs or [], strict=True):
-                tally.add(game_from_log(setup, log), DARK if number % 2 else LIGHT)
-            bar.update(tally.games)
-    return Regret._of(fixture, tally)
+        tallies = workers.map(functools.partial(_play_and_judge, fixture, agent), games, bar.update)
+    result = Regret._of(name_of(bot), setup[0].rules, fixture.seed, Tally().extend(tallies), agent)
+    if result.exact and is_agent(bot) and bot.evaluator is agent.evaluator and not result.per_game:
+        result.ci95 = 0.0, 0.0  # it is perfect, and no mistake is waiting to be seen
+    warn(tuple(words for words in result.warnings if words != TOO_FEW))
+    return result
 
 
-def _as_mover_sees(mistake: Mistake) -> object:
-    position = mistake.position
-    sides = position.light, position.dark
-    return sides[position.turn], sides[position.turn.other], mistake.roll, int(mistake.move)
+def _play_and_judge(fixture: Fixture, judge: Agent, games: range, report: Report) -> Tally:
+    tally = Tally()
+    for done in range(0, len(games), JUDGED_AT_ONCE):
+        part = games[done : done + JUDGED_AT_ONCE]
 
+        def poll(count: int, done: int = done) -> None:
+            report(done + count // 2)
 
-class _Tally:
-    def __init__(self, perfect: Agent) -> None:
-        self.perfect = perfect
-        self.games = self.decisions = 0
-        self.total = self.squares = 0.0
-        self.worst: list[Mistake] = []
-
-    def add(self, game: Game, side: Side) -> None:
-        position, moves, given = game.start, game.history, 0.0
-        if game.opening_rolls:  # the rules play the contest's winning 1
-            position, moves = position.after(moves[0]), moves[1:]
-        for move in moves:
-            if position.turn == side and len(position.legal_moves(move.roll)) > 1:
-                ranked = self.perfect.rank(position, move.roll)
-                loss = ranked[0][1] - dict(ranked)[move]
-                self.decisions += 1
-                given += loss
-                if loss > (self.worst[-1].loss if len(self.worst) == WORST_KEPT else 0):
-                    self._keep(Mistake(loss, position, move.roll, move, ranked[0][0]))
-            position = position.after(move)
-        self.games += 1
-        self.total += given
-        self.squares += given**2
-
-    def _keep(self, mistake: Mistake) -> None:
-        if _as_mover_sees(mistake) not in map(_as_mover_sees, self.worst):
-            self.worst = heapq.nlargest(WORST_KEPT, [*self.worst, mistake], lambda each: each.loss)
-
-    def interval(self) -> tuple[float, float]:
-        """One game tells nothing of the spread, and leaves all that the mean can be."""
-        mean = self.total / self.games
-        if self.games == 1:
-            return 0.0, max(1.0, mean)
-        variance = max(0.0, self.squares - self.total * mean) / (self.games - 1)
-        spread = Z95 * math.sqrt(variance / self.games)
-        return max(0.0, mean - spread), mean + spread
+        logs = fixture.play(part, poll).logs
+        judged = tally_games(
+            judge, fixture.setup, part, logs, 0, functools.partial(poll, done=done + len(part) // 2)
+        )
+        tally.extend([judged])
+    return tally

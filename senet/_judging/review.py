@@ -2,25 +2,30 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self, overload
 
 from senet import _core
 from senet._base.errors import wrong_type
 from senet._base.pickling import Saved, public
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.side import DARK, LIGHT, Side, SideLike
-from senet._core import Agent, Game, Move, Position
+from senet._core import Agent, Game, Move, Position, Rules
 from senet._drawing import cards, chart, options, palette
-from senet._play.bots import as_judge
+from senet._judging.match_review import MatchReview
+from senet._judging.trust import Trust, trust_in, warn
+from senet._matches.result import MatchResult
+from senet._play import plies
+from senet._play.bots import JudgeLike, as_judge
+from senet._records import reports
 from senet._records.narration import SIDE_NAMES
 from senet.svg import Picture
 
+FEW_CHOICES = 20
 
-@public
-class ReviewedPly(NamedTuple):
-    """One ply. Its figures are for the mover, who is left with `value + luck - error`."""
 
+class _Columns(NamedTuple):
     ply: int
     """Its number, from 1, as in the record."""
     side: Side
@@ -30,13 +35,66 @@ class ReviewedPly(NamedTuple):
     value: float
     """The mover's win chance before the throw."""
     luck: float
-    """What the throw added to it, given the best move."""
+    """What the throw added to it, given the best move: `throw_luck + change_of_mind`."""
     error: float
     """What the move gave away; never negative."""
     light_value: float
     """Light's win chance after the move."""
     position: Position
     """The position before the move."""
+
+
+@public
+class ReviewedPly(_Columns):
+    """One ply. Its figures are for the mover, who is left with `value + luck - error`.
+
+    Iterating over it gives the moves and the position as text, so that a table of plies can be
+    stored. That text still has their attributes.
+    """
+
+    throw_luck: float = math.nan
+    """The best value with this roll, less the mean of that over all the rolls. Its mean is 0."""
+    change_of_mind: float = math.nan
+    """How the judge's value moved on looking one throw further. A Table's hardly does."""
+
+    def __iter__(self) -> Iterator[Any]:
+        return (_Text(item) if isinstance(item, Move | Position) else item for item in self[:])
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return self[:]
+
+    def _asdict(self) -> dict[str, Any]:  # type: ignore[misc]
+        return dict(zip(self._fields, self[:], strict=True))
+
+    def _replace(self, **changes: Any) -> Self:  # type: ignore[misc]
+        return type(self)(**self._asdict() | changes)
+
+
+ROW_NAMES = (*_Columns._fields, "throw_luck", "change_of_mind")
+
+
+class _Text(str):
+    """The text of a Move or a Position, which also stands in for it."""
+
+    def __init__(self, thing: Move | Position) -> None:
+        self._thing = thing
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._thing, name) if name[0] != "_" else object.__getattribute__(self, name)
+
+    def __int__(self) -> int:
+        return int(self._thing)  # type: ignore[arg-type]
+
+    def __eq__(self, other: object) -> bool:
+        return super().__eq__(other) is True or self._thing == other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = str.__hash__
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
 
 
 @public
@@ -64,11 +122,17 @@ class Review(Saved):
     end_value: float
     """Light's score, or its win chance if the game is not over."""
 
+    # Pickles may lack these.
+    warnings: tuple[str, ...] = ()
+    """Why the figures may mislead."""
+    _seed: bytes | None = None
+    _rules: Rules | None = None
+
     def __init__(self) -> None:
         raise TypeError("a Review comes from senet.review")
 
     @classmethod
-    def _of(cls, game: Game, start_value: float, plies: list[ReviewedPly]) -> Self:
+    def _of(cls, game: Game, start_value: float, plies: list[ReviewedPly], trust: Trust) -> Self:
         self = cls.__new__(cls)
         self.plies, self.start_value = plies, start_value
         self.end_value = played_out = plies[-1].light_value if plies else start_value
@@ -81,9 +145,49 @@ class Review(Saved):
             self.totals[side] = ReviewTotals(
                 luck=sum((ply.luck for ply in own), 0.0),
                 error=sum((ply.error for ply in own), resigned),
-                choices=sum(len(_options(game, p.ply, p.position, p.move)) > 1 for p in own),
+                choices=sum(_is_choice(game, ply) for ply in own),
             )
+        self._seed, self._rules = game.seed, game.rules
+        # An error is only set beside the judge's own where a side has played a good part of a game.
+        errors = [each.error for each in self.totals.values() if each.choices >= FEW_CHOICES]
+        self.warnings = trust.doubts(min(errors, default=math.inf))
         return self
+
+    @property
+    def throw_luck(self) -> dict[Side, float]:
+        """The part of each side's luck that has a mean of 0, whoever judges."""
+        return self._sums("throw_luck")
+
+    @property
+    def change_of_mind(self) -> dict[Side, float]:
+        """The rest of each side's luck. Its mean is not 0, so never take it from a score."""
+        return self._sums("change_of_mind")
+
+    def _sums(self, name: str) -> dict[Side, float]:
+        return {
+            side: math.fsum(getattr(ply, name) for ply in self.plies if ply.side is side)
+            for side in (LIGHT, DARK)
+        }
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """The plies as plain JSON values, with `throw_luck` and `change_of_mind`."""
+        return [{name: _plain(getattr(ply, name)) for name in ROW_NAMES} for ply in self.plies]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The review as plain JSON values: what `senet review --json` prints."""
+        parts = {"throw_luck": self.throw_luck, "change_of_mind": self.change_of_mind}
+        totals = {
+            str(side): sums._asdict() | {name: _plain(part[side]) for name, part in parts.items()}
+            for side, sums in self.totals.items()
+        }
+        return reports.heading(self._rules, self._seed) | {
+            "start_value": self.start_value,
+            "end_value": self.end_value,
+            "totals": totals,
+            "plies": self.rows,
+            "warnings": list(self.warnings),
+        }
 
     def worst(self, n: int = 5, side: SideLike | None = None) -> list[ReviewedPly]:
         """The `n` moves that gave most away, worst first: one side's, or both sides'."""
@@ -129,6 +233,7 @@ class Review(Saved):
             cards.image(self.chart(), f"From {self.start_value:.0%} to {self.end_value:.0%}"),
             self._totals_table(SIDE_NAMES),
             cards.table(columns, rows) if rows else "",
+            *map(cards.note, self.warnings),
         )
 
     def _summary(self, worst: int) -> Iterator[str]:
@@ -138,47 +243,66 @@ class Review(Saved):
         )
         for side, (luck, error, choices) in self.totals.items():
             sums = f"luck {100 * luck:+6.1f}  errors {100 * error:5.1f}"
-            yield f"  {side:5}  {sums}  in {choices} choices"
-        if plies := self.worst(worst):
+            thrown = self.throw_luck[side]
+            part = "" if math.isnan(thrown) else f"; the throws alone {100 * thrown:+.1f}"
+            yield f"  {side:5}  {sums}  in {choices} choices{part}"
+        if listed := self.worst(worst):
             yield "The worst moves:"
-        for ply in plies:
+        for ply in listed:
             yield (
                 f"  {ply.ply:4}. {ply.side:5} rolled {ply.roll} and played {ply.move!s:6}"
                 f" for {ply.best_move!s:6} {-100 * ply.error:5.1f}"
             )
+        yield from self.warnings
 
 
+@overload
+def review(
+    game: Game, agent: JudgeLike | None = None, *, progress: ProgressArgument = None
+) -> Review: ...
+@overload
+def review(
+    game: MatchResult, agent: JudgeLike | None = None, *, progress: ProgressArgument = None
+) -> MatchReview: ...
 @public
 def review(
-    game: Game,
-    agent: Agent | str | _core.Evaluator | None = None,
-    *,
-    progress: ProgressArgument = None,
-) -> Review:
-    """Weigh every throw and every move of a game, finished or not.
+    game: Game | MatchResult, agent: JudgeLike | None = None, *, progress: ProgressArgument = None
+) -> Review | MatchReview:
+    """Weigh every throw and every move of a game, finished or not; or every choice of a match.
 
     `agent` is the judge: an Agent, a level's name, a Network, or a Table for exact figures. By
-    default it is the strongest level.
+    default it is the strongest level for a game, and for a match True, the quickest good one.
     """
-    if not isinstance(game, Game):
-        raise wrong_type("game", "a senet.Game (Game.load reads a record)", game)
-    game, judge = game.copy(), as_judge(agent)
-    position, history = game.start, game.history
+    if not isinstance(game, Game | MatchResult):
+        raise wrong_type("game", "a senet.Game (Game.load reads a record) or a MatchResult", game)
+    judge = as_judge(True if agent is None and isinstance(game, MatchResult) else agent)
+    if isinstance(game, Game):
+        result: Review | MatchReview = review_game(game, judge, progress)
+    else:
+        result = MatchReview._of(game, judge, progress)
+    if doubt := trust_in(judge, game.rules).doubt:
+        warn((doubt,))
+    return result
+
+
+def review_game(game: Game, judge: Agent, progress: ProgressArgument) -> Review:
+    game = game.copy()
+    position, rows, reviewed = game.start, plies.of_game(game), []
     start_value = light_value = _for(position.turn, judge.evaluate(position))
-    plies = []
-    with Progress(progress, len(history), "plies") as bar:
-        for number, move in enumerate(history, 1):
-            values = _move_values(game, judge, number, position, move)
-            best = max(values, key=lambda option: (values[option], option == move))
-            # A ply starts from the value that the last one left, so that the sums are exact.
-            value = _for(position.turn, light_value)
-            light_value = _for(position.turn, values[move])
-            luck, error = values[best] - value, values[best] - values[move]
-            row = number, position.turn, move.roll, move, best, value, luck, error, light_value
-            plies.append(ReviewedPly(*row, position))
-            position = position.after(move)
-            bar.update(number)
-    return Review._of(game, start_value, plies)
+    with Progress(progress, len(rows), "plies") as bar:
+        plies.judge(judge, game.rules, rows, True, bar.update)
+        bar.update(len(rows))
+    for number, (move, row) in enumerate(zip(game.history, rows, strict=True), 1):
+        expected, best, played = (float(row[name]) for name in ("expected", "best_value", "value"))
+        # A ply starts from the value that the last one left, so that the sums are exact.
+        value, light_value = _for(position.turn, light_value), _for(position.turn, played)
+        moves = move, position.move(move.roll, int(row["best"]))
+        figures = value, best - value, best - played, light_value
+        ply = ReviewedPly(number, position.turn, move.roll, *moves, *figures, position)
+        ply.throw_luck, ply.change_of_mind = best - expected, expected - value
+        reviewed.append(ply)
+        position = position.after(move)
+    return Review._of(game, start_value, reviewed, trust_in(judge, game.rules))
 
 
 def _for(side: Side, value: float) -> float:
@@ -186,15 +310,13 @@ def _for(side: Side, value: float) -> float:
     return value if side is LIGHT else 1 - value
 
 
-def _options(game: Game, number: int, position: Position, move: Move) -> tuple[Move, ...]:
-    """The moves that were open on a ply. The one after an opening contest is no choice."""
-    return (move,) if number == 1 and game.opening_rolls else position.legal_moves(move.roll)
+def _is_choice(game: Game, ply: ReviewedPly) -> bool:
+    """The move after an opening contest is none."""
+    is_opening = ply.ply == 1 and bool(game.opening_rolls)
+    return not is_opening and len(ply.position.legal_moves(ply.roll)) > 1
 
 
-def _move_values(
-    game: Game, judge: Agent, number: int, position: Position, move: Move
-) -> dict[Move, float]:
-    moves = _options(game, number, position, move)
-    if number == game.max_plies:
-        return {option: 1.0 if position.after(option).is_over else 0.5 for option in moves}
-    return {option: value for option, value in judge.rank(position, move.roll) if option in moves}
+def _plain(value: object) -> object:
+    if isinstance(value, float) and math.isnan(value):
+        return None
+    return value if type(value) in (int, float) else str(value)

@@ -1,20 +1,46 @@
 """Two bots, a seed and a start: all it takes to play any range of a match's games, anywhere."""
 
-from collections.abc import Callable, Iterable
+from __future__ import annotations
+
+import functools
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
+
+import numpy as np
 
 from senet import _core
 from senet._base.errors import BotError
 from senet._base.setup import Setup, game_from_log
-from senet._play.bots import Bot, bot_error, name_of, stays_in_c
+from senet._core import Agent
+from senet._matches.faults import MOST_IN_A_ROW, Fault, Streaks, describe
+from senet._matches.workers import Report
+from senet._play import plies
+from senet._play.bots import Bot, Relay, bot_error, seated, stays_in_c
 
 # A later release's `expert` plays other games, so its logs are kept for as long as that is cheap.
 MOST_LOGGED_EXPERT_GAMES = 100_000
+JUDGED_AT_ONCE = 1024
 
 
-class Played(NamedTuple):
-    half_points: bytearray  # a's, for each game
-    logs: list[bytes] | None
+@dataclass
+class Played:
+    """What came of some games, in order."""
+
+    half_points: bytearray = field(default_factory=bytearray)  # a's
+    logs: list[bytes] = field(default_factory=list)  # if they are kept
+    luck: bytearray = field(default_factory=bytearray)  # if judged: a's less b's, as float64
+    faults: list[tuple[int, Fault]] = field(default_factory=list)  # 0 for a's, 1 for b's
+    output: tuple[str, str] = ("", "")  # what a bot in another process printed
+
+    def extend(self, other: Played, games: range) -> None:
+        """Add the first of the other's games, which have these numbers."""
+        self.half_points += other.half_points[: len(games)]
+        self.logs += other.logs[: len(games)]
+        self.luck += other.luck[: 8 * len(games)]
+        self.faults += [each for each in other.faults if each[1].game in games]
+        a, b = (Relay.trimmed(x + y) for x, y in zip(self.output, other.output, strict=True))
+        self.output = a, b
 
 
 class Fixture(NamedTuple):
@@ -22,24 +48,74 @@ class Fixture(NamedTuple):
     a: Bot
     b: Bot
     seed: bytes
+    names: tuple[str, str] = ("a", "b")
     keep_logs: bool = True
-
-    @property
-    def in_c(self) -> bool:
-        return stays_in_c(self.a) and stays_in_c(self.b)
+    judge: Agent | None = None
+    forfeits: bool = False
 
     def needs_logs(self, games: int) -> bool:
         """Whether the games must be kept, or can be played again when they are wanted."""
         agents = [bot for bot in (self.a, self.b) if stays_in_c(bot) and not bot.time_limit]
         return len(agents) < 2 or (has_expert(agents) and games <= MOST_LOGGED_EXPERT_GAMES)
 
-    def play(self, games: range, poll: Callable[[int], object] | None = None) -> Played:
-        """`poll(games finished)` is called every few hundredths of a second, and may raise."""
-        setup, a, b, seed, keep_logs = self
-        first, count = games.start, len(games)
-        return Played(
-            *_core.play_games(setup, a, b, seed, first, count, keep_logs, poll, self._blame, None)
+    def play(self, games: range, report: Report = lambda _: None) -> Played:
+        """With forfeits, it stops at the game that puts a bot out."""
+        played, streaks, finished = Played(), Streaks(), 0
+
+        def report_part(count: int) -> None:
+            nonlocal finished
+            report(finished := len(played.half_points) + count)
+
+        largest = JUDGED_AT_ONCE if self.judge else len(games)
+        # A part's games run side by side, so a bot that hangs in all of them is tried on a few.
+        may_fail = self.forfeits and not (stays_in_c(self.a) and stays_in_c(self.b))
+        size = MOST_IN_A_ROW if may_fail else largest
+        with seated((self.a, self.b), lambda: report(finished)) as (bots, output):
+            while games and not (streaks.is_out(0) or streaks.is_out(1)):
+                part, games = games[:size], games[size:]
+                latest = self._play_part(bots, part, report_part)
+                played.extend(latest, streaks.follow((0, 1), part, latest.faults))
+                size = min(largest, size * (1 if latest.faults else 8))
+        played.output = output[0], output[1]
+        return played
+
+    def _play_part(self, bots: Sequence[Bot], games: range, report: Report) -> Played:
+        failures: list[tuple[int, int, tuple[str, str, str]]] = []
+
+        def note(index: int, error: BaseException, game: int) -> None:
+            failures.append((game, index, describe(error)))
+
+        notes = tuple(functools.partial(note, index) for index in range(2))
+        half_points, logs = _core.play_games(
+            self.setup,
+            bots[0],
+            bots[1],
+            self.seed,
+            games.start,
+            len(games),
+            self.keep_logs or self.judge is not None,
+            (lambda count: report(count // 2)) if self.judge else report,
+            self._blame,
+            notes if self.forfeits else None,
         )
+        logs = logs or []
+        played = Played(half_points, logs if self.keep_logs else [])
+        for game, index, (kind, message, traceback) in sorted(failures):
+            record = game_from_log(self.setup, logs[game - games.start]).to_record()
+            played.faults.append((index, Fault(kind, message, record, traceback, game)))
+        if self.judge:
+            played.luck = self._luck(self.judge, games, logs, report)
+        return played
+
+    def _luck(self, judge: Agent, games: range, logs: list[bytes], report: Report) -> bytearray:
+        """The throw on which a bot forfeits counts too, or the mean would not be 0."""
+        luck = bytearray()
+        for part, rows in plies.in_parts(self.setup, logs):
+            done = (len(games) + part.start) // 2
+            plies.judge(judge, self.setup[0].rules, rows, True, lambda _: report(done))  # noqa: B023
+            for_a = np.where(is_as(rows, games[part.start]), 1, -1) * plies.luck(rows)
+            luck += np.bincount(rows["game"], for_a, len(part)).astype(np.float64).tobytes()
+        return luck
 
     def _blame(
         self, error: BaseException, index: int, number: int, log: bytes, sure: bool
@@ -47,9 +123,13 @@ class Fixture(NamedTuple):
         where = (
             f" in game {number}" if sure else f" for many games at once, the first game {number}"
         )
-        name = name_of((self.a, self.b)[index])
-        return bot_error(error, name, game_from_log(self.setup, log), where)
+        return bot_error(error, self.names[index], game_from_log(self.setup, log), where)
 
 
-def has_expert(agents: Iterable[_core.Agent]) -> bool:
+def is_as(rows: plies.Plies, first_game: int) -> np.typing.NDArray[np.bool_]:
+    """Whether `a` is the mover in each row, where the rows' game 0 is `first_game` of a match."""
+    return np.asarray(plies.sides(rows) == (rows["game"].astype(np.int64) + first_game) % 2)
+
+
+def has_expert(agents: Iterable[Agent]) -> bool:
     return any(agent.level == "expert" for agent in agents)

@@ -5,22 +5,25 @@ from __future__ import annotations
 import copy
 import functools
 import operator
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
 import senet
-from senet._base.errors import NoSuchGameError, brief, wrong_type
+from senet._base.errors import NoSuchGameError, brief, printable, wrong_type
 from senet._base.pickling import Saved, public
 from senet._base.setup import Setup, game_from_log
 from senet._core import Agent, Game, Rules
-from senet._matches.fixture import Fixture, has_expert
-from senet._matches.statistics import wilson_interval
-from senet._play.bots import is_agent, twin
+from senet._drawing import cards
+from senet._drawing.lettering import shorten
+from senet._matches.faults import KINDS, Fault
+from senet._matches.fixture import Fixture, Played, has_expert
+from senet._matches.sprt import SPRT, Trial, progress_text
+from senet._matches.statistics import ENOUGH_GAMES, Floats, score_interval, wilson_interval
+from senet._matches.workers import Report
+from senet._play.bots import is_agent, name_of, twin
+from senet._records import reports
 from senet._records.rules_text import rules_text
-
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
 
 
 @public
@@ -37,33 +40,48 @@ class MatchResult(Saved):
     light_win_rate: float
     """Light's mean score, whichever bot had that side. Dark's is the rest."""
 
+    # Pickles may lack those that have a default.
+    judge: str | None = None
+    """The judge's name, if there was one."""
+    until: SPRT | None = None
+    verdict: Literal["above", "below"] | None = None
+    """Whether the score is `until`'s higher one or its lower; None if the games ran out first."""
+    llr: float | None = None
+    """`until`'s log-likelihood ratio at the end."""
+    unplayed: int = 0
+    """The last games, which a bot forfeited after five faults in a row."""
+
     _setup: Setup
     _half_points: bytearray
     _logs: list[bytes] | None
     _agents: tuple[Agent, ...]  # without logs: the two that play a game again when it is wanted
     _release: str
+    _luck: bytes | bytearray = b""
+    _faults: tuple[tuple[int, Fault], ...] = ()
+    _output: tuple[str, str] = ("", "")
+    _is_turned: bool = False  # then b is light in game 0
 
     def __init__(self) -> None:
         raise TypeError("a MatchResult comes from senet.match")
 
     @classmethod
-    def _of(
-        cls,
-        fixture: Fixture,
-        names: tuple[str, str],
-        half_points: bytearray,
-        logs: list[bytes] | None,
-    ) -> Self:
-        self = cls.__new__(cls)
-        self.names, self.seed, self._setup = names, fixture.seed, fixture.setup
+    def _of(cls, fixture: Fixture, played: Played, unplayed: int, trial: Trial | None) -> Self:
+        self, half_points = cls.__new__(cls), played.half_points
+        self.names, self.seed, self._setup = fixture.names, fixture.seed, fixture.setup
         self.losses, self.draws, self.wins = (half_points.count(points) for points in range(3))
         points = np.frombuffer(half_points, np.uint8)
         as_light, as_dark = points[::2], points[1::2]
         light = int(as_light.sum()) + 2 * len(as_dark) - int(as_dark.sum())
         self.light_win_rate = light / (2 * len(points))
-        self._half_points, self._logs, self._release = half_points, logs, senet.__version__
-        bots = (fixture.a, fixture.b) if logs is None else ()
+        self._half_points, self._release = half_points, senet.__version__
+        self._logs = played.logs if fixture.keep_logs else None
+        bots = () if fixture.keep_logs else (fixture.a, fixture.b)
         self._agents = tuple(twin(bot, bot.seed) for bot in bots if is_agent(bot))
+        self._faults, self._output, self.unplayed = tuple(played.faults), played.output, unplayed
+        if fixture.judge:
+            self.judge, self._luck = name_of(fixture.judge), played.luck
+        if trial:
+            self.until, self.verdict, self.llr = trial.test, trial.verdict, trial.llr
         return self
 
     def _for_b(self) -> Self:
@@ -71,6 +89,9 @@ class MatchResult(Saved):
         other = copy.copy(self)
         other.names, other.wins, other.losses = self.names[::-1], self.losses, self.wins
         other._half_points = self._half_points.translate(bytes.maketrans(b"\0\2", b"\2\0"))
+        other._luck = (-np.frombuffer(self._luck)).tobytes()
+        other._faults = tuple((1 - index, fault) for index, fault in self._faults)
+        other._output, other._is_turned = self._output[::-1], not self._is_turned
         return other
 
     @property
@@ -97,62 +118,159 @@ class MatchResult(Saved):
         return wilson_interval(self.light_win_rate * self.games, self.games)
 
     @functools.cached_property
-    def scores(self) -> NDArray[np.float64]:
+    def scores(self) -> Floats:
         """The score in each game, 1, 0.5 or 0, as a read-only array."""
         scores = np.frombuffer(self._half_points, np.uint8) / 2
         scores.flags.writeable = False
         return scores
 
+    @functools.cached_property
+    def adjusted_scores(self) -> Floats | None:
+        """With a judge, each score less the luck of its throws: maybe outside 0 to 1."""
+        if not self._luck:
+            return None
+        scores = self.scores - np.frombuffer(self._luck)
+        scores.flags.writeable = False
+        return scores
+
+    @property
+    def adjusted_win_rate(self) -> float | None:
+        """Their mean: an estimate of the same thing as `win_rate`, but a far closer one."""
+        return None if self.adjusted_scores is None else float(self.adjusted_scores.mean())
+
+    @property
+    def adjusted_ci95(self) -> tuple[float, float] | None:
+        """The 95% confidence interval of `adjusted_win_rate`, as (low, high)."""
+        return None if self.adjusted_scores is None else score_interval(self.adjusted_scores)
+
+    @property
+    def _best_estimate(self) -> tuple[float, float, float]:
+        """The score and its interval: adjusted, if there was a judge."""
+        rate = self.adjusted_win_rate
+        return self.win_rate if rate is None else rate, *(self.adjusted_ci95 or self.ci95)
+
+    @property
+    def faults(self) -> dict[str, list[Fault]]:
+        """With `on_fault="forfeit"`, each bot's faults, by its name."""
+        return {
+            name: [fault for index, fault in self._faults if self.names[index] == name]
+            for name in self.names
+        }
+
+    @property
+    def output(self) -> dict[str, str]:
+        """The last of what each `Contestant` printed, by its name."""
+        return dict(zip(self.names, self._output, strict=True))
+
     def game(self, i: int) -> Game:
-        """Game number `i`, finished. Its throws are scripted, so it has no seed of its own."""
-        if isinstance(i, bool) or not hasattr(i, "__index__"):
+        """Game number `i`, finished. Its throws are scripted, so it has no seed of its own.
+
+        A forfeit shows as a resignation.
+        """
+        if isinstance(i, bool | np.bool_) or not hasattr(i, "__index__"):
             raise wrong_type("a game's number", "a whole number", i)
         if not -self.games <= (number := operator.index(i)) < self.games:
             raise NoSuchGameError(
                 f"the games are numbered 0 to {self.games - 1}, not {brief(number)}"
             )
         number %= self.games
-        logs = self._logs
-        if logs is None:
-            if has_expert(self._agents) and self._release != senet.__version__:
-                raise ValueError(
-                    f"this match was too long to keep its moves, and only the expert of senet"
-                    f" {self._release} can play its games again"
-                )
-            fixture = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
-            logs, number = fixture.play(range(number, number + 1)).logs or [], 0
-        return game_from_log(self._setup, logs[number])
+        [log] = self._logs_of(range(number, number + 1))
+        game = game_from_log(self._setup if log else (self._setup[0], False, self._setup[2]), log)
+        if not game.is_over and (points := self._half_points[number]) != 1:
+            game.resign((number + self._is_turned + points // 2) % 2)
+        return game
+
+    def _logs_of(self, games: range, report: Report = lambda _: None) -> list[bytes]:
+        if self._logs is not None:
+            return self._logs[games.start : games.stop]
+        if has_expert(self._agents) and self._release != senet.__version__:
+            raise ValueError(
+                f"this match was too long to keep its moves, and only the expert of senet"
+                f" {self._release} can play its games again"
+            )
+        fixture = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
+        return fixture.play(games, report).logs
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON values: what `senet match --json` prints."""
+        report = reports.heading(self.rules, self.seed) | dict(zip("ab", self.names, strict=True))
+        for name in (
+            *("games", "wins", "losses", "draws", "win_rate", "ci95", "light_win_rate"),
+            *("light_ci95", "judge", "adjusted_win_rate", "adjusted_ci95", "verdict", "llr"),
+            "unplayed",
+        ):
+            value = getattr(self, name)
+            report[name] = list(value) if isinstance(value, tuple) else value
+        report["until"] = self.until and dict(vars(self.until))
+        report["faults"] = {name: count_kinds(each) for name, each in self.faults.items()}
+        return report
 
     def __repr__(self) -> str:
         low, high = self.ci95
         drawn = f", {self.draws:,} drawn" if self.draws else ""
-        return (
-            f"{self.names[0]} against {self.names[1]}: {self.win_rate:.1%}"
-            f" (95% interval {low:.1%} to {high:.1%});"
+        plain = (
+            f"{self.win_rate:.1%} (95% interval {low:.1%} to {high:.1%});"
             f" {self.wins:,} won, {self.losses:,} lost{drawn}"
         )
+        lines = [plain]
+        if self.judge:
+            rate, low, high = self._best_estimate
+            lines = [
+                f"{rate:.2%} with the luck taken out (95% interval {low:.2%} to {high:.2%})",
+                f"as played: {plain}",
+            ]
+        lines[0] = f"{self.names[0]} against {self.names[1]}: {lines[0]}"
+        return "\n".join(map(printable, lines + self._remarks()))
+
+    def _remarks(self) -> list[str]:
+        remarks = []
+        if self.judge and self.games < ENOUGH_GAMES:
+            remarks.append(
+                f"Too few games to trust the adjusted interval: play {ENOUGH_GAMES} or more."
+            )
+        if test := self.until:
+            low, high = f"{test.low:.2%}", f"{test.high:.2%}"
+            words = {
+                "above": f"above: the score is {high} rather than {low}",
+                "below": f"below: the score is {low} rather than {high}",
+                None: f"no verdict between {low} and {high}",
+            }[self.verdict]
+            ratio = progress_text(test, self.llr or 0)
+            remarks.append(f"SPRT {words}, after {self.games:,} games; {ratio}")
+        remarks += [describe_faults(name, each) for name, each in self.faults.items() if each]
+        if self.unplayed:
+            remarks.append(f"The last {self.unplayed:,} games were forfeited unplayed.")
+        return remarks
 
     def _repr_html_(self) -> str:
-        from senet._drawing import cards
-        from senet._drawing.lettering import shorten
-
-        (a, b), (low, high) = self.names, self.ci95
-        sides = (
-            (a, self.wins, self.win_rate, low, high),
-            (b, self.losses, 1 - self.win_rate, 1 - high, 1 - low),
-        )
+        (a, b), (rate, low, high) = self.names, self._best_estimate
+        sides = (a, self.wins, rate, low, high), (b, self.losses, 1 - rate, 1 - high, 1 - low)
+        style = ".2%" if self.judge else ".1%"
         rows = [
-            (name, f"{wins:,}", cards.rate_cell(rate), f"{least:.1%} to {most:.1%}")
+            (name, f"{wins:,}", cards.rate_cell(rate, style), f"{least:{style}} to {most:{style}}")
             for name, wins, rate, least, most in sides
         ]
         drawn = f", {self.draws:,} drawn" if self.draws else ""
+        title = "Score, less luck" if self.judge else "Win rate"
         return cards.card(
             cards.heading(f"{shorten(a, 40)} against {shorten(b, 40)}"),
-            cards.table(("", "Won", "Win rate", "95% interval"), rows),
+            cards.table(("", "Won", title, "95% interval"), rows),
             cards.note(f"{self.games:,} games{drawn}. Rules: {rules_text(self.rules)}."),
+            *map(cards.note, self._remarks()),
         )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         version, attributes = super().__getstate__()
-        attributes.pop("scores", None)
+        for cached in ("scores", "adjusted_scores"):
+            attributes.pop(cached, None)
         return version, attributes
+
+
+def count_kinds(faults: list[Fault]) -> dict[str, int]:
+    return {kind: sum(fault.kind == kind for fault in faults) for kind in KINDS}
+
+
+def describe_faults(name: str, faults: list[Fault]) -> str:
+    kinds = ", ".join(f"{count} {kind}" for kind, count in count_kinds(faults).items() if count)
+    first = faults[0].message.partition("\n")[0]
+    return f"{name} has faults ({kinds}). The first: {first}"

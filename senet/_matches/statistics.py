@@ -1,17 +1,26 @@
-"""Intervals and ratings. A score counts a win as 1 and a draw as a half."""
+"""Intervals and ratings. A score counts a win as 1 and a draw as a half.
+
+tests/judging/test_intervals.py checks each by simulation.
+"""
 
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
+Floats: TypeAlias = "NDArray[np.float64]"
+
 Z95 = 1.959963984540054
 ELO_PER_LOGIT = 400 / math.log(10)
+# With fewer games, an interval from their own spread is a guess.
+ENOUGH_GAMES = 20
+# What one more game might give away, however little the games so far did.
+UNSEEN_LOSS = 0.02
 
 
 def wilson_interval(score: float, games: int) -> tuple[float, float]:
@@ -22,24 +31,95 @@ def wilson_interval(score: float, games: int) -> tuple[float, float]:
     return max(0.0, min(rate, centre - spread)), min(1.0, max(rate, centre + spread))
 
 
-def fit_elo(scores: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Bradley-Terry ratings with mean 0, and the half-widths of their 95% intervals.
+def _t95(freedom: int) -> float:
+    """Student's quantile, by the first terms of its series."""
+    z = Z95
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
-    `scores[i, j]` is i's total against j. Each pair is given one more game, drawn, so that a clean
-    sweep has a finite rating.
+
+def mean_interval(values: Floats, strata: int = 1) -> tuple[float, float]:
+    """The 95% interval of a mean: Student's, lengthened on the side of a skew, as Johnson's is.
+
+    Values that many apart are alike, as are a match's games with the same colours.
     """
-    scores = scores + 0.5 * (1 - np.eye(len(scores)))
+    count, mean = len(values), float(values.mean())
+    if count <= strata:
+        return -math.inf, math.inf
+    parts = [values[first::strata] for first in range(strata)]
+    residuals = np.concatenate([part - part.mean() for part in parts])
+    variance = float(residuals @ residuals) / (count - strata)
+    lean = (
+        float((residuals**3).mean()) / variance * (2 * Z95**2 + 1) / (6 * count) if variance else 0
+    )
+    uneven = abs(mean - sum(float(part.mean()) for part in parts) / strata)
+    margin = _t95(count - strata) * math.sqrt(variance / count) + uneven
+    return mean - margin + min(lean, 0), mean + margin + max(lean, 0)
+
+
+def score_interval(adjusted: Floats) -> tuple[float, float]:
+    """The 95% interval of a match's mean adjusted score, within 0 to 1.
+
+    Between strong bots the spread comes from rare errors, so it allows for one more of those.
+    """
+    low, high = mean_interval(adjusted, strata=2)
+    mean, unseen = float(adjusted.mean()), 3 * UNSEEN_LOSS / len(adjusted)
+    low, high = mean - math.hypot(mean - low, unseen), mean + math.hypot(high - mean, unseen)
+    return min(1.0, max(0.0, low)), max(0.0, min(1.0, high))
+
+
+def loss_interval(losses: Floats) -> tuple[float, float]:
+    """The 95% interval of the mean of what games gave away.
+
+    A strong bot's mean comes from rare, large losses, which a few games seldom hold. So this is a
+    gamma interval whose upper end counts one more game as bad as the worst (Fay and Feuer, 1997).
+    """
+    count, total = len(losses), float(losses.sum())
+    if count == 1:
+        return 0.0, max(1.0, total)
+    variance, t = count * float(losses.var(ddof=1)), _t95(count - 1)
+    unseen = max(UNSEEN_LOSS, float(losses.max() - losses.mean()))
+    low = _gamma_quantile(total, variance, -t) if total else 0.0
+    return low / count, _gamma_quantile(total + unseen, variance + unseen**2, t) / count
+
+
+def _gamma_quantile(mean: float, variance: float, z: float) -> float:
+    """Wilson and Hilferty's approximation."""
+    spread = variance / mean**2 / 9
+    return mean * max(0.0, 1 - spread + z * math.sqrt(spread)) ** 3
+
+
+def fit_elo(
+    scores: Floats, variances: Floats | None = None, anchor: int | None = None
+) -> tuple[Floats, Floats]:
+    """Bradley-Terry ratings, and the half-widths of their 95% intervals.
+
+    `scores[i, j]` is i's total against j, and `variances` has those of totals that are not of plain
+    wins and losses. Each pair is given one more game, drawn, so that a clean sweep has a finite
+    rating. The mean is 0, or else the anchor's rating is.
+    """
+    size = len(scores)
+    scores = scores + 0.5 * (1 - np.eye(size))
     games = scores + scores.T
-    strength = np.zeros(len(scores))
+    strength = np.zeros(size)
     for _ in range(200):
         expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
         weights = games * expected * (1 - expected)
         # Only differences are known. Adding a constant fixes the mean, and makes this invertible.
-        covariance = (
-            np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1) - 1 / len(scores) ** 2
-        )
-        step = covariance @ (scores - games * expected).sum(axis=1)
+        inverse = np.linalg.inv(_laplacian(weights) + 1) - 1 / size**2
+        step = inverse @ (scores - games * expected).sum(axis=1)
         strength += step / max(1.0, np.abs(step).max())
         if np.abs(step).max() < 1e-10:
             break
-    return ELO_PER_LOGIT * strength, ELO_PER_LOGIT * Z95 * np.sqrt(np.diag(covariance))
+    covariance = inverse
+    if variances is not None:
+        # With how far the drawn game has pulled each pair, which is no longer lost in the noise.
+        covariance = inverse @ _laplacian(variances + (expected - 0.5) ** 2) @ inverse
+    spreads = np.diag(covariance)
+    if anchor is not None:
+        strength = strength - strength[anchor]
+        spreads = np.maximum(0, spreads + spreads[anchor] - 2 * covariance[anchor])
+    return ELO_PER_LOGIT * strength, ELO_PER_LOGIT * Z95 * np.sqrt(spreads)
+
+
+def _laplacian(weights: Floats) -> Floats:
+    return np.asarray(np.diag(weights.sum(axis=1)) - weights)

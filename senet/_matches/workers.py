@@ -1,93 +1,257 @@
-"""Sharing out a match's games: to this thread, to several, or to an executor.
-
-Each way yields (games, what they gave) in any order, and calls `report(games finished)` in the
-caller's thread.
-"""
+"""Sharing out work: to this thread, to several, or to an executor."""
 
 from __future__ import annotations
 
+import collections
+import contextlib
+import os
 import pickle
 import threading
 import warnings
-from collections.abc import Callable, Generator, Iterator
-from typing import TYPE_CHECKING, TypeAlias
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
-from senet._base.errors import BotError
-from senet._base.machine import WAKE_SECONDS
-from senet._matches.fixture import Fixture, Played
+from senet._base.errors import BotError, wrong_type
+from senet._base.machine import WAKE_SECONDS, thread_count
+from senet._play.bots import Relay, stays_in_c
 
 if TYPE_CHECKING:
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
 
+T = TypeVar("T")
+#: Gets how much is done. Work calls it every few hundredths of a second, and ends if it raises.
 Report: TypeAlias = Callable[[int], object]
-Shares: TypeAlias = Generator[tuple[range, Played], None, None]
 
 LARGEST_SHARE = 2**16
 EXECUTOR_TASKS = 128
+LEAST_SEQUENTIAL_SHARE = 16
+# Enough games to be worth starting a process for.
+LEAST_RELAY_SHARE = 250
 
 
-def _shares(games: int, size: Callable[[int], int]) -> Iterator[range]:
-    """Ranges that cover the games, each of `size(games left)`."""
-    start = 0
-    while start < games:
-        share = range(start, min(games, start + max(1, size(games - start))))
-        yield share
-        start = share.stop
+class Task(NamedTuple, Generic[T]):
+    work: Callable[[range, Report], T]  # for an executor it must pickle
+    share: range
+    label: Any = None  # for the caller
 
 
-def _in_order(fixture: Fixture, shares: Iterator[range], done: int, report: Report) -> Shares:
-    for share in shares:
-        yield share, fixture.play(share, lambda count, before=done: report(before + count))  # type: ignore[misc]
-        done += len(share)
-        report(done)
+class Workers:
+    """The `threads=` and `executor=` of a call, checked, for work that calls these bots."""
 
+    def __init__(self, threads: int | None, executor: Executor | None, bots: Iterable[object]):
+        count, bots = thread_count(threads), [bot for bot in bots if bot is not None]
+        if executor is not None:
+            from concurrent.futures import Executor
 
-def in_this_thread(fixture: Fixture, games: int, report: Report) -> Shares:
-    return _in_order(fixture, _shares(games, lambda _: LARGEST_SHARE), 0, report)
+            if not isinstance(executor, Executor):
+                advice = "a concurrent.futures.Executor (from Dask: client.get_executor())"
+                raise wrong_type("executor", advice, executor)
+            if threads is not None:
+                raise ValueError("give threads or an executor, not both")
+        self._executor = executor
+        self._has_relay = any(isinstance(bot, Relay) for bot in bots)
+        self._runs_user_code = not all(stays_in_c(bot) or isinstance(bot, Relay) for bot in bots)
+        self._threads = 1 if threads is None and self._runs_user_code else count
+        self._done = 0
+
+    def shares(
+        self, total: int, is_sequential: bool = False, size: int | None = None, beside: int = 1
+    ) -> Iterator[range]:
+        """Ranges that cover `total`, in one of `beside` such jobs that keep the workers busy."""
+        start = 0
+        while start < total:
+            length = size or self._size(beside * total, beside * (total - start), is_sequential)
+            yield range(start, min(total, start + length))
+            start += length
+
+    def _size(self, total: int, left: int, is_sequential: bool) -> int:
+        if self._executor:
+            size = min(16 * LARGEST_SHARE, -(-total // EXECUTOR_TASKS))
+        elif self._threads == 1 or self._has_relay:
+            size = min(LARGEST_SHARE, -(-total // self._threads))
+        else:  # they shrink, so that the threads end together
+            size = min(LARGEST_SHARE, left // (2 * self._threads) + 1)
+        if is_sequential:  # little is then played past the verdict
+            size = min(size, max(LEAST_SEQUENTIAL_SHARE, self._done // (4 * self._at_once)))
+        return max(size, LEAST_RELAY_SHARE if self._has_relay else 1)
+
+    def map(self, work: Callable[[range, Report], T], total: int, report: Report) -> list[T]:
+        """What `work` gives for each share of `total`, in order."""
+        tasks = (Task(work, share) for share in self.shares(total))
+        return [outcome for _, outcome in self.run(tasks, report)]
+
+    def run(
+        self, tasks: Iterator[Task[T]], report: Report
+    ) -> Generator[tuple[Task[T], T], None, None]:
+        """Each task with what it gave, in order. Closing this stops those that are under way.
+
+        `report` is called in this thread.
+        """
+        self._done = 0
+        if self._executor:
+            return self._on_executor(self._executor, tasks, report)
+        return self._here(tasks, report) if self._threads == 1 else self._in_threads(tasks, report)
+
+    @property
+    def _at_once(self) -> int:
+        return EXECUTOR_TASKS if self._executor else self._threads
+
+    def _here(
+        self, tasks: Iterable[Task[T]], report: Report
+    ) -> Generator[tuple[Task[T], T], None, None]:
+        for task in tasks:
+            outcome = task.work(task.share, lambda count: report(self._done + count))
+            self._done += len(task.share)
+            report(self._done)
+            yield task, outcome
+
+    def _in_threads(
+        self, tasks: Iterator[Task[T]], report: Report
+    ) -> Generator[tuple[Task[T], T], None, None]:
+        from concurrent.futures import ThreadPoolExecutor
+
+        cancelled = threading.Event()
+        under_way: dict[int, int] = {}
+
+        def work(task: Task[T]) -> T:
+            def poll(count: int) -> None:
+                if cancelled.is_set():
+                    raise _Cancelled
+                under_way[id(task)] = count
+
+            outcome = task.work(task.share, poll)
+            under_way[id(task)] = len(task.share)
+            return outcome
+
+        def report_all(done: int) -> None:
+            report(done + sum(under_way.copy().values()))
+
+        pool = ThreadPoolExecutor(self._threads, "senet")
+        try:
+            for task, future in self._in_order(
+                lambda task: pool.submit(work, task), tasks, report_all
+            ):
+                outcome = future.result()
+                self._done += under_way.pop(id(task))
+                report_all(self._done)
+                yield task, outcome
+        finally:
+            cancelled.set()
+            pool.shutdown(cancel_futures=True)
+
+    def _on_executor(
+        self, executor: Executor, tasks: Iterator[Task[T]], report: Report
+    ) -> Generator[tuple[Task[T], T], None, None]:
+        from concurrent import futures
+
+        with _lifeline() as lifeline:
+            watched = True
+
+            def submit(task: Task[T]) -> Future[Any]:
+                try:
+                    return executor.submit(_work_remotely, task.work, task.share, lifeline, watched)
+                except futures.BrokenExecutor as error:
+                    (failed := futures.Future[Any]()).set_exception(error)
+                    return failed
+
+            def is_done(future: Future[Any]) -> bool:
+                nonlocal watched
+                if future.exception() or future.result() is not _Cancelled:
+                    return True
+                watched = False  # that worker has other files than ours
+                return False
+
+            has_broken = False
+            for task, future in self._in_order(submit, tasks, report, is_done):
+                if isinstance(error := future.exception(), futures.BrokenExecutor):
+                    # Dask gives a lost worker's games to another. A process pool gives up.
+                    if not has_broken:
+                        self._go_on_without_executor(error)
+                    has_broken = True
+                    yield from self._here([task], report)
+                    continue
+                if isinstance(outcome := future.result(), _Failure):
+                    raise outcome.error from pickle.loads(outcome.cause)
+                self._done += len(task.share)
+                report(self._done)
+                yield task, outcome
+
+    def _go_on_without_executor(self, error: BaseException) -> None:
+        if self._runs_user_code:
+            raise BotError(
+                f"the executor broke ({error}). A bot may have ended its process, so it is not run"
+                " in this one. As a senet.Contestant it would only lose that game"
+            ) from error
+        message = f"the executor broke ({error}); doing the rest in this process"
+        warnings.warn(message, RuntimeWarning, stacklevel=2)
+
+    def _in_order(
+        self,
+        submit: Callable[[Task[T]], Future[Any]],
+        tasks: Iterator[Task[T]],
+        report: Report,
+        is_done: Callable[[Future[Any]], bool] = lambda _: True,
+    ) -> Iterator[tuple[Task[T], Future[Any]]]:
+        """Keeps the workers busy, and yields the finished futures. One not `is_done` goes again."""
+        from concurrent import futures
+
+        queue: collections.deque[list[Any]] = collections.deque()  # of [task, future]
+        running: dict[Future[Any], list[Any]] = {}
+        try:
+            while True:
+                while len(running) < self._at_once and (task := next(tasks, None)):
+                    queue.append(entry := [task, submit(task)])
+                    running[entry[1]] = entry
+                if not queue:
+                    return
+                for future in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
+                    entry = running.pop(future)
+                    if not is_done(future):
+                        entry[1] = submit(entry[0])
+                        running[entry[1]] = entry
+                while queue and queue[0][1] not in running:
+                    yield tuple(queue.popleft())
+                report(self._done)
+        finally:
+            for future in running:
+                future.cancel()
 
 
 class _Cancelled(BaseException):
-    """Ends a thread's work once the caller has stopped waiting for it."""
+    """Ends a task once the caller has stopped waiting for it."""
 
 
-def in_threads(fixture: Fixture, games: int, report: Report, threads: int) -> Shares:
-    from concurrent import futures
-
-    cancelled = threading.Event()
-    finished: dict[range, int] = {}
-
-    def work(share: range) -> Played:
-        def poll(count: int) -> None:
-            if cancelled.is_set():
-                raise _Cancelled
-            finished[share] = count
-
-        return fixture.play(share, poll)
-
-    # The shares shrink, so that the threads end together.
-    shares = _shares(games, lambda left: min(LARGEST_SHARE, left // (2 * threads) + 1))
-    pool = futures.ThreadPoolExecutor(threads, "senet")
-    running: dict[futures.Future[Played], range] = {}
-    done = 0
-    try:
-        while done < games:
-            while len(running) < 2 * threads and (share := next(shares, None)):
-                running[pool.submit(work, share)] = share
-            for future in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
-                share = running.pop(future)
-                yield share, future.result()
-                finished.pop(share, None)
-                done += len(share)
-            report(done + sum(finished.copy().values()))
-    finally:
-        cancelled.set()
-        pool.shutdown(cancel_futures=True)
-
-
-def _play_remotely(fixture: Fixture, share: range) -> Played | tuple[BotError, bytes]:
+class _Failure(NamedTuple):
     """Pickling drops an exception's cause and traceback, so they go back beside a BotError."""
+
+    error: BotError
+    cause: bytes
+
+
+@contextlib.contextmanager
+def _lifeline() -> Iterator[str]:
+    """A file that exists while the caller waits: no executor can stop a task that has begun.
+
+    Its name is new each time, so Dask never answers from its cache.
+    """
+    import tempfile
+
+    with tempfile.NamedTemporaryFile(prefix=f"senet-{os.urandom(8).hex()}-") as file:
+        yield file.name
+
+
+def _work_remotely(
+    work: Callable[[range, Report], T], share: range, lifeline: str, watched: bool
+) -> T | _Failure | type[_Cancelled]:
+    def poll(count: int) -> None:
+        if watched and not os.path.exists(lifeline):
+            raise _Cancelled
+
     try:
-        return fixture.play(share)
+        poll(0)
+        return work(share, poll)
+    except _Cancelled:
+        return _Cancelled
     except BotError as error:
         import traceback
 
@@ -96,33 +260,4 @@ def _play_remotely(fixture: Fixture, share: range) -> Played | tuple[BotError, b
             pickle.loads(cause := pickle.dumps(error.__cause__))
         except Exception:
             raise error from error.__cause__
-        return error, cause
-
-
-def on_executor(fixture: Fixture, games: int, report: Report, executor: Executor) -> Shares:
-    from concurrent import futures
-
-    size = min(16 * LARGEST_SHARE, -(-games // EXECUTOR_TASKS))
-    left = set(_shares(games, lambda _: size))
-    running = {}
-    done = 0
-    try:
-        for share in sorted(left, key=lambda share: share.start):
-            running[executor.submit(_play_remotely, fixture, share)] = share
-        while running:
-            for future in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
-                share, played = running.pop(future), future.result()
-                if not isinstance(played, Played):
-                    raise played[0] from pickle.loads(played[1])
-                yield share, played
-                left.remove(share)
-                done += len(share)
-            report(done)
-    except futures.BrokenExecutor as error:
-        # Dask gives a lost worker's games to another. A process pool gives up altogether.
-        message = f"the executor broke ({error}); playing the last {games - done} games here"
-        warnings.warn(message, RuntimeWarning, stacklevel=4)
-        yield from _in_order(fixture, iter(left), done, report)
-    finally:
-        for future in running:
-            future.cancel()
+        return _Failure(error, cause)

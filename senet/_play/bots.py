@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeGuard
 
 import numpy as np
@@ -30,6 +31,10 @@ if TYPE_CHECKING:
 #: A bot gets a position and a roll, and gives a Move, an action or text.
 Bot: TypeAlias = Callable[[Position, int], Move | SupportsIndex | str]
 BotLike: TypeAlias = Bot | str
+#: What values moves. True is the quickest one that is near perfect.
+JudgeLike: TypeAlias = Agent | str | _core.Evaluator | bool
+
+MAX_OUTPUT = 2**14  # characters that are kept of what a Relay prints: the last ones
 
 
 @public
@@ -77,6 +82,53 @@ class Relay:
         """Write an action for each of the rows (see `plies`), in order, or until it raises."""
         raise NotImplementedError
 
+    def _session(self, poll: Callable[[], object]) -> Relay:
+        """A twin for one thread's use, which calls `poll` while it waits."""
+        raise NotImplementedError
+
+    def _end(self) -> str:
+        """End a session, and give what the bot printed in it."""
+        raise NotImplementedError
+
+    def _hear(self, output: str) -> None:
+        """Take what the bot printed in its sessions, which may have been on other machines."""
+
+    @staticmethod
+    def trimmed(output: str) -> str:
+        return output[-MAX_OUTPUT:]
+
+
+class _Stopped(BaseException):
+    """Carries what a poll raised past the engine, which would blame the bot for it."""
+
+
+@contextlib.contextmanager
+def seated(
+    bots: Sequence[Bot], poll: Callable[[], object] = lambda: None
+) -> Iterator[tuple[list[Bot], list[str]]]:
+    """The bots, each Relay in a session that ends with the block; and then what each printed."""
+
+    def guarded_poll() -> None:
+        try:
+            poll()
+        except Exception as error:
+            raise _Stopped(error) from None
+
+    seats = [bot._session(guarded_poll) if isinstance(bot, Relay) else bot for bot in bots]
+    output = [""] * len(bots)
+    try:
+        yield seats, output
+    except _Stopped as stopped:
+        raise stopped.args[0] from None
+    finally:
+        output[:] = [seat._end() if isinstance(seat, Relay) else "" for seat in seats]
+
+
+def pass_on_output(bots: Iterable[Bot], output: Iterable[str]) -> None:
+    for bot, text in zip(bots, output, strict=True):
+        if isinstance(bot, Relay):
+            bot._hear(text)
+
 
 @public
 def play(
@@ -100,12 +152,13 @@ def play(
         if is_agent(bot):
             bot._prepare(game.position)
             bots[side] = twin(bot, seed=b"%d:%b" % (side, (game.seed or b"")[:1024]))
-    while (roll := game.roll) is not None:
-        bot = bots[game.turn]
-        try:
-            game.play(bot(game.position, roll))
-        except (Exception, SystemExit) as error:
-            raise bot_error(error, name_of(bot), game) from error
+    with seated(bots) as (seats, output):
+        while (roll := game.roll) is not None:
+            try:
+                game.play(seats[game.turn](game.position, roll))
+            except (Exception, SystemExit) as error:
+                raise bot_error(error, name_of(bots[game.turn]), game) from error
+    pass_on_output(bots, output)
     return game
 
 
@@ -122,14 +175,16 @@ def as_bot(bot: BotLike, what: str) -> Bot:
     return bot
 
 
-def as_judge(agent: Agent | str | _core.Evaluator | None) -> Agent:
-    """What values moves: an Agent, a level, a Network or a Table."""
+def as_judge(agent: JudgeLike | None, what: str = "agent") -> Agent:
+    """What values moves: an Agent, a level, a Network or a Table. None is the strongest level."""
+    if agent is True:
+        return Agent("expert", depth=0)
     if agent is None or isinstance(agent, str):
         return Agent(agent)
     if isinstance(agent, _core.Evaluator):
         return Agent(evaluator=agent)
     if not isinstance(agent, Agent):
-        raise wrong_type("agent", "an Agent, a level's name, a Network or a Table", agent)
+        raise wrong_type(what, "True, an Agent, a level's name, a Network or a Table", agent)
     return agent
 
 

@@ -45,6 +45,8 @@ def check_render_mode(mode: str | None) -> str | None:
 
 def check_action(action: Any) -> int:
     """One member of the action space. Anything else is a bug, so it never just loses a game."""
+    if type(action) in (int, np.int64) and 0 <= action < ACTION_COUNT:
+        return int(action)
     if shape := tuple(getattr(action, "shape", ())):
         raise ValueError(f"the action must be one number, not an array of shape {shape}")
     is_flag = isinstance(action, bool) or "bool" in str(getattr(action, "dtype", ""))

@@ -6,7 +6,7 @@ from senet._core import RULE_SETS, Agent, Rules
 from senet._drawing import furniture, palette
 from senet._drawing.lettering import escape
 from senet._drawing.scene import Scene, faces_for
-from senet._judging.review import review
+from senet._judging.review import review_game
 from senet._records import narration
 from senet._records.rules_text import FIELDS, fields_of
 from senet._views.sitting import Sitting
@@ -38,7 +38,7 @@ def rule_book(rules: Rules) -> dict[str, Any]:
 
 def review_panel(sitting: Sitting) -> str:
     """The chart, the totals, and the people's worst moves, each of which opens on its board."""
-    weighed, names = review(sitting.game, progress=False), sitting.names
+    weighed, names = review_game(sitting.game, Agent(), False), sitting.names
     worst = weighed.worst(side=None if sitting.bot is None else sitting.side)
     lessons = ""
     for rank, ply in enumerate(worst, 1):
@@ -55,6 +55,7 @@ def review_panel(sitting: Sitting) -> str:
     return (
         f"<h4>The chance to win, throw by throw</h4>"
         f"{weighed._chart(worst, palette.PAGE)}{weighed._totals_table(names)}"
+        + "".join(f"<p>{escape(words)}</p>" for words in weighed.warnings)
         + (f"<div><h4>The costliest moves</h4>{lessons}</div>" if worst else "")
     )
 

@@ -83,9 +83,13 @@ def test_a_process_pool(expected, method):
     assert senet.Game.from_record(caught.value.record).roll
 
 
-def test_a_process_pool_that_loses_a_worker(expected, tmp_path):
-    with process_pool() as pool, pytest.warns(RuntimeWarning, match="the executor broke"):
-        assert match_with_a_death(pool, tmp_path) == expected
+def test_a_process_pool_that_loses_a_worker(tmp_path):
+    with process_pool() as pool:
+        with pytest.raises(senet.BotError, match="not run in this one"):
+            match_with_a_death(pool, tmp_path)
+        with pytest.warns(RuntimeWarning, match="the executor broke"):
+            result = match("easy", "easy", games=GAMES, seed=1, executor=pool)
+    assert result.wins == match("easy", "easy", games=GAMES, seed=1).wins
 
 
 @pytest.mark.slow

@@ -20,5 +20,9 @@ def style_sheet(name: str) -> str:
     return shared + _read(f"{name}.css")
 
 
+def page_style() -> str:
+    return f"{palette.style_sheet()}.senet{{font-family:{SERIF}}}{_read('page.css')}"
+
+
 def markup(name: str) -> str:
     return _read(f"{name}.html")

@@ -1,0 +1,1 @@
+"""Other people's bots: in processes of their own, and in tournaments."""

@@ -1,0 +1,155 @@
+"""A bot in a process of its own."""
+
+from __future__ import annotations
+
+import errno
+import math
+import numbers
+import os
+import shlex
+import threading
+import weakref
+from collections.abc import Callable, Sequence
+from typing import Any, Self
+
+from senet import _core
+from senet._arena import loading
+from senet._arena.sessions import Entry, Session
+from senet._base.errors import wrong_type
+from senet._base.files import StrPath, check_path
+from senet._base.pickling import Saved, public
+from senet._core import Rules
+from senet._play.bots import Relay
+
+LEAST_LOAD_SECONDS = 20.0
+
+
+@public
+class Contestant(Relay, Saved):
+    """A bot that runs in a process of its own, so that nothing it does by accident stops a match.
+
+    It is no sandbox: the bot can do all that you can.
+
+    bot: a Python file, as "bot.py:name" or "bot.py" (its `choose`, or its one public function);
+        or a program that speaks senet's line protocol, as a list of arguments or one path.
+    move_time: the seconds that a move may take. None is no limit.
+    memory: the bytes that it and its children may have resident. None is no limit.
+    load_time: the seconds that it may take to start; by default 20, or ten moves' if that is more.
+    folder: where it runs; by default its file's folder, and for a list the working folder.
+
+    A match starts and ends its processes. One that you call yourself lasts until `close`.
+    """
+
+    output: str
+    """The last of what it has printed."""
+
+    _entry: Entry
+    _label: str
+
+    def __init__(
+        self,
+        bot: StrPath | Sequence[StrPath],
+        *,
+        move_time: float | None = 1.0,
+        memory: int | None = 2**30,
+        load_time: float | None = None,
+        folder: StrPath | None = None,
+    ) -> None:
+        move_time, load_time = _seconds(move_time, "move_time"), _seconds(load_time, "load_time")
+        if load_time is None and move_time is not None:
+            load_time = max(LEAST_LOAD_SECONDS, 10 * move_time)
+        if memory is not None:
+            memory = _core.check_whole(memory, "memory (in bytes)", 2**20, 2**60)
+        self._label, command, is_python, home = _read(bot)
+        home = os.path.abspath(home if folder is None else check_path(folder, "folder"))
+        if not os.path.isdir(home):
+            raise FileNotFoundError(errno.ENOENT, "there is no such folder", home)
+        self._entry = Entry(command, is_python, home, move_time, load_time, memory)
+        self.output = ""
+
+    @property
+    def __name__(self) -> str:
+        return self._label
+
+    @property
+    def move_time(self) -> float | None:
+        return self._entry.move_time
+
+    @property
+    def memory(self) -> int | None:
+        return self._entry.memory
+
+    def close(self) -> None:
+        """End the process that a call of your own, or a Batch, started."""
+        if own := vars(self).pop("_own", None):
+            own.end()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _session(self, poll: Callable[[], object]) -> Session:
+        return Session.of(self._entry, poll)
+
+    def _hear(self, output: str) -> None:
+        self.output = self.trimmed(self.output + output)
+
+    def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
+        own = vars(self).get("_own") or vars(self).setdefault("_own", _Own(self))
+        with own.lock:
+            try:
+                own.session._answer(rules, rows, actions)
+            finally:
+                self.output = own.session.output
+
+    def __repr__(self) -> str:
+        return f"<Contestant {self._label}>"
+
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        version, attributes = super().__getstate__()
+        attributes.pop("_own", None)
+        return version, attributes | {"_entry": self._entry._asdict()}
+
+    def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
+        super().__setstate__(saved)
+        self._entry = Entry(**saved[1]["_entry"])
+
+
+class _Own:
+    """The session for calls outside a match. It ends with its Contestant at the latest."""
+
+    def __init__(self, contestant: Contestant) -> None:
+        self.session, self.lock = contestant._session(lambda: None), threading.Lock()
+        self.end = weakref.finalize(self, self.session._end)
+
+
+def _seconds(seconds: object, what: str) -> float | None:
+    if seconds is None:
+        return None
+    if isinstance(seconds, bool) or not isinstance(seconds, numbers.Real):
+        raise wrong_type(what, "a number of seconds", seconds)
+    if seconds <= 0 or not seconds < 10**9 or math.isnan(seconds):
+        raise ValueError(f"{what} must be a finite number of seconds above 0")
+    return float(seconds)
+
+
+def _read(bot: StrPath | Sequence[StrPath]) -> tuple[str, tuple[str, ...], bool, str]:
+    """Its name, its command, whether that is a Python bot's, and its folder."""
+    if isinstance(bot, list | tuple):
+        if not bot:
+            raise ValueError("a program's list of arguments is empty")
+        command = tuple(check_path(word, "an argument") if word != "" else "" for word in bot)
+        return shlex.join(command), command, False, "."
+    if not isinstance(bot, str | os.PathLike):
+        raise wrong_type("bot", "a file's path, or a program's list of arguments", bot)
+    label = check_path(bot, "bot")
+    path, name = loading.split_name(label)
+    if not os.path.isfile(path := os.path.abspath(path)):
+        raise FileNotFoundError(errno.ENOENT, "there is no such file", path)
+    if path.endswith(".py"):
+        return label, (path, name or ""), True, os.path.dirname(path)
+    if name or not os.access(path, os.X_OK):
+        raise ValueError(f"{label} is neither a .py file nor a program: give the command as a list")
+    return label, (path,), False, os.path.dirname(path)

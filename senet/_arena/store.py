@@ -1,0 +1,142 @@
+"""A folder that keeps a tournament's games as they come. docs/class.md has the format."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import json
+import os
+import re
+import zlib
+from pathlib import Path
+from typing import Any
+
+import senet
+from senet._arena.contestant import Contestant
+from senet._base.files import check_path, write_atomically
+from senet._core import Agent
+from senet._matches.faults import Fault
+from senet._matches.fixture import Fixture, Played
+from senet._play.bots import name_of
+from senet._records.rules_text import rules_text
+
+FORMAT = 1
+HEADER = "tournament.json"
+
+
+class Store:
+    """A share of a match is found by all that decides its games, so none is ever stale."""
+
+    def __init__(self, path: str) -> None:
+        self._folder = Path(check_path(path, "--out")).absolute()
+        self._fingerprints: dict[int, str] = {}
+        self.seed: str | None = None
+        self.reused = 0  # games
+        if (self._folder / HEADER).exists():
+            self.seed = str(_read(self._folder / HEADER, "seed")["seed"])
+        elif self._folder.exists() and any(n[0] != "." for n in os.listdir(self._folder)):
+            raise ValueError(f"{path} holds other files: give --out a new or an empty folder")
+
+    def begin(self, seed: str) -> None:
+        (self._folder / "games").mkdir(parents=True, exist_ok=True)
+        _write(self._folder / HEADER, {"seed": seed})
+
+    def find(self, fixture: Fixture, share: range) -> Played | None:
+        if not (path := self._path(fixture, share)).exists():
+            return None
+        played = read_games(path)
+        self.reused += len(played.half_points)
+        return played
+
+    def keep(self, fixture: Fixture, share: range, played: Played) -> None:
+        logs = zlib.compress(b"\0".join(played.logs))  # no throw is logged as 0
+        binary = {"half_points": played.half_points, "luck": played.luck, "logs": logs}
+        fields = {name: base64.b64encode(data).decode() for name, data in binary.items()}
+        more = {"names": fixture.names, "faults": played.faults, "output": played.output}
+        _write(self._path(fixture, share), fields | more)
+
+    def _path(self, fixture: Fixture, share: range) -> Path:
+        start, by_throw, max_plies = fixture.setup
+        bots = [self._fingerprint(bot) for bot in (fixture.a, fixture.b, fixture.judge)]
+        game = rules_text(start.rules), str(start), by_throw, max_plies, fixture.seed.hex()
+        key = json.dumps([bots, game, fixture.forfeits, fixture.keep_logs, share.start, share.stop])
+        return self._folder / "games" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+
+    def _fingerprint(self, bot: object) -> str:
+        if id(bot) not in self._fingerprints:
+            self._fingerprints[id(bot)] = _fingerprint(bot, self._folder)
+        return self._fingerprints[id(bot)]
+
+
+def read_games(path: Path) -> Played:
+    saved = _read(path, "half_points", "luck", "logs", "faults", "output")
+    half_points, luck, logs = (base64.b64decode(saved[x]) for x in ("half_points", "luck", "logs"))
+    joined = zlib.decompress(logs)
+    faults = [(index, Fault(*fault)) for index, fault in saved["faults"]]
+    kept = joined.split(b"\0") if joined else []
+    return Played(bytearray(half_points), kept, bytearray(luck), faults, tuple(saved["output"]))
+
+
+def _digest(fields: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+
+
+def _write(path: Path, fields: dict[str, Any]) -> None:
+    fields = {"format": FORMAT} | fields
+    write_atomically(path, json.dumps(fields | {"sha256": _digest(fields)}).encode())
+
+
+def _read(path: Path, *names: str) -> dict[str, Any]:
+    try:
+        fields = dict(json.loads(path.read_bytes()))
+        if fields["format"] <= FORMAT:
+            if fields.pop("sha256") != _digest(fields) or not fields.keys() >= set(names):
+                raise ValueError("its checksum does not match")
+            return fields
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        raise ValueError(f"{path} is damaged ({error}): delete it, and it is made again") from None
+    raise ValueError(f"{path} is from a newer release of senet: upgrade to read it")
+
+
+def _fingerprint(bot: object, out: Path) -> str:
+    if not isinstance(bot, Contestant):
+        is_expert = isinstance(bot, Agent) and bot.level == "expert"  # whose play may change
+        return name_of(bot) + senet.__version__ * is_expert
+    entry = bot._entry
+    digest = hashlib.sha256(repr((entry.move_time, entry.load_time, entry.memory)).encode())
+    for word in entry.command:  # without their folder, so that all may move together
+        digest.update(word.removeprefix(entry.folder).encode(errors="replace") + b"\0")
+    for path in _files_of(entry.command, Path(entry.folder), out):
+        with path.open("rb") as file:
+            digest.update(hashlib.file_digest(file, "sha256").digest())
+    return digest.hexdigest()
+
+
+def _files_of(command: tuple[str, ...], folder: Path, out: Path) -> list[Path]:
+    """What a command names, and what the Python among that names in its own folder, and so on.
+
+    The rest of the folder may be other bots.
+    """
+    left = [path for word in command if word and os.path.exists(path := folder / word)]
+    # Java names a class, not its file.
+    left += [
+        path for word in command if word.isidentifier() for path in folder.glob(f"{word}*.class")
+    ]
+    found: set[Path] = set()
+    while left:
+        if (path := left.pop()) in found or path in (out, folder) or path.name == "__pycache__":
+            continue
+        found.add(path)
+        if path.is_dir():
+            left += [] if path.is_symlink() else list(path.glob("[!.]*"))
+        elif path.suffix == ".py":
+            text = path.read_text(errors="replace")
+            imports = " ".join(re.findall(r"(?m)^.*\bimport.*", text))
+            modules = set(re.findall(r"\w+", imports))
+            strings = set(re.findall(r"[\"'/]([^\"'/\n]+)(?=[\"'/])", text))
+            left += [
+                each
+                for each in path.parent.iterdir()
+                if each.name in strings or each.name.removesuffix(".py") in modules
+            ]
+    return sorted(path for path in found if path.is_file())

@@ -1,0 +1,172 @@
+"""The bots that words on the command line name."""
+
+import argparse
+import functools
+import importlib
+import os
+import re
+import shlex
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+import senet
+from senet._arena import loading
+from senet._base.errors import unknown
+from senet._base.files import check_path
+from senet._play.bots import as_judge
+
+BUILT_IN = (
+    f"a level ({', '.join(senet.LEVELS)}), a table's folder or a network's file, any of them with"
+    " :DEPTH"
+)
+BOT_HELP = f"{BUILT_IN}, or a Python bot as file.py, file.py:function or module:function"
+CONTESTANT_HELP = "file.py, file.py:function, a program, or its command in quotes"
+SIZES = {"": 2**20, "m": 2**20, "g": 2**30}
+
+
+def bot_from(text: str) -> senet.Bot:
+    """See BOT_HELP. A Python bot runs in this process."""
+    if not (source := _python_source(text)):
+        return _built_in(text)
+    where, path, name = source
+    try:
+        return loading.bot_in(_run_file(path) if path else _import(where), name, where)
+    except SystemExit as error:
+        raise ValueError(f"{where} exits (with {error.code!r}) when it is imported") from None
+
+
+def pair_from(a: str, b: str) -> tuple[senet.Bot, senet.Bot]:
+    """One process has one module of a name, so bots that each bring their own get a process each."""
+    sources = [source for source in map(_python_source, (a, b)) if source and source[1]]
+    if len(sources) == 2 and _clash(Path(sources[0][1]), Path(sources[1][1])):
+        one, other = (
+            senet.Contestant(
+                f"{path}:{name}" if name else path, move_time=None, memory=None, folder="."
+            )
+            for _, path, name in sources
+        )
+        return one, other
+    return bot_from(a), bot_from(b)
+
+
+def _clash(one: Path, other: Path) -> bool:
+    def modules(file: Path) -> set[str]:
+        found = {*file.parent.glob("*.py"), *(x.parent for x in file.parent.glob("*/*.py"))}
+        return {path.stem for path in found - {file}}
+
+    return one.parent != other.parent and bool(modules(one) & modules(other))
+
+
+def judge_from(text: str | bool) -> senet.Agent:
+    judge = as_judge(text) if isinstance(text, bool) else bot_from(text)
+    if not isinstance(judge, senet.Agent):
+        raise ValueError(f"{text} is no senet.Agent, so it cannot value moves")
+    return judge
+
+
+def add_limit_flags(parser: argparse.ArgumentParser) -> None:
+    """`entrant_from` reads them."""
+    parser.add_argument(
+        "--move-time", type=float, default=1.0, metavar="S", help="seconds for a move (default: 1)"
+    )
+    parser.add_argument(
+        "--load-time", type=float, metavar="S", help="seconds to start (default: 20, or ten moves')"
+    )
+    parser.add_argument(
+        "--memory", default="1G", metavar="SIZE", help="for a bot, as 500M or 2G (default: 1G)"
+    )
+
+
+def entrant_from(text: str, arguments: argparse.Namespace) -> senet.Bot:
+    """A Contestant (see CONTESTANT_HELP), or else what is BUILT_IN."""
+    if not (size := re.fullmatch(r"([0-9]{1,9}) ?([mg]?)i?b?", arguments.memory.lower())):
+        raise ValueError("--memory is a size such as 500M or 2G")
+    contestant = functools.partial(
+        senet.Contestant,
+        move_time=arguments.move_time,
+        load_time=arguments.load_time,
+        memory=int(size[1]) * SIZES[size[2]],
+    )
+    path = check_path(text, "a bot")
+    if source := _python_source(text):
+        where, file, name = source
+        file = file or f"{where}.py"  # which is refused as missing
+        return contestant(f"{file}:{name}" if name else file)
+    if os.path.isfile(path) and os.access(path, os.X_OK) and not path.endswith(".net"):
+        return contestant(path)
+    if " " in text.strip() and not os.path.exists(_split_depth(path)[0]):
+        return contestant(shlex.split(text))
+    return _built_in(text)
+
+
+def names_for(texts: Sequence[str]) -> list[str]:
+    """Each by its file, or where files have one name by its folder, or failing that as typed."""
+    choices = [_possible_names(text) for text in texts]
+    names = [each[0] for each in choices]
+    for step in range(1, 4):
+        names = [
+            each[step] if names.count(name) > 1 else name
+            for name, each in zip(names, choices, strict=True)
+        ]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ValueError(f"{twice[0]} is named twice")
+    return names
+
+
+def _possible_names(text: str) -> list[str]:
+    path, function = loading.split_name(check_path(text, "a bot"))
+    if not os.path.exists(path) and " " in text.strip():
+        path = next((word for word in shlex.split(text)[::-1] if os.path.isfile(word)), "")
+    if not os.path.exists(path):
+        return [
+            text.lower() if _split_depth(text)[0].lower() in senet.LEVELS else text,
+            *[text] * 3,
+        ]
+    file = Path(path).absolute()
+    return [file.stem, file.parent.name, f"{file.stem}:{function}" if function else text, text]
+
+
+def _python_source(text: str) -> tuple[str, str, str | None] | None:
+    """If it names a Python bot: its module as typed, its file or "", and any function's name."""
+    where, name = loading.split_name(check_path(text, "a bot"))
+    if name and where.lower() in senet.LEVELS and not os.path.exists(f"{where}.py"):
+        return None
+    is_command = " " in where and not os.path.exists(where) and name is None
+    if is_command or (name is None and not where.endswith(".py")):
+        return None
+    stem = os.path.basename(where.removesuffix(".py"))
+    if not stem or stem.startswith("."):
+        raise ValueError("name a Python bot as module:function")
+    path = os.path.abspath(f"{where.removesuffix('.py')}.py")
+    return where, path if where.endswith(".py") or os.path.isfile(path) else "", name
+
+
+_run_file = functools.cache(loading.run_file)
+
+
+def _import(module: str) -> ModuleType:
+    """It is looked for in the working folder first."""
+    folder, stem = os.path.split(module)
+    sys.path.insert(0, os.path.abspath(folder))
+    return importlib.import_module(stem)
+
+
+def _split_depth(text: str) -> tuple[str, str | None]:
+    head, colon, tail = text.rpartition(":")
+    return (head, tail) if colon and not os.path.exists(text) else (text, None)
+
+
+def _built_in(text: str) -> senet.Agent:
+    name, digits = _split_depth(check_path(text, "a bot"))
+    if digits is not None and not re.fullmatch(r"[-+]?[0-9]{1,9}", digits):
+        raise ValueError(f"in {text!r}, what follows the colon is neither a depth nor a function")
+    depth = None if digits is None else int(digits)
+    if name.lower() in senet.LEVELS:
+        return senet.Agent(name.lower(), depth=depth)
+    if os.path.isdir(name):
+        return senet.Agent(evaluator=senet.Table.load(name), depth=depth)
+    if os.path.isfile(name):
+        return senet.Agent(evaluator=senet.Network.load(name), depth=depth)
+    raise ValueError(f"{unknown('level', name, senet.LEVELS)}; or give a path or module:function")

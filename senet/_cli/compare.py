@@ -1,0 +1,44 @@
+"""Compare rule sets: length, the first player's edge, draws, and what skill is worth."""
+
+import argparse
+import json
+import os
+
+import senet
+from senet._base.files import check_suffix, check_writable
+from senet._cli import options
+from senet._records.rules_text import read_rules
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sets",
+        nargs="*",
+        metavar="RULES",
+        help="a set, and any fields to change: 'standard blockade=0' (default: every set)",
+    )
+    options.add_game_flags(parser, 2000)
+    parser.add_argument("--chart", metavar="FILE", help="save the chart, as .svg or .png")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.chart is not None:
+        check_suffix(check_writable(arguments.chart, "--chart"), "a chart", (".svg", ".png"))
+    rules = [
+        read_rules(" ".join(text.lower().split())) for text in arguments.sets or senet.RULE_SETS
+    ]
+    seed = options.fresh_seed(arguments.seed)
+    result = senet.compare_rules(
+        rules,
+        arguments.games,
+        os.fsencode(seed),
+        max_plies=arguments.max_plies,
+        threads=arguments.threads,
+    )
+    if arguments.json:
+        print(json.dumps(result.to_dict()))
+    else:
+        print(f"{result}\n{result.games:,} games each, with 95% intervals; seed {seed}")
+    if arguments.chart is not None:
+        result.chart().save(arguments.chart)
+    return 0

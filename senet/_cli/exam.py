@@ -1,0 +1,27 @@
+"""Give a bot the exam: every real choice in 1,000 games of perfect play, marked exactly."""
+
+import argparse
+import json
+
+import senet
+from senet._cli import bots, options
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bot", help=bots.BOT_HELP)
+    parser.add_argument("--version", type=int, default=1, help="the exam's (default: 1)")
+    parser.add_argument("--threads", type=int, help="default: every core, but one for Python bots")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    options.add_page_flag(parser, "its costliest mistakes")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options.check_page(arguments)
+    with options.prints_to_stderr(arguments.json):
+        bot = bots.bot_from(arguments.bot)
+        result = senet.exam(bot, arguments.version, threads=arguments.threads)
+    result.name = arguments.bot
+    if arguments.html:
+        result.save(arguments.html)
+    print(json.dumps(result.to_dict()) if arguments.json else result)
+    return 0

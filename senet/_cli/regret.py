@@ -1,0 +1,50 @@
+"""Measure what a bot gives away a game, in its own games against a judge."""
+
+import argparse
+import json
+import os
+import warnings
+
+import senet
+from senet._cli import bots, options
+from senet._records.rules_text import rules_text
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("bot", help=bots.BOT_HELP)
+    options.add_game_flags(parser, 1000)
+    parser.add_argument(
+        "--judge",
+        "--table",
+        nargs="?",
+        const=True,
+        default=True,
+        help="a level, a network or a table (default: the quickest that is near perfect)",
+    )
+    options.add_page_flag(parser, "its costliest mistakes")
+    options.add_start_flags(parser)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    options.check_page(arguments)
+    seed = options.fresh_seed(arguments.seed)
+    with options.prints_to_stderr(arguments.json), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", module=__name__)  # the result prints them
+        bot, judge = bots.bot_from(arguments.bot), bots.judge_from(arguments.judge)
+        result = senet.regret(
+            bot,
+            judge=judge,
+            games=arguments.games,
+            seed=os.fsencode(seed),
+            threads=arguments.threads,
+            **options.start_from(arguments, judge, bot),
+        )
+    result.name = arguments.bot
+    if arguments.html:
+        result.save(arguments.html)
+    if arguments.json:
+        print(json.dumps(result.to_dict()))
+    else:
+        print(result, *(f"  {mistake}" for mistake in result.worst[:3]), sep="\n")
+        print(f"rules {rules_text(result.rules)}; seed {seed}")
+    return 0

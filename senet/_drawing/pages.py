@@ -1,0 +1,56 @@
+"""Whole pages, for a file: they need no network, and take users' words as text."""
+
+from collections.abc import Iterable
+
+from senet._base.files import StrPath, check_suffix, write_atomically
+from senet._drawing import cards, web
+from senet._drawing.lettering import escape
+
+
+def save(path: StrPath, title: str, *parts: str) -> None:
+    """`parts` are HTML."""
+    page = (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
+        '<meta name="viewport" content="width=device-width,initial-scale=1">'
+        f'<style>{web.page_style()}</style><body><main class="senet" data-theme="light">'
+        f"{cards.FRIEZE}<h1>{escape(title)}</h1>{''.join(parts)}</main>"
+    )
+    write_atomically(path, page.encode())
+
+
+def check_path(path: StrPath) -> None:
+    check_suffix(path, "a page", (".html", ".htm"))
+
+
+def section(title: str, *parts: str, level: int = 2) -> str:
+    return f"<section><h{level}>{escape(title)}</h{level}>{''.join(parts)}</section>"
+
+
+def paragraph(words: str, is_warning: bool = False) -> str:
+    return f"<p{' class=warning' * is_warning}>{escape(words)}</p>"
+
+
+def verbatim(text: str) -> str:
+    return "<pre>" + "\n".join(escape(line.expandtabs()) for line in text.splitlines()) + "</pre>"
+
+
+def folded(summary: str, *parts: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>{''.join(parts)}</details>"
+
+
+def wide(part: str) -> str:
+    """What may scroll sideways."""
+    return f'<div class="wide" tabindex="0">{part}</div>'
+
+
+def abreast(*parts: str) -> str:
+    """Side by side, where there is room."""
+    return f'<div class="abreast">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
+
+
+def gallery(pictures: Iterable[tuple[str, str]]) -> str:
+    """Each is SVG with its caption."""
+    figures = (
+        f"<figure>{svg}<figcaption>{escape(words)}</figcaption></figure>" for svg, words in pictures
+    )
+    return f'<div class="gallery">{"".join(figures)}</div>'
