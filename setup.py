@@ -2,11 +2,13 @@
 
 import ctypes.util
 import os
+import re
 import shlex
 import shutil
 import subprocess
 import sys
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -24,11 +26,15 @@ or set SODIUM_PREFIX to the folder that holds lib/libsodium.*"""
 ABI3 = not sysconfig.get_config_var("Py_GIL_DISABLED")
 
 
+def link_to(library: Path) -> list[str]:
+    return [str(library), f"-Wl,-rpath,{library.parent}"]
+
+
 def sodium_under(prefix: str) -> list[str] | None:
     lib = Path(prefix, "lib").resolve()
     for pattern in ("libsodium.so*", "libsodium*.dylib", "libsodium.a"):
         for library in sorted(lib.glob(pattern)):
-            return [str(library), f"-Wl,-rpath,{lib}"]
+            return link_to(library)
     return None
 
 
@@ -46,14 +52,31 @@ def sodium_link_args() -> list[str]:
         )
         if found.returncode == 0:
             return shlex.split(found.stdout)
-    if sys.platform == "linux" and (soname := ctypes.util.find_library("sodium")):
-        return [f"-l:{soname}"]
+    if sys.platform == "linux" and (name := ctypes.util.find_library("sodium")):
+        # Conda's Python gives a whole path for a library in its own environment.
+        return link_to(Path(name)) if os.path.isabs(name) else [f"-l:{name}"]
     raise LinkError(NO_SODIUM)
 
 
-class BuildWithSodium(build_ext):
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class BuildCore(build_ext):
+    def get_ext_filename(self, fullname: str) -> str:
+        # Python 3.15 adds the platform to an abi3 file's name, and older ones do not look for that.
+        return re.sub(r"\.abi3-[\w-]+\.so$", ".abi3.so", super().get_ext_filename(fullname))
+
     def build_extension(self, ext: Extension) -> None:
         ext.extra_link_args = sodium_link_args()
+        compile_in_turn = self.compiler.compile
+
+        # setuptools runs whole extensions side by side, but never the files of one.
+        def compile_side_by_side(files: list[str], **options: object) -> list[str]:
+            with ThreadPoolExecutor(self.parallel or core_count()) as pool:
+                return list(pool.map(lambda file: compile_in_turn([file], **options)[0], files))
+
+        self.compiler.compile = compile_side_by_side
         super().build_extension(ext)
 
 
@@ -75,6 +98,6 @@ setup(
             extra_compile_args=["-std=c11", "-O3", "-ffp-contract=off", "-fvisibility=hidden"],
         )
     ],
-    cmdclass={"build_ext": BuildWithSodium},
+    cmdclass={"build_ext": BuildCore},
     options={"bdist_wheel": {"py_limited_api": "cp311"}} if ABI3 else {},
 )
