@@ -16,7 +16,7 @@ apt-get "${options[@]}" install -y --download-only --no-install-recommends \
     python3 libpython3-dev libsodium23 libstdc++6
 for package in "$apt"/archives/*.deb; do dpkg -x "$package" "$root"; done
 version=$(readlink "$root/usr/bin/python3" | sed s/python//)
-pip install -q --upgrade --target "$root/site" --only-binary :all: --python-version "$version" \
+pip install -q --upgrade --no-compile --target "$root/site" --only-binary :all: --python-version "$version" \
     --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy tqdm filelock platformdirs psutil pytest hypothesis
 
 enter_copy arm

@@ -1,5 +1,5 @@
 source .ci/common.sh
-need_everything
+enter_everything
 
 ruff check .
 ruff format --check .
