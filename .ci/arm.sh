@@ -23,4 +23,12 @@ enter_copy arm
 aarch64-linux-gnu-gcc -std=c11 -O3 -ffp-contract=off -shared -fPIC -DPy_LIMITED_API=0x030B0000 \
     -Icsrc -I"$root/usr/include/python$version" -idirafter "$root/usr/include" csrc/**/*.c \
     "$root"/usr/lib/aarch64-linux-gnu/libsodium.so.23 -lm -o senet/_core.abi3.so
-PYTHONPATH=$PWD:$root/site qemu-aarch64 -L "$root" "$root/usr/bin/python3" -m pytest -q -m pinned
+
+# With -0 this script is sys.executable, so a test that starts another Python gets qemu too.
+python=$root/usr/bin/emulated-python
+cat >"$python" <<END
+#!/bin/sh
+exec qemu-aarch64 -L "$root" -0 "$python" "$root/usr/bin/python3" "\$@"
+END
+chmod +x "$python"
+PYTHONPATH=$PWD:$root/site "$python" -m pytest -q -m pinned
