@@ -148,8 +148,8 @@ class Tournament(Saved):
             "Senet tournament",
             pages.paragraph(
                 f"{len(self.elo)} bots, {self._sample.games:,} games a pair, under the rules"
-                f" {rules_text(self.rules)}. A fault loses its game, and after {MOST_IN_A_ROW} in a row"
-                " a bot forfeits the rest."
+                f" {rules_text(self.rules)}. A fault loses its game, and after {MOST_IN_A_ROW} in"
+                " a row a bot forfeits the rest."
             ),
             pages.section(
                 "Ranks",

@@ -51,7 +51,7 @@ class Store:
     def keep(self, fixture: Fixture, share: range, played: Played) -> None:
         logs = zlib.compress(b"\0".join(played.logs))  # no throw is logged as 0
         binary = {"half_points": played.half_points, "luck": played.luck, "logs": logs}
-        fields = {name: base64.b64encode(data).decode() for name, data in binary.items()}
+        fields = {name: base64.b64encode(bytes(data)).decode() for name, data in binary.items()}
         more = {"names": fixture.names, "faults": played.faults, "output": played.output}
         _write(self._path(fixture, share), fields | more)
 

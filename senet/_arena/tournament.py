@@ -103,7 +103,7 @@ def round_robin(
                 if ledger.is_settled:
                     skipped += len(share)
                 elif store and (kept := store.find(ledger.fixture, share)):
-                    yield Task(lambda *_, kept=kept: kept, share, (ledger, False))  # type: ignore[misc]
+                    yield Task(lambda *_, kept=kept: kept, share, (ledger, False))
                 else:
                     yield Task(ledger.fixture.play, share, (ledger, True))
 

@@ -38,7 +38,7 @@ def bot_from(text: str) -> senet.Bot:
 
 
 def pair_from(a: str, b: str) -> tuple[senet.Bot, senet.Bot]:
-    """One process has one module of a name, so bots that each bring their own get a process each."""
+    """A process has one module of a name, so bots that both bring one get a process each."""
     sources = [source for source in map(_python_source, (a, b)) if source and source[1]]
     if len(sources) == 2 and _clash(Path(sources[0][1]), Path(sources[1][1])):
         one, other = (

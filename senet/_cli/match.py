@@ -34,7 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs=2,
         type=float,
         metavar=("LOW", "HIGH"),
-        help=f"play until it is clear which score is a's; --games is then {MOST_SEQUENTIAL_GAMES:,}",
+        help=f"play until it is clear which is a's score; --games is {MOST_SEQUENTIAL_GAMES:,}",
     )
     options.add_page_flag(parser, "both bots' costliest mistakes")
     options.add_start_flags(parser)

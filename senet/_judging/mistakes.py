@@ -102,7 +102,8 @@ class Tally:
 
 def _worst_of(rows: Plies) -> Plies:
     """The costliest different choices, worst first. The colours do not make one different."""
-    losses, seen, kept = plies.loss(rows), set(), []
+    losses, seen = plies.loss(rows), set()
+    kept: list[int] = []
     for index in np.argsort(-losses, kind="stable"):
         if len(kept) == WORST_KEPT or losses[index] <= 0:
             break

@@ -60,13 +60,13 @@ class ReviewedPly(_Columns):
     def __iter__(self) -> Iterator[Any]:
         return (_Text(item) if isinstance(item, Move | Position) else item for item in self[:])
 
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return self[:]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self[:], vars(self)
 
-    def _asdict(self) -> dict[str, Any]:  # type: ignore[misc]
+    def _asdict(self) -> dict[str, Any]:
         return dict(zip(self._fields, self[:], strict=True))
 
-    def _replace(self, **changes: Any) -> Self:  # type: ignore[misc]
+    def _replace(self, **changes: Any) -> Self:
         return type(self)(**self._asdict() | changes)
 
 

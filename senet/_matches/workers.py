@@ -9,6 +9,7 @@ import pickle
 import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from senet._base.errors import BotError, wrong_type
@@ -195,26 +196,33 @@ class Workers:
         """Keeps the workers busy, and yields the finished futures. One not `is_done` goes again."""
         from concurrent import futures
 
-        queue: collections.deque[list[Any]] = collections.deque()  # of [task, future]
-        running: dict[Future[Any], list[Any]] = {}
+        queue: collections.deque[_Pending[T]] = collections.deque()
+        running: dict[Future[Any], _Pending[T]] = {}
         try:
             while True:
                 while len(running) < self._at_once and (task := next(tasks, None)):
-                    queue.append(entry := [task, submit(task)])
-                    running[entry[1]] = entry
+                    queue.append(entry := _Pending(task, submit(task)))
+                    running[entry.future] = entry
                 if not queue:
                     return
                 for future in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
                     entry = running.pop(future)
                     if not is_done(future):
-                        entry[1] = submit(entry[0])
-                        running[entry[1]] = entry
-                while queue and queue[0][1] not in running:
-                    yield tuple(queue.popleft())
+                        entry.future = submit(entry.task)
+                        running[entry.future] = entry
+                while queue and queue[0].future not in running:
+                    entry = queue.popleft()
+                    yield entry.task, entry.future
                 report(self._done)
         finally:
             for future in running:
                 future.cancel()
+
+
+@dataclass
+class _Pending(Generic[T]):
+    task: Task[T]
+    future: Future[Any]
 
 
 class _Cancelled(BaseException):
