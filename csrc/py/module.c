@@ -121,6 +121,7 @@ static bool add_names(PyObject *module) {
     const char *sets[RULE_SET_COUNT];
     for (int i = 0; i < RULE_SET_COUNT; i++) sets[i] = rule_set_name(i);
     return add(module, "FIELDS", fields_new()) &&
+           add(module, "CLASSIC_SETS", words_new(sets, CLASSIC_SET_COUNT)) &&
            add(module, "RULE_SETS", words_new(sets, RULE_SET_COUNT)) &&
            add(module, "LEVELS", words_new(LEVEL_NAMES, LEVEL_COUNT)) &&
            add(module, "KERNELS", words_new(KERNEL_NAMES, (int)cpu_best_kernel() + 1));

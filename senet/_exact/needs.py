@@ -23,7 +23,7 @@ class Needs:
         return f"{self.positions:,} positions; needs {size_text(self.memory)} of memory{disk}"
 
 
-def check_pieces(rules: Rules) -> None:
+def check_solvable(rules: Rules) -> None:
     if rules.pieces > MAX_SOLVED_PIECES:
         positions = sum(map(layers.position_count, layers.all_layers(rules.pieces)))
         raise ValueError(
@@ -31,6 +31,8 @@ def check_pieces(rules: Rules) -> None:
             f" {size_text(2 * positions)} of disk and nearly as much memory. The solver takes up to"
             f" {MAX_SOLVED_PIECES} pieces: give the rules pieces={MAX_SOLVED_PIECES} or fewer"
         )
+    if not rules._is_classic:
+        raise ValueError(f"the solver takes only the classic family of rules, not {rules!r}")
 
 
 def needs_of(rules: Rules, folder: Folder | None) -> Needs:

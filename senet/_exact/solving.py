@@ -16,7 +16,7 @@ from senet._core import Rules
 from senet._exact import layers
 from senet._exact.folder import Folder, to_path
 from senet._exact.layers import Image, Layer
-from senet._exact.needs import Needs, check_fit, check_pieces, needs_of
+from senet._exact.needs import Needs, check_fit, check_solvable, needs_of
 from senet._exact.table import Table
 
 # A wave with fewer rows is done before a thread would wake.
@@ -35,7 +35,7 @@ def solve(
     threads: int | None = None,
     progress: ProgressArgument = None,
 ) -> Table:
-    """The value of every position under perfect play, for any rules with up to five pieces.
+    """The value of every position under perfect play, for classic rules with up to five pieces.
 
     Three pieces take seconds and 25 MiB, four take minutes and 1 GiB, and five take 16 GiB. What
     cannot fit is refused at once. Endless play is a draw.
@@ -60,7 +60,7 @@ class Job:
     ) -> None:
         self.rules = Rules(rules)
         self.threads = machine.thread_count(threads)
-        check_pieces(self.rules)
+        check_solvable(self.rules)
         self.folder = None if path is None else Folder.for_rules(to_path(path), self.rules)
         self.needs: Needs = needs_of(self.rules, self.folder)
         self.bar = Progress(bar, self.needs.positions, "positions")

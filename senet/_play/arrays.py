@@ -31,7 +31,7 @@ def features(positions: Iterable[Position]) -> NDArray[np.float32]:
 
 @public
 def observe(positions: Iterable[Position], rolls: Iterable[int | None]) -> NDArray[np.float32]:
-    """Shape (n, 67): the `features`, then the roll 1-5 one-hot.
+    """Shape (n, 67): the `features`, then the roll one-hot: 1 to 4, and the blank throw, 5 or 6.
 
     A finished game may have None or 0 for its roll, which gives zeros.
     """

@@ -31,18 +31,21 @@ class Step(NamedTuple):
     reward: NDArray[np.float32]
     """+1, -1 or 0, for the side that moved."""
     terminated: NDArray[np.bool_]
-    """A side has won."""
+    """The game has ended on the board: a side has won, or it is drawn by count."""
     truncated: NDArray[np.bool_]
     """The game has reached `max_plies`."""
     same_turn: NDArray[np.bool_]
     """The side that moved is to throw again, or has won. Negate a value only where it is not."""
     final_observation: NDArray[np.float32]
-    """A row for each game that ended, in order. Its roll is zeros after a win."""
+    """A row for each game that ended, in order. Its roll is zeros unless it was truncated."""
 
 
 @public
 class Afterstates(NamedTuple):
-    """What each legal action leads to in one ply, in shape (n, pieces), padded with zeros."""
+    """What each legal action leads to in one ply, in shape (n, pieces), padded with zeros.
+
+    A pass by choice is an action too, so one piece under `water="choice"` makes the shape (n, 2).
+    """
 
     actions: NDArray[np.int64]
     """The legal actions, rising, then -1."""
@@ -53,7 +56,7 @@ class Afterstates(NamedTuple):
     """The next thrower is the mover."""
     terminated: NDArray[np.bool_]
     reward: NDArray[np.float32]
-    """1 for a move that wins, else 0."""
+    """1 for a move that wins, -1 for one that ends the game as a loss by count, else 0."""
 
 
 @public
@@ -136,7 +139,7 @@ class Batch(Saved):
 
     @property
     def roll(self) -> NDArray[np.int64]:
-        """The roll in hand in each game, 1 to 5; 0 in a game that has been won."""
+        """The roll in hand in each game; 0 in a game that has ended on the board."""
         self._lanes.rolls(out := np.empty(self._size, INT64))
         return out
 
@@ -203,11 +206,11 @@ class Batch(Saved):
 
     def afterstates(self) -> Afterstates:
         """The position after each legal action, before any opponent or forced ply."""
-        shape = (self._size, self.rules.pieces)
+        shape = (self._size, self.rules._most_moves)
         actions, rows = np.empty(shape, INT64), np.empty((*shape, FEATURE_SIZE), FLOAT32)
         same_turn, terminated = np.empty(shape, BOOL), np.empty(shape, BOOL)
-        self._lanes.afterstates(actions, rows, same_turn, terminated)
-        reward = terminated.astype(FLOAT32)
+        reward = np.zeros(shape, FLOAT32)
+        self._lanes.afterstates(actions, rows, same_turn, terminated, reward)
         return Afterstates(actions, actions >= 0, rows, same_turn, terminated, reward)
 
     def _where(self, where: ArrayLike | None) -> NDArray[np.bool_] | None:

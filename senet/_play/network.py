@@ -37,7 +37,7 @@ class Network(_core.Net):
     """A small neural network that values positions: use it as `Agent(evaluator=network)`.
 
     It comes from `Network.shipped`, `Network.load` or `senet.training.train`, and needs no PyTorch.
-    It values positions of any rules, but best those of its own. It is immutable, and threads may
+    It values positions of any classic rules, but best its own. It is immutable, and threads may
     share it.
     """
 
@@ -59,7 +59,8 @@ class Network(_core.Net):
 
     @staticmethod
     def shipped(rules: RulesLike = None) -> Network:
-        """The network that `expert` uses for these rules."""
+        """The network that `expert` uses for these rules: a ValueError if none can read them."""
+        _core.check_network_reads(rules)
         return load_shipped(_core.expert_set(rules))
 
     def save(self, path: StrPath) -> None:

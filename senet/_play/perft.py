@@ -11,7 +11,7 @@ MOST_SPLIT_PLIES = 3
 
 @public
 def perft(position: Position, depth: int, *, progress: ProgressArgument = None) -> int:
-    """The number of lines of `depth` plies (0 to 16) over all five rolls.
+    """The number of lines of `depth` plies (0 to 16) over every roll of the dice.
 
     A pass is one branch, and a finished game one leaf. `progress` is `match`'s.
     """

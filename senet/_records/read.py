@@ -9,10 +9,9 @@ from typing import Any, NamedTuple, TypeVar
 from senet import _core
 from senet._base.errors import RecordError, brief, unknown, wrong_type
 from senet._base.files import StrPath, check_path
-from senet._core import Game, Position
+from senet._core import Game, Position, Rules
 from senet._records.rules_text import read_number, read_rules, read_variant
-from senet._records.write import FORMAT, faces_text, result_text
-from senet.sticks import roll_of
+from senet._records.write import FORMAT, Faces, faces_text, result_text, throw_faces
 
 G = TypeVar("G", bound=Game)
 
@@ -36,7 +35,7 @@ TAG_VALUES = {
     "max_plies": "[0-9]+",
     "seed": "( ?[0-9a-f] ?[0-9a-f])++",
     "rolls": "[0-9, ]+",
-    "result": "(light|dark|draw) (home|resign|ply_cap)",
+    "result": "(light|dark|draw) (home|count|resign|ply_cap)",
 }
 PLY = re.compile(
     r"(?P<number>[0-9]{1,9}) ?\. ?(?P<side>l|d|light|dark) ?(?P<roll>[0-9])"
@@ -175,7 +174,8 @@ def _arguments(tags: dict[str, Tag], plies: list[Ply]) -> dict[str, Any]:
             advice = "so the record needs [seed], or [rolls] with the contest's throws in front"
             raise RecordError(f"dark won the opening contest, {advice}", plies[0].line)
         # _check_ply names a bad roll.
-        arguments["rolls"] = [min(max(ply.roll, 1), 5) for ply in plies]
+        rolls = dict(Rules(arguments.get("rules")).rolls)
+        arguments["rolls"] = [ply.roll if ply.roll in rolls else 1 for ply in plies]
     if "first" not in arguments and "position" not in arguments and plies:
         arguments["first"] = "dark" if plies[0].side == "d" else "light"
     return arguments
@@ -205,7 +205,10 @@ def _read_tag(name: str, value: str, known: dict[str, Any], tags: dict[str, Tag]
             return {"seed": _core.check_seed(bytes.fromhex(value.replace(" ", "")))}
         case "rolls":
             words = value.replace(",", " ").split()
-            return {"rolls": [_core.check_roll(read_number(word, "a roll")) for word in words]}
+            rules = known.get("rules")
+            return {
+                "rolls": [_core.check_roll(read_number(word, "a roll"), rules) for word in words]
+            }
     return {}
 
 
@@ -223,16 +226,20 @@ def _replay(game: Game, plies: list[Ply]) -> None:
             raise RecordError(str(error), ply.line) from None
 
 
-def _check_ply(ply: Ply, side: str, roll: int, faces: tuple[int, int, int, int] | None) -> None:
-    _core.check_roll(ply.roll)
+def _check_ply(ply: Ply, rules: Rules, side: str, roll: int, faces: Faces | None) -> None:
+    _core.check_roll(ply.roll, rules)
     if ply.side != side[0]:
         raise ValueError(f"it is {side}'s turn")
     if ply.roll != roll:
         raise ValueError(f"this throw is a roll of {roll}, not {ply.roll}")
     if ply.faces and faces and ply.faces != faces_text(faces):
         raise ValueError(f"the seed throws {faces_text(faces)} here, not {ply.faces}")
-    if ply.faces and roll_of(ply.faces.count("1")) != roll:
-        raise ValueError(f"the faces {ply.faces} are no roll of {roll}")
+    if ply.faces:
+        usual = rules._faces(roll)
+        if usual is None:
+            raise ValueError(f"these rules throw a die, which has no faces: leave out {ply.faces}")
+        if ply.faces.count("1") != sum(usual):
+            raise ValueError(f"the faces {ply.faces} are no roll of {roll}")
     if ply.move.isdigit():
         raise ValueError(f"the move {ply.move} has no target: is the line cut short?")
 
@@ -242,19 +249,20 @@ def _check_throw(game: Game, ply: Ply) -> None:
         raise ValueError("the game is already over")
     if game.roll is None:
         raise ValueError("[rolls] has run out, and there is no [seed] for the later throws")
-    _check_ply(ply, str(game.turn), game.roll, game.faces)
+    _check_ply(ply, game.rules, str(game.turn), game.roll, game.faces)
 
 
 def _check_opening(game: Game, ply: Ply) -> None:
     number, opening = len(game.opening_rolls) - 1, game.history[0]
-    faces = game.sticks.faces(number) if game.sticks and number >= len(game._script) else None
-    _check_ply(ply, str(game.start.turn), opening.roll, faces)
+    [faces] = throw_faces(game, [number])
+    _check_ply(ply, game.rules, str(game.start.turn), opening.roll, faces)
     if game.start.move(opening.roll, ply.move) != opening:
         raise ValueError(f"after the opening contest the first move is {opening}")
 
 
 def _finish(game: Game, result: str) -> None:
-    results = ("light home", "dark home", "light resign", "dark resign", "draw ply_cap")
+    results = [f"{side} {end}" for end in ("home", "count", "resign") for side in ("light", "dark")]
+    results += ["draw count", "draw ply_cap"]
     if result not in results:
         raise ValueError(unknown("result", result, results))
     if result.endswith("resign") and not game.is_over:

@@ -12,22 +12,31 @@ class Field(NamedTuple):
     """A row of the engine's table of fields: see csrc/engine/game/fields.h."""
 
     name: str
-    kind: str  # flag, count, number, word or houses
-    choices: tuple[tuple[Any, str], ...]  # each value with its label; none for a flag or houses
+    kind: str  # flag, count, number, word, houses or rolls
+    choices: tuple[tuple[Any, str], ...]  # each value with its label; none for a flag or a set
     default: Any
     label: str
     help: str
+    group: str  # the heading that it stands under, in a form
 
 
 FIELDS = {row[0]: Field(*row) for row in _core.FIELDS}
 
 FLAGS = {"0": False, "off": False, "false": False, "1": True, "on": True, "true": True}
 
-# Game::Senet's fields, where they are not ours: the values that we play, and what they change.
+# Game::Senet's variants; and its fields, where they are not ours, with what each value changes.
+VARIANTS = {"kendall": "kendall-cpan", "skyruk": "skyruk"}
 VARIANT_FIELDS: dict[str, dict[str, dict[str, Any]]] = {
-    "protect": {"run": {"protection": True}, "none": {"protection": False}},
-    "reach26": {"exact": {}},
-    "throw_on_26": {"0": {}},
+    "protect": {
+        "run": {"protection": True},
+        "ends": {"protection": True},
+        "none": {"protection": False},
+    },
+    "reach26": {"exact": {"overshoot": "forbidden"}, "any": {"overshoot": "stop"}},
+    "throw_on_26": {
+        "0": {"throw_on_26": False, "must_leave": ()},
+        "1": {"throw_on_26": True, "must_leave": (26,)},
+    },
 }
 
 
@@ -62,9 +71,9 @@ def read_field(field: str, text: str) -> Any:
             if text not in FLAGS:
                 raise ValueError(f"{field} must be 0 or 1, not {brief(text)}")
             return FLAGS[text]
-        case "houses":
-            houses = [] if text == "none" else text.split(",")
-            return [read_number(house.strip(), f"a house of {field}") for house in houses]
+        case "houses" | "rolls" as kind:
+            items = [] if text == "none" else text.split(",")
+            return [read_number(item.strip(), f"a {kind[:-1]} of {field}") for item in items]
         case "word":
             return text
     return read_number(text, field)
@@ -78,11 +87,9 @@ def read_rules(text: str) -> Rules:
 
 def read_variant(text: str) -> Rules:
     """Read Game::Senet's `kendall pieces=5 blockade=3 protect=run ...`."""
-    if "skyruk" in text:
-        raise ValueError("Game::Senet's skyruk exits are not supported")
     name, settings = _split(text)
-    if name != "kendall":
-        raise ValueError(unknown("variant", name, ["kendall"]))
+    if name not in VARIANTS:
+        raise ValueError(unknown("variant", name, list(VARIANTS)))
     changes = {}
     for field, value in settings.items():
         if field in ("pieces", "blockade", "backward"):
@@ -91,7 +98,13 @@ def read_variant(text: str) -> Rules:
             changes |= VARIANT_FIELDS[field][value]
         else:
             raise ValueError(f"Game::Senet's {brief(f'{field}={value}')} is not supported")
-    return Rules("kendall-cpan", **changes)
+    rules = Rules(VARIANTS[name], **changes)
+    # Only a blockade makes protect=ends play as protection does.
+    if settings.get("protect") == "ends" and not rules.blockade:
+        raise ValueError("Game::Senet's 'protect=ends' is not supported with blockade=0")
+    if name == "kendall" and rules.throw_on_26:
+        raise ValueError("Game::Senet's 'throw_on_26=1' is not supported in the variant kendall")
+    return rules
 
 
 def _split(text: str) -> tuple[str, dict[str, str]]:

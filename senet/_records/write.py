@@ -1,6 +1,6 @@
 """Writing a game as a record. docs/records.md describes the format."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from senet import _core
 from senet._base.files import StrPath, write_atomically
@@ -21,9 +21,13 @@ def save(game: Game, path: StrPath) -> None:
 
 
 def ply_faces(game: Game) -> list[Faces | None]:
-    """The four sticks of each ply so far; None for a scripted throw."""
-    sticks, scripted = game.sticks, len(game._script)
+    """The four sticks of each ply so far; None for a scripted throw, or a die's."""
     numbers = range(game.throw_number - len(game.history), game.throw_number)
+    return throw_faces(game, numbers)
+
+
+def throw_faces(game: Game, numbers: Iterable[int]) -> list[Faces | None]:
+    sticks, scripted = game.sticks if game.rules._faces(1) else None, len(game._script)
     return [sticks.faces(n) if sticks and n >= scripted else None for n in numbers]
 
 

@@ -51,7 +51,7 @@ static int list_boards(Houses occupied, int mine, int theirs, Board *boards) {
 /* The mean over the rolls of the best move. With `scramble`, it first makes up what it reads. */
 static double backed_up(const Rules *rules, Board board, bool scramble) {
     double sum = 0;
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+    for (Roll roll = 1; roll <= ROLL_PLACES; roll++) {
         Options options = legal_options(rules, board, roll);
         int best = 0;
         for (Houses left = legal_actions(options); left; left &= left - 1) {
@@ -62,7 +62,7 @@ static double backed_up(const Rules *rules, Board board, bool scramble) {
             if (next.turn != LIGHT) value = VALUE_WON - value;
             if (value > best) best = value;
         }
-        sum += ROLL_ODDS[roll] * best;
+        sum += STICK_ODDS[roll] * best;
     }
     return sum / ROLL_ODDS_TOTAL;
 }
@@ -75,10 +75,13 @@ static void update(const Sweep *sweep, uint32_t row) {
 /* A change in any row of the layer that this board reads must make the board's own row stale. */
 static void check_readers(const Sweep *sweep, Board board) {
     uint32_t row = row_of(board.mine | board.theirs);
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+    for (Roll roll = 1; roll <= ROLL_PLACES; roll++) {
         Options options = legal_options(&sweep->rules, board, roll);
         for (Houses left = options.sources; left; left &= left - 1) {
-            Board next = board_after(&sweep->rules, board, rear_only(left), options.step);
+            Houses piece = rear_only(left);
+            Board next =
+                board_moved(board, piece,
+                            effect_in(for_one(CLASSIC), &sweep->rules, board, piece, options.step));
             Houses occupied = next.mine | next.theirs;
             if (house_count(occupied) < sweep->pieces || row_of(occupied) == row) continue;
             sweep->states[row].stale = false;

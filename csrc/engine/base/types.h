@@ -14,13 +14,23 @@ enum {
     NO_HOUSE = 0, /* the source and the target of a pass */
     FIRST_ROW_END = 10,
     REBIRTH = 15,
+    SECOND_ROW_END = 20,
     BEAUTY = 26,
     WATER = 27,
     LAST_HOUSE = 30,
     OFF = 31,
 };
 
-enum { MAX_PIECES = 7, MAX_ROLL = 5 };
+/* Hot code is compiled once for each family of rules, with the family as a constant, so that the
+ * classic rules pay nothing for the others. GENERAL code plays any rules, the classic ones too. */
+typedef enum { CLASSIC, GENERAL } Family;
+
+enum { CLASSIC_PIECES = 7, MAX_PIECES = 10 };
+
+INLINE int most_pieces(Family family) { return family == CLASSIC ? CLASSIC_PIECES : MAX_PIECES; }
+
+/* Any dice have at most five rolls. 1 to 4 have those places, and a blank throw has the fifth. */
+enum { MAX_ROLL = 6, ROLL_PLACES = 5 };
 
 /* 1 to 30, or NO_HOUSE or OFF where a contract allows them. */
 typedef int House;
@@ -28,7 +38,7 @@ typedef int House;
 /* A set of houses: bit h is house h. */
 typedef uint32_t Houses;
 
-/* The worth of a throw in houses, 1 to 5. */
+/* The worth of a throw in houses, 1 to MAX_ROLL. */
 typedef int Roll;
 enum { NO_ROLL = 0 };
 
@@ -39,19 +49,26 @@ typedef struct {
     Houses mine, theirs;
 } Board;
 
-/* A won game has the winner to throw, so it is over exactly when board.mine is empty. */
+/* A finished game has the winner to throw, or light after a draw. */
 typedef struct {
     Board board;
     Side turn;
+    uint32_t captured; /* the pieces that each side has lost, placed as in a Word */
 } Position;
+
+/* All of a position but its board: the side to throw in bit 0, light's captured pieces in bits 4-7
+ * and dark's in bits 8-11. A stored format. */
+typedef uint32_t Word;
+enum { CAPTURED_BITS = 0xFF0 };
 
 #define HOUSE(house) ((Houses)1 << (house))
 
 /* Houses `first` to `last`, both included. */
 #define HOUSE_RANGE(first, last) ((Houses)(((uint64_t)2 << (last)) - ((uint64_t)1 << (first))))
 
-/* Every house on which a piece can stay. */
-#define DRY_HOUSES (HOUSE_RANGE(1, LAST_HOUSE) & ~HOUSE(WATER))
+#define ALL_HOUSES HOUSE_RANGE(1, LAST_HOUSE)
+#define DRY_HOUSES (ALL_HOUSES & ~HOUSE(WATER))
+#define END_HOUSES HOUSE_RANGE(WATER + 1, LAST_HOUSE)
 
 INLINE int house_count(Houses houses) { return __builtin_popcount(houses); }
 
@@ -78,6 +95,11 @@ INLINE Houses neighbours(Houses houses) { return houses << 1 | houses >> 1; }
 /* `houses` if the condition holds, else none, without a branch. */
 INLINE Houses houses_if(bool condition, Houses houses) { return houses & -(Houses)condition; }
 
+/* `condition ? yes : no`, without a branch. */
+INLINE Houses either(bool condition, Houses yes, Houses no) {
+    return no ^ houses_if(condition, yes ^ no);
+}
+
 /* How many bits of each four are set. Unlike house_count, this vectorises. */
 INLINE uint32_t nibble_counts(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555;
@@ -87,9 +109,9 @@ INLINE uint32_t nibble_counts(uint32_t bits) {
 /* house_count for a set of at most 15, in steps that vectorise. */
 INLINE uint32_t small_count(Houses houses) { return nibble_counts(houses) * 0x11111111 >> 28; }
 
-/* The set less its `count` rear houses, where count is below MAX_PIECES. */
-INLINE Houses without_rear(Houses houses, uint32_t count) {
-    for (int dropped = 0; dropped < MAX_PIECES - 1; dropped++)
+/* The set less its `count` rear houses, where count is below most_pieces. */
+INLINE Houses without_rear(Family family, Houses houses, uint32_t count) {
+    for (int dropped = 0; dropped < most_pieces(family) - 1; dropped++)
         houses &= houses - (dropped < (int)count);
     return houses;
 }
@@ -102,6 +124,24 @@ INLINE Board board_flipped(Board board) { return (Board){board.theirs, board.min
 INLINE Board board_flipped_if(bool condition, Board board) {
     Houses exchange = houses_if(condition, board.mine ^ board.theirs);
     return (Board){board.mine ^ exchange, board.theirs ^ exchange};
+}
+
+/* `count` lost pieces of one side, as Position.captured holds them. */
+INLINE uint32_t losses(Side side, uint32_t count) { return count << (4 + 4 * side); }
+
+INLINE uint32_t position_captured(Position position, Side side) {
+    return position.captured >> (4 + 4 * side) & 15;
+}
+
+INLINE Word position_word(Position position) { return position.turn | position.captured; }
+
+INLINE Position position_with(Board board, Word word) {
+    return (Position){board, (Side)(word & 1), word & ~1U};
+}
+
+/* The same pieces, with the other side to throw. */
+INLINE Position position_flipped(Position position) {
+    return (Position){board_flipped(position.board), other_side(position.turn), position.captured};
 }
 
 #endif

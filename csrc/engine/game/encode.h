@@ -9,8 +9,8 @@
 enum {
     /* The houses of the side to throw, the enemy's, and the share that each has borne off. */
     FEATURE_SIZE = 2 * LAST_HOUSE + 2,
-    /* The features, then the roll, one-hot. */
-    OBSERVATION_SIZE = FEATURE_SIZE + MAX_ROLL,
+    /* The features, then the roll's place, one-hot. */
+    OBSERVATION_SIZE = FEATURE_SIZE + ROLL_PLACES,
     ACTION_COUNT = LAST_HOUSE + 1,
 };
 
@@ -33,18 +33,25 @@ INLINE void encode_side(Houses side, float *out) {
     encode_eight(side, 23, out + 22);
 }
 
-INLINE void encode_features(const Rules *rules, Board board, float *row) {
+INLINE void encode_features(Family family, const Rules *rules, Position position, float *row) {
+    Board board = position.board;
+    if (family == CLASSIC) position.captured = 0;
     encode_side(board.mine, row);
     encode_side(board.theirs, row + LAST_HOUSE);
-    row[FEATURE_SIZE - 2] = rules->borne_off[house_count(board.mine)];
-    row[FEATURE_SIZE - 1] = rules->borne_off[house_count(board.theirs)];
+    row[FEATURE_SIZE - 2] =
+        rules->borne_off[house_count(board.mine) + (int)position_captured(position, position.turn)];
+    row[FEATURE_SIZE - 1] =
+        rules->borne_off[house_count(board.theirs) +
+                         (int)position_captured(position, other_side(position.turn))];
 }
 
 /* NO_ROLL gives zeros. */
-INLINE void encode_observation(const Rules *rules, Board board, Roll roll, float *row) {
-    static const float ONE_HOT[2 * MAX_ROLL] = {[MAX_ROLL - 1] = 1};
-    encode_features(rules, board, row);
-    memcpy(row + FEATURE_SIZE, ONE_HOT + MAX_ROLL - roll, MAX_ROLL * sizeof *row);
+INLINE void encode_observation(Family family, const Rules *rules, Position position, Roll roll,
+                               float *row) {
+    static const float ONE_HOT[2 * ROLL_PLACES] = {[ROLL_PLACES - 1] = 1};
+    int place = family == GENERAL && roll > ROLL_PLACES ? ROLL_PLACES : roll;
+    encode_features(family, rules, position, row);
+    memcpy(row + FEATURE_SIZE, ONE_HOT + ROLL_PLACES - place, ROLL_PLACES * sizeof *row);
 }
 
 /* Each word spreads four actions over its bytes. The two halves overlap by one. */

@@ -13,16 +13,20 @@ typedef enum {
     REASON_MUST_MOVE,
     REASON_NO_PIECE,
     REASON_NOT_YOUR_PIECE,
+    REASON_IN_WATER,
+    REASON_MUST_LEAVE,
     REASON_WRONG_DISTANCE,
     REASON_NO_BACKWARD,
     REASON_FORWARD_FIRST,
     REASON_MUST_LAND_26,
     REASON_NO_EXIT,
     REASON_FIRST_ROW,
+    REASON_SECOND_ROW,
     REASON_BLOCKADE,
     REASON_OWN_PIECE,
     REASON_SAFE_HOUSE,
     REASON_PROTECTED,
+    REASON_HOUSE_TAKEN,
     REASON_COUNT,
 } Reason;
 
@@ -35,7 +39,7 @@ enum { EXPLANATION_SIZE = 256 };
 Reason judge_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move);
 
 /* A sentence for a reason that judge_move gave: "8-10 lands on light's own piece." */
-void explain_refusal(Reason reason, Side mover, Roll roll, MoveName name,
+void explain_refusal(const Rules *rules, Position position, Roll roll, Reason reason, MoveName name,
                      char text[EXPLANATION_SIZE]);
 
 /* "With a 2, light may play 10-12." The game is not over. */

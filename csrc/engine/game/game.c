@@ -4,8 +4,9 @@ static Roll throw_at(const Game *game, size_t number, int *faces) {
     *faces = NO_FACES;
     if (number < game->script.size) return game->script.bytes[number];
     if (!game->seeded) return NO_ROLL;
-    *faces = (int)sticks_faces(&game->sticks, number);
-    return roll_of_faces((Faces)*faces);
+    Faces thrown = sticks_faces(&game->sticks, number);
+    if (game->setup.rules->dice != DICE_D4) *faces = (int)thrown;
+    return rules_roll(game->setup.rules, thrown);
 }
 
 Roll game_roll_at(const Game *game, size_t throw_number) {
@@ -22,9 +23,9 @@ static void end_game(Game *game, Outcome outcome, Side winner) {
 
 /* Makes `position` the present one, and throws for it. */
 static void arrive(Game *game, Position position) {
-    Outcome outcome = outcome_of(&game->setup, position, game_ply_count(game));
+    Outcome outcome = outcome_in(GENERAL, &game->setup, position.board, game_ply_count(game));
     game->position = position;
-    end_game(game, outcome, winner_of(outcome, position));
+    end_game(game, outcome, position_winner(game->setup.rules, position));
     if (outcome == IN_PLAY) game->roll = throw_at(game, game_throw_number(game), &game->faces);
     if (game->roll) game->options = legal_options(game->setup.rules, position.board, game->roll);
 }

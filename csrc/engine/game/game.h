@@ -27,7 +27,7 @@ typedef struct {
     Side winner;
 
     Roll roll;       /* NO_ROLL once over, or when an unseeded script has run out */
-    int faces;       /* NO_FACES unless the roll came from the seed */
+    int faces;       /* NO_FACES unless the roll came from the seed's sticks: a die has none */
     Options options; /* for the roll */
 } Game;
 

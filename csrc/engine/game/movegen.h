@@ -5,9 +5,21 @@
 #include "engine/base/cpu.h"
 #include "rules.h"
 
+/* How a caller wants the generator compiled. Both members are constants where speed matters. */
+typedef struct {
+    Family family;
+    bool in_vectors; /* in steps that vectorise. In scalar code those cost more than look-ups */
+} Mode;
+
+INLINE Mode for_one(Family family) { return (Mode){family, false}; }
+
+/* For a loop over many boards. A portable loop may well be scalar. */
+INLINE Mode for_many(Kernel kernel, Family family) { return (Mode){family, kernel >= KERNEL_AVX2}; }
+
 /* What the side to throw may do with one roll. */
 typedef struct {
-    Houses sources; /* the pieces that may move; empty if the side must pass */
+    Houses sources; /* the pieces that may move, with NO_HOUSE if the side may choose to pass; empty
+                       if it must */
     int step;       /* the roll, negated if they go backward: a side never has both */
 } Options;
 
@@ -16,7 +28,7 @@ INLINE Houses protected_pieces(const Rules *rules, Houses side) {
     return side & neighbours(side) & rules->protectable;
 }
 
-/* The pieces of one side that can be swapped. */
+/* The pieces of one side that can be hit. */
 INLINE Houses exposed_pieces(const Rules *rules, Houses side) {
     return side & ~(protected_pieces(rules, side) | rules->safe);
 }
@@ -29,106 +41,178 @@ INLINE Houses blockade_pieces(const Rules *rules, Houses side) {
 }
 
 /* The houses h with a piece of `walls` strictly between h and h + roll. Three probes cover the
- * at most four houses between, because a blockade is at least two long. */
+ * at most five houses between, because a blockade is at least two long. */
 INLINE Houses wall_shadow(Houses walls, Roll roll) {
     return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls >> (roll - 1));
 }
 
-/* masks[roll], in steps that vectorise; none for what is no roll, such as a backward step. */
-INLINE Houses by_roll(const Houses *masks, int roll) {
+/* The houses near the water with a piece of `walls` between them and it. The way ends on 27
+ * whatever the roll, so the houses beyond cannot bar it. */
+INLINE Houses water_shadow(Family family, Houses walls, Roll roll) {
+    walls &= houses_behind(WATER);
+    if (family == CLASSIC) return wall_shadow(walls, roll);
+    /* A blockade may run on through 27, and so show only one piece before it. */
+    walls |= walls >> 1;
+    return walls >> 1 | walls >> 3 | walls >> 4;
+}
+
+/* masks[roll]; none for what is no roll, such as a backward step. */
+INLINE Houses by_roll(Mode mode, const Houses *masks, int roll) {
+    Roll most = mode.family == CLASSIC ? ROLL_PLACES : MAX_ROLL;
+    if (!mode.in_vectors) return masks[roll > 0 ? roll : NO_ROLL];
     Houses mask = 0;
-    for (Roll each = 1; each <= MAX_ROLL; each++) mask |= houses_if(roll == each, masks[each]);
+    for (Roll each = 1; each <= most; each++) mask |= houses_if(roll == each, masks[each]);
     return mask;
 }
 
-/* legal_options, with the roll's masks already looked up: a loop over this vectorises. */
-INLINE Options options_within(const Rules *rules, Board board, Roll roll, Houses walks,
-                              Houses drowns, Houses exits) {
-    Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
-    Houses walls = blockade_pieces(rules, board.theirs);
-    Houses shadow = wall_shadow(walls, roll);
-    /* The way to the water ends on 27 whatever the roll, so the houses beyond cannot bar it. */
-    Houses shadow_before_water = wall_shadow(walls & houses_behind(WATER), roll);
-
-    Houses unlocked = houses_if(!(board.mine & rules->exit_locks), exits);
-    Houses forward = board.mine & ((((walks & ~(closed >> roll)) | unlocked) & ~shadow) |
-                                   (drowns & ~shadow_before_water));
-    Houses backward = board.mine & rules->retreats & ~(closed | shadow | HOUSE(NO_HOUSE)) << roll;
-    return (Options){forward | houses_if(!forward, backward), forward ? roll : -roll};
+/* The houses from which a piece would bear off by this roll, if its side may. */
+INLINE Houses open_exits(Mode mode, const Rules *rules, Board board, int roll) {
+    return houses_if(!(board.mine & rules->exit_locks), by_roll(mode, rules->exits, roll));
 }
 
 /* Forward moves if there are any, else backward ones. */
-INLINE Options legal_options(const Rules *rules, Board board, Roll roll) {
-    return options_within(rules, board, roll, rules->walks[roll], rules->drowns[roll],
-                          rules->exits[roll]);
+INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll) {
+    if (roll < 1 && !mode.in_vectors) __builtin_unreachable();
+    Houses occupied = board.mine | board.theirs;
+    Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
+    Houses walls = blockade_pieces(rules, board.theirs), shadow = wall_shadow(walls, roll);
+    Houses exits = open_exits(mode, rules, board, roll);
+    Houses drowns = by_roll(mode, rules->drowns, roll) & ~water_shadow(mode.family, walls, roll);
+    Houses closed_ahead = closed, closed_behind = closed, unblockable = 0;
+    if (mode.family == GENERAL) {
+        bool plugged = occupied & rules->plug;
+        Houses sinks_someone = occupied & (rules->mover_falls | rules->victim_falls);
+        closed_ahead = (closed & ~rules->mover_falls) | houses_if(plugged, sinks_someone);
+        closed_behind |= occupied & rules->no_back_hit;
+        drowns = houses_if(!plugged, drowns);
+        unblockable = (rules->stops & ~(closed >> 1)) |
+                      (rules->pool & (exits | -(rules->rescues >> roll & 1)));
+    }
+    Houses walks = by_roll(mode, rules->walks, roll) & ~(closed_ahead >> roll);
+    Houses forward = board.mine & (((walks | exits) & ~shadow) | drowns | unblockable);
+    Houses backward =
+        board.mine & rules->retreats & ~(closed_behind | shadow | HOUSE(NO_HOUSE)) << roll;
+    if (mode.family == GENERAL) {
+        forward = either(forward & rules->must_leave, forward & rules->must_leave, forward);
+        Houses frozen = board.mine & rules->freezes;
+        Houses rescue_or_pass = houses_if(!(occupied & HOUSE(REBIRTH)), frozen | HOUSE(NO_HOUSE));
+        forward = either(frozen, either(frozen & exits, frozen, rescue_or_pass), forward);
+        backward = houses_if(!frozen, backward);
+    }
+    return (Options){forward | houses_if(!forward, backward), forward ? roll : -roll};
 }
 
-/* Where a piece comes out of the water, as a set of one, given every other piece on the board. */
-INLINE Houses rebirth(Houses occupied) {
+INLINE Options legal_options(const Rules *rules, Board board, Roll roll) {
+    if (rules->family == CLASSIC) return options_in(for_one(CLASSIC), rules, board, roll);
+    return options_in(for_one(GENERAL), rules, board, roll);
+}
+
+/* From here on a house is a set of one, and no house the empty set. */
+
+INLINE Houses lowest_empty(Houses occupied) { return rear_only(~occupied & ALL_HOUSES); }
+
+/* The rebirth house: 15, else the highest empty house below it, else the lowest empty house. */
+INLINE Houses rebirth(Family family, Houses occupied) {
     Houses up_to_it = ~occupied & HOUSE_RANGE(0, REBIRTH);
     for (int doubling = 0; doubling < 4; doubling++) up_to_it |= up_to_it >> (1 << doubling);
-    return up_to_it ^ up_to_it >> 1;
+    Houses house = up_to_it ^ up_to_it >> 1;
+    return family == CLASSIC ? house
+                             : either(house == HOUSE(NO_HOUSE), lowest_empty(occupied), house);
 }
 
-INLINE House rebirth_house(Houses occupied) { return rear_house(rebirth(occupied)); }
+/* What a move does, to the piece and to any that it lands on. */
+typedef struct {
+    Houses target; /* where the piece ends; none if it bears off */
+    Houses falls;  /* not empty if it gets there by a fall */
+    Houses hit;    /* the enemy piece that gives way */
+    Houses refuge; /* where that goes; none if it is captured */
+} Effect;
 
-/* `landing`, with the roll's masks already looked up: a loop over this vectorises. */
-INLINE Houses landing_within(Board board, Houses piece, int step, Houses drowns, Houses exits) {
+/* `piece` is one of the legal sources, or none for a pass. */
+INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece, int step) {
+    Houses drowns = by_roll(mode, rules->drowns, step), exits = by_roll(mode, rules->exits, step);
+    Houses occupied = board.mine | board.theirs, reborn = rebirth(mode.family, occupied);
     Houses forward = houses_if(step > 0, piece), backward = piece ^ forward;
-    return (forward & ~(drowns | exits)) << (step & 31) | backward >> (-step & 31) |
-           houses_if(forward & drowns, rebirth(board.mine | board.theirs));
+    Houses walks = forward & ~(drowns | exits), falls = forward & drowns;
+    if (mode.family == CLASSIC) {
+        Houses target =
+            piece << (step & 31) | piece >> (-step & 31); /* a plain move, in one rotation */
+        if (mode.in_vectors || UNLIKELY(piece & (drowns | exits)))
+            target = walks << (step & 31) | backward >> (-step & 31) | houses_if(falls, reborn);
+        Houses hit = target & board.theirs;
+        return (Effect){target, piece & drowns, hit, houses_if(hit, piece)};
+    }
+    Houses aim = (walks & ~(rules->stops | rules->pool)) << (step & 31) |
+                 (walks & rules->stops) << 1 | backward >> (-step & 31);
+    Houses rescued = forward & rules->pool & ~open_exits(mode, rules, board, step);
+    Houses lowest = lowest_empty(occupied ^ piece), basin = rules->basin & ~occupied;
+    Houses sunk = either(basin, basin, either(rules->fall_restarts, lowest, reborn));
+    falls |= aim & occupied & rules->mover_falls;
+    Houses hit = aim & board.theirs & ~rules->mover_falls;
+    Houses refuge = houses_if(hit & rules->hit_swaps, piece) |
+                    houses_if(hit & rules->hit_restarts, lowest) |
+                    houses_if(hit & rules->victim_falls, sunk);
+    return (Effect){either(falls, sunk, aim | houses_if(rescued, reborn)), falls, hit, refuge};
 }
 
-/* The house, as a set, where `piece` ends; empty if it bears off, or if `piece` is empty. */
-INLINE Houses landing(const Rules *rules, Board board, Houses piece, int step) {
-    Roll forward = (unsigned)step <= MAX_ROLL ? step : NO_ROLL;
-    Houses drowns = rules->drowns[forward], exits = rules->exits[forward];
-    if (UNLIKELY(piece & (drowns | exits)))
-        return landing_within(board, piece, step, drowns, exits);
-    return piece << (step & 31) | piece >> (-step & 31); /* the same, in one rotation */
+/* The board, still as the mover sees it, once the move itself is made. */
+INLINE Board board_moved(Board board, Houses piece, Effect effect) {
+    return (Board){board.mine ^ piece ^ effect.target, board.theirs ^ effect.hit ^ effect.refuge};
 }
 
-/* legal_options and landing, for a loop over many boards. With AVX2 they take the steps that
- * vectorise; a portable loop may well be scalar, and then those steps cost more than look-ups. */
-INLINE Options options_in_loop(Kernel kernel, const Rules *rules, Board board, Roll roll) {
-    if (kernel < KERNEL_AVX2) return legal_options(rules, board, roll);
-    return options_within(rules, board, roll, by_roll(rules->walks, roll),
-                          by_roll(rules->drowns, roll), by_roll(rules->exits, roll));
+/* The mover's pieces that have outstayed the last houses, once `piece` has moved. They go back one
+ * by one, the rear one first. */
+INLINE Houses overdue_pieces(const Rules *rules, Board before, Houses piece) {
+    return before.mine & ~piece & rules->returning;
 }
 
-INLINE Houses landing_in_loop(Kernel kernel, const Rules *rules, Board board, Houses piece,
-                              int step) {
-    if (kernel < KERNEL_AVX2) return landing(rules, board, piece, step);
-    return landing_within(board, piece, step, by_roll(rules->drowns, step),
-                          by_roll(rules->exits, step));
+/* The board once the rear one of those, if there is any, has gone back. */
+INLINE Board board_returned(Board board, Houses overdue) {
+    Houses target = houses_if(overdue, rebirth(GENERAL, board.mine | board.theirs));
+    return (Board){board.mine ^ rear_only(overdue) ^ target, board.theirs};
 }
 
-/* The board, still as the mover sees it, once `piece` has gone to its landing. */
-INLINE Board board_moved(Board board, Houses piece, Houses target) {
-    Houses swapped = houses_if(board.theirs & target, piece | target);
-    return (Board){board.mine ^ piece ^ target, board.theirs ^ swapped};
+INLINE bool is_over_in(Family family, Board board) {
+    return family == CLASSIC ? !board.mine : !houses_if(board.theirs, board.mine);
 }
 
-/* The same for one of the legal sources as a set of one house, or the empty set for a pass. */
-INLINE Board board_after(const Rules *rules, Board board, Houses piece, int step) {
-    return board_moved(board, piece, landing(rules, board, piece, step));
+/* Who is to throw in a game that has ended by count: the side that lost fewer, else light. */
+INLINE Side ahead_on_count(Position position) {
+    return (Side)(position_captured(position, LIGHT) > position_captured(position, DARK));
 }
 
-/* As board_moved, but seen by whoever throws next. A loop over this vectorises. */
-INLINE Position position_moved(const Rules *rules, Position position, Houses piece, Houses target,
-                               int step) {
-    Board board = board_moved(position.board, piece, target);
+/* The position after a whole ply, as whoever throws next sees it. */
+INLINE Position position_after_in(Mode mode, const Rules *rules, Position position, Houses piece,
+                                  int step) {
+    Board before = position.board;
+    Effect effect = effect_in(mode, rules, before, piece, step);
+    Board board = board_moved(before, piece, effect);
     Houses handover =
         houses_if(board.mine, throws_again(rules, step < 0 ? -step : step, !piece) - 1U);
+    if (mode.family == GENERAL) {
+        Houses overdue = overdue_pieces(rules, before, piece);
+#pragma GCC unroll 3
+        for (House house = WATER + 1; house <= LAST_HOUSE; house++, overdue = drop_rear(overdue))
+            if (mode.in_vectors || overdue) board = board_returned(board, overdue);
+        position.captured +=
+            houses_if(effect.hit & rules->hit_captures, losses(other_side(position.turn), 1));
+
+        handover = houses_if(!houses_if(step > 0, effect.target & rules->bonuses), handover);
+        handover |= houses_if(before.mine & rules->freezes, ~0U);
+        Houses to_winner =
+            houses_if(rules->hit_captures, -(Houses)(ahead_on_count(position) ^ position.turn));
+        handover = either(is_over_in(GENERAL, board), to_winner, handover);
+    }
     Houses exchange = handover & (board.mine ^ board.theirs);
     return (Position){{board.mine ^ exchange, board.theirs ^ exchange},
-                      position.turn ^ (handover & 1)};
+                      position.turn ^ (handover & 1),
+                      position.captured};
 }
 
-/* As board_after, but seen by whoever throws next. */
 INLINE Position position_after(const Rules *rules, Position position, Houses piece, int step) {
-    return position_moved(rules, position, piece, landing(rules, position.board, piece, step),
-                          step);
+    if (rules->family == CLASSIC)
+        return position_after_in(for_one(CLASSIC), rules, position, piece, step);
+    return position_after_in(for_one(GENERAL), rules, position, piece, step);
 }
 
 /* An action is a move's source house, or 0 for a pass. This is the set of the legal ones. */
@@ -138,8 +222,13 @@ INLINE bool is_legal_action(Options options, int64_t action) {
     return (uint64_t)action <= LAST_HOUSE && legal_actions(options) >> action & 1;
 }
 
-/* The piece that an action moves, as board_after takes it. */
+/* The piece that an action moves, as position_after takes it. */
 INLINE Houses piece_of(int action) { return HOUSE(action) & ~HOUSE(NO_HOUSE); }
+
+/* The same for the first of some sources. */
+INLINE Houses first_piece(Family family, Houses sources) {
+    return rear_only(sources) & ~houses_if(family == GENERAL, HOUSE(NO_HOUSE));
+}
 
 INLINE bool has_choice(Options options) { return drop_rear(options.sources); }
 

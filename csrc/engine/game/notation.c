@@ -49,6 +49,19 @@ static int take_number(Reader *reader, int limit) {
     return number;
 }
 
+/* The pieces that light and dark have lost, which end a position's text if it has them. */
+static bool take_losses(Reader *reader, Position *position) {
+    for (Side side = LIGHT; side <= DARK; side++) {
+        const char *first = reader->at;
+        int count = take_number(reader, MAX_PIECES);
+        if (reader->at == first || (!count && (*first != '0' || reader->at > first + 1)))
+            return false;
+        position->captured |= losses(side, (uint32_t)count);
+        skip_spaces(reader);
+    }
+    return reader->at == reader->end;
+}
+
 bool read_move(const char *text, size_t size, MoveName *name) {
     Reader reader = {text, text + size};
     *name = (MoveName){NO_HOUSE, NO_HOUSE};
@@ -98,8 +111,11 @@ const char *read_position(const char *text, size_t size, Position *position, int
 
     skip_spaces(&reader);
     *pieces = take_number(&reader, MAX_PIECES);
-    if (!*pieces || !skip_spaces(&reader))
-        return "the text ends with the number of pieces that each side began with, 1 to 7";
+    if (!*pieces)
+        return "after the side comes the number of pieces that each side began with, 1 to 10";
+    if (!skip_spaces(&reader) && !take_losses(&reader, position))
+        return "only two numbers may follow the number of pieces: those that light and dark have "
+               "lost";
     return NULL;
 }
 
@@ -108,12 +124,16 @@ static char piece_letter(Position position, House house) {
     return position_side(position, DARK) & HOUSE(house) ? 'd' : '.';
 }
 
-void write_position(Position position, int pieces, char text[POSITION_TEXT_SIZE]) {
+void write_position(const Rules *rules, Position position, char text[POSITION_TEXT_SIZE]) {
     for (House house = 1; house <= LAST_HOUSE; house++) {
         *text++ = piece_letter(position, house);
         if (house % ROW_LENGTH == 0) *text++ = house < LAST_HOUSE ? '/' : ' ';
     }
-    snprintf(text, sizeof "l 5", "%c %c", SIDE_NAMES[position.turn][0], '0' + pieces);
+    text += snprintf(text, sizeof "l 10", "%c %u", SIDE_NAMES[position.turn][0],
+                     (unsigned)rules->pieces & 15);
+    if (rules->hit_captures)
+        snprintf(text, sizeof " 10 10", " %u %u", position_captured(position, LIGHT),
+                 position_captured(position, DARK));
 }
 
 static char diagram_mark(Position position, House house) {
@@ -129,7 +149,7 @@ static House house_at(int row, int column) {
     return row * ROW_LENGTH + (row == 1 ? ROW_LENGTH - column : column + 1);
 }
 
-void write_diagram(Position position, int pieces, char text[DIAGRAM_SIZE]) {
+void write_diagram(const Rules *rules, Position position, char text[DIAGRAM_SIZE]) {
     const char *end = text + DIAGRAM_SIZE;
     for (int row = 0; row < ROW_COUNT; row++) {
         for (int column = 0; column < ROW_LENGTH; column++)
@@ -141,8 +161,16 @@ void write_diagram(Position position, int pieces, char text[DIAGRAM_SIZE]) {
         }
         *text++ = '\n';
     }
-    snprintf(text, (size_t)(end - text), "%s %s; borne off: light %d, dark %d",
-             SIDE_NAMES[position.turn], position_is_over(position) ? "has won" : "to throw",
-             pieces - house_count(position_side(position, LIGHT)),
-             pieces - house_count(position_side(position, DARK)));
+    const char *side = SIDE_NAMES[position.turn],
+               *status = position_is_over(position) ? " has won" : " to throw";
+    if (position_is_over(position) && position_winner(rules, position) == NOBODY) {
+        side = "";
+        status = "drawn";
+    }
+    text += snprintf(text, (size_t)(end - text), "%s%s; borne off: light %d, dark %d", side, status,
+                     position_borne_off(rules, position, LIGHT),
+                     position_borne_off(rules, position, DARK));
+    if (rules->hit_captures)
+        snprintf(text, (size_t)(end - text), "; captured: light %u, dark %u",
+                 position_captured(position, LIGHT), position_captured(position, DARK));
 }

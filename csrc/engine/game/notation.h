@@ -4,7 +4,7 @@
 
 #include "position.h"
 
-enum { MOVE_TEXT_SIZE = 8, POSITION_TEXT_SIZE = 40, DIAGRAM_SIZE = 512 };
+enum { MOVE_TEXT_SIZE = 8, POSITION_TEXT_SIZE = 48, DIAGRAM_SIZE = 512 };
 
 extern const char *const SIDE_NAMES[2];
 
@@ -22,9 +22,9 @@ INLINE MoveName name_of(Move move) { return (MoveName){move.source, move.target}
 
 /* What is wrong with the text, or NULL. The position is yet to be settled (position.h). */
 const char *read_position(const char *text, size_t size, Position *position, int *pieces);
-void write_position(Position position, int pieces, char text[POSITION_TEXT_SIZE]);
+void write_position(const Rules *rules, Position position, char text[POSITION_TEXT_SIZE]);
 
 /* The board as it lies on the table, in ASCII. */
-void write_diagram(Position position, int pieces, char text[DIAGRAM_SIZE]);
+void write_diagram(const Rules *rules, Position position, char text[DIAGRAM_SIZE]);
 
 #endif

@@ -11,11 +11,19 @@ const char *position_settle(const Rules *rules, Position *position) {
     Board board = position->board;
     Houses occupied = board.mine | board.theirs;
     if (!occupied) return "the board is empty: a game ends while the loser still has a piece";
-    if (occupied & ~DRY_HOUSES) return "no piece can stay on house 27, the water";
+    if (occupied & ~(DRY_HOUSES | rules->basin))
+        return "under these rules no piece can stay on house 27, the water";
     if (board.mine & board.theirs) return "a light and a dark piece stand on one house";
-    if (house_count(board.mine) > rules->pieces || house_count(board.theirs) > rules->pieces)
-        return "a side has more pieces than it began with";
-    if (!board.theirs) *position = (Position){board_flipped(board), other_side(position->turn)};
+    if (position->captured & ~houses_if(rules->hit_captures, CAPTURED_BITS))
+        return "pieces are captured only under rules with hit='remove'";
+    if (position_borne_off(rules, *position, LIGHT) < 0 ||
+        position_borne_off(rules, *position, DARK) < 0)
+        return position->captured
+                   ? "a side's pieces and losses come to more pieces than it began with"
+                   : "a side has more pieces than it began with";
+    bool is_losers_turn =
+        rules->hit_captures ? position->turn != ahead_on_count(*position) : board.mine;
+    if (position_is_over(*position) && is_losers_turn) *position = position_flipped(*position);
     return NULL;
 }
 
@@ -23,12 +31,30 @@ Move move_of(const Rules *rules, Board board, Options options, House action) {
     Move move = {.source = (uint8_t)action, .roll = (uint8_t)abs(options.step)};
     if (action == NO_HOUSE) return move;
 
-    Houses target = landing(rules, board, HOUSE(action), options.step);
-    move.target = target ? (uint8_t)rear_house(target) : OFF;
-    if (target & board.theirs) move.flags |= MOVE_SWAP;
+    Effect effect = rules->family == CLASSIC
+                        ? effect_in(for_one(CLASSIC), rules, board, HOUSE(action), options.step)
+                        : effect_in(for_one(GENERAL), rules, board, HOUSE(action), options.step);
+    move.target = effect.target ? (uint8_t)rear_house(effect.target) : OFF;
+    if (effect.hit) move.flags |= effect.hit & rules->hit_swaps ? MOVE_SWAP : MOVE_OUST;
     if (options.step < 0) move.flags |= MOVE_BACKWARD;
-    else if (rules->drowns[move.roll] & HOUSE(action)) move.flags |= MOVE_WATER;
+    if (effect.falls) move.flags |= MOVE_WATER;
     return move;
+}
+
+Aftermath aftermath_of(const Rules *rules, Board board, Move move) {
+    Houses piece = piece_of(move.source), overdue = overdue_pieces(rules, board, piece);
+    Effect effect = effect_in(for_one(GENERAL), rules, board, piece, move_step(move));
+    Aftermath aftermath = {
+        .aim = effect.falls ? rules_destination(rules, move.source, move.roll) : move.target,
+        .refuge = effect.refuge ? rear_house(effect.refuge) : NO_HOUSE,
+    };
+    for (board = board_moved(board, piece, effect); overdue; overdue = drop_rear(overdue)) {
+        Board after = board_returned(board, overdue);
+        aftermath.returns[aftermath.return_count].source = rear_house(overdue);
+        aftermath.returns[aftermath.return_count++].target = rear_house(after.mine & ~board.mine);
+        board = after;
+    }
+    return aftermath;
 }
 
 int legal_moves(const Rules *rules, Board board, Options options, Move moves[MAX_PIECES]) {

@@ -4,7 +4,14 @@
 
 #include "movegen.h"
 
-enum { MOVE_SWAP = 1, MOVE_BACKWARD = 2, MOVE_WATER = 4 };
+/* Pickles hold these. A hit is a MOVE_SWAP or else a MOVE_OUST. */
+enum {
+    MOVE_SWAP = 1,
+    MOVE_BACKWARD = 2,
+    MOVE_WATER = 4,
+    MOVE_OUST = 8,
+    MOVE_HIT = MOVE_SWAP | MOVE_OUST
+};
 
 typedef struct {
     uint8_t source, target; /* the target is where the piece ends, or OFF */
@@ -22,27 +29,59 @@ INLINE Houses position_side(Position position, Side side) {
     return side == position.turn ? position.board.mine : position.board.theirs;
 }
 
-INLINE bool position_is_over(Position position) { return !position.board.mine; }
+INLINE bool position_is_over(Position position) { return is_over_in(GENERAL, position.board); }
 
-INLINE bool position_equal(Position a, Position b) {
-    return a.board.mine == b.board.mine && a.board.theirs == b.board.theirs && a.turn == b.turn;
+/* NOBODY for a draw, or a game in play. */
+INLINE Side position_winner(const Rules *rules, Position position) {
+    bool level = rules->hit_captures &&
+                 position_captured(position, LIGHT) == position_captured(position, DARK);
+    return position_is_over(position) && !level ? position.turn : NOBODY;
 }
 
-/* Why these pieces make no position, or NULL if they do. If one side is empty, the turn goes to it.
- */
+/* What a side has if the game ends here: 1 for a win, 0 for a loss, else a half. */
+INLINE float position_score(const Rules *rules, Position position, Side side) {
+    Side winner = position_winner(rules, position);
+    return winner == NOBODY ? 0.5F : (float)(winner == side);
+}
+
+INLINE int position_borne_off(const Rules *rules, Position position, Side side) {
+    return rules->pieces - house_count(position_side(position, side)) -
+           (int)position_captured(position, side);
+}
+
+INLINE bool position_equal(Position a, Position b) {
+    return a.board.mine == b.board.mine && a.board.theirs == b.board.theirs &&
+           position_word(a) == position_word(b);
+}
+
+/* Why these pieces make no position, or NULL if they do. In a finished game the turn goes to the
+ * winner. */
 const char *position_settle(const Rules *rules, Position *position);
 
 /* The move that a legal action makes. */
 Move move_of(const Rules *rules, Board board, Options options, House action);
 
-/* Writes the legal moves in rising order of source, or the lone pass, and returns their number. */
+/* Writes the legal moves in rising order of source, any pass first, and returns their number. */
 int legal_moves(const Rules *rules, Board board, Options options, Move moves[MAX_PIECES]);
+
+INLINE int move_step(Move move) { return move.flags & MOVE_BACKWARD ? -move.roll : move.roll; }
 
 /* The position after one of its legal moves. */
 INLINE Position position_play(const Rules *rules, Position position, Move move) {
-    int step = move.flags & MOVE_BACKWARD ? -move.roll : move.roll;
-    return position_after(rules, position, piece_of(move.source), step);
+    return position_after(rules, position, piece_of(move.source), move_step(move));
 }
+
+/* What a legal move does that its source and target do not tell. */
+typedef struct {
+    House aim;    /* where the piece headed: for a fall, 27 or the taken house; else its target */
+    House refuge; /* where a piece that it hits goes; NO_HOUSE if none is, or if it is captured */
+    int return_count;
+    struct {
+        House source, target;
+    } returns[LAST_HOUSE - WATER]; /* under end_houses=return, in order */
+} Aftermath;
+
+Aftermath aftermath_of(const Rules *rules, Board board, Move move);
 
 INLINE bool move_equal(Move a, Move b) {
     return a.source == b.source && a.target == b.target && a.roll == b.roll && a.flags == b.flags;

@@ -52,8 +52,6 @@ INLINE Faces stream_faces(Stream *stream) {
     return stream->block[nibble / 2] >> nibble % 2 * 4 & 15;
 }
 
-INLINE Roll stream_roll(Stream *stream) { return roll_of_faces(stream_faces(stream)); }
-
 /* The faces of the next eight throws, of a stream that is only ever read this way. */
 INLINE uint32_t stream_eight_faces(Stream *stream) {
     uint32_t faces;

@@ -13,9 +13,10 @@ typedef struct {
     uint32_t max_plies; /* 1 to MAX_PLIES_LIMIT */
 } Setup;
 
-typedef enum { IN_PLAY, OUTCOME_HOME, OUTCOME_RESIGN, OUTCOME_PLY_CAP } Outcome;
+typedef enum { IN_PLAY, OUTCOME_HOME, OUTCOME_RESIGN, OUTCOME_PLY_CAP, OUTCOME_COUNT } Outcome;
 
-/* The roll that wins the opening contest. It is played at once, with the front piece. */
+/* The roll that wins the opening contest. It is played at once, with the foremost piece that may
+ * move. */
 enum { OPENING_ROLL = 1 };
 
 typedef struct {
@@ -36,14 +37,10 @@ INLINE Opening opening_contest(const Setup *setup, Roll (*roll_at)(void *, size_
 }
 
 /* A win on the last ply stands. */
-INLINE Outcome outcome_of(const Setup *setup, Position position, size_t plies) {
-    if (position_is_over(position)) return OUTCOME_HOME;
+INLINE Outcome outcome_in(Family family, const Setup *setup, Board board, size_t plies) {
+    if (is_over_in(family, board))
+        return family == GENERAL && setup->rules->hit_captures ? OUTCOME_COUNT : OUTCOME_HOME;
     return plies >= setup->max_plies ? OUTCOME_PLY_CAP : IN_PLAY;
-}
-
-/* The winner of a game that ended on the board; NOBODY for a draw or a game in play. */
-INLINE Side winner_of(Outcome outcome, Position position) {
-    return outcome == OUTCOME_HOME ? position.turn : NOBODY;
 }
 
 #endif

@@ -6,18 +6,19 @@
 
 typedef struct {
     Houses light, dark;
-    uint32_t word; /* bit 0 is the side to throw */
+    Word word;
 } PackedState;
 
 INLINE PackedState state_pack(Position position) {
     return (PackedState){position_side(position, LIGHT), position_side(position, DARK),
-                         position.turn};
+                         position_word(position)};
 }
 
 /* False if the row is no position under these rules. */
 INLINE bool state_unpack(const Rules *rules, PackedState state, Position *position) {
     *position = position_of(state.light, state.dark, (Side)(state.word & 1));
-    return state.word <= 1 && !position_settle(rules, position);
+    position->captured = state.word & ~1U;
+    return !position_settle(rules, position);
 }
 
 #endif

@@ -10,11 +10,12 @@ enum { STICK_COUNT = 4 };
 /* Bit i is set if stick i shows its light face. */
 typedef unsigned Faces;
 
-/* Bit r is set if a roll of r earns another throw. */
+/* Bit r is set if a roll of r earns another throw under the classic rules. */
 enum { EXTRA_THROW_ROLLS = 1 << 1 | 1 << 4 | 1 << 5 };
 
-/* A throw is the number of light faces, 0 to 4. */
-INLINE Roll roll_of_throw(int light_faces) { return light_faces ? light_faces : MAX_ROLL; }
+/* A throw is the number of light faces, 0 to 4. These two give its classic worth; rules.h has any
+ * dice. */
+INLINE Roll roll_of_throw(int light_faces) { return light_faces ? light_faces : 5; }
 
 INLINE Roll roll_of_faces(Faces faces) { return roll_of_throw((int)nibble_counts(faces)); }
 

@@ -14,8 +14,9 @@ static int distance(const uint32_t *rules, const uint32_t *set) {
 }
 
 int expert_set(const Rules *rules) {
+    if (!network_can_read(rules)) return NO_SET;
     int best = STANDARD_SET, least = INT_MAX;
-    for (int set = 0; least && set < RULE_SET_COUNT; set++) {
+    for (int set = 0; least && set < CLASSIC_SET_COUNT; set++) {
         RuleFields published = rule_set_fields(set);
         int cost = distance(rules->fields.of, published.of);
         if (cost < least) {

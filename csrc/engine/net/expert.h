@@ -4,7 +4,12 @@
 
 #include "engine/game/rules.h"
 
-/* The number of the set whose network plays these rules best. */
+INLINE bool network_can_read(const Rules *rules) { return rules->family == CLASSIC; }
+
+enum { NO_SET = -1 };
+
+/* The number of the set whose network plays these rules best; NO_SET if no network can read them.
+ */
 int expert_set(const Rules *rules);
 
 #endif

@@ -1,4 +1,5 @@
-/* What a network sees of a board. Saved networks depend on every number here.
+/* What a network sees of a board, under classic rules only. Saved networks depend on every number
+ * here.
  *
  * An input is a small fact about one side, and names a row of the first layer. Both sides use the
  * same rows: the enemy's are added with their two halves exchanged. */
@@ -22,7 +23,7 @@ enum {
     ROW_LINK = ROW_MOBILITY + COMMON_ROLLS * MOBILITIES,
     NETWORK_ROWS = ROW_LINK + LAST_HOUSE * (LAST_HOUSE - 1),
 
-    MAX_INPUTS = 1 + 2 * ((2 + LINKS) * MAX_PIECES + COMMON_ROLLS),
+    MAX_INPUTS = 1 + 2 * ((2 + LINKS) * CLASSIC_PIECES + COMMON_ROLLS),
 };
 
 /* A row's number, doubled, plus 1 if it is the enemy's. So it numbers the half row that goes to
@@ -40,7 +41,7 @@ INLINE int pattern_digits(Houses side, House house) {
 
 /* Much of the game is being forced to break a pair, to go back, or to leave 26. */
 INLINE int mobility(const Rules *rules, Board board, Roll roll) {
-    Options options = legal_options(rules, board, roll);
+    Options options = options_in(for_one(CLASSIC), rules, board, roll);
     Houses paired = neighbours(board.mine);
     bool backward = options.step < 0;
     int code = 3 * backward + at_most(house_count(options.sources & ~paired), 2);

@@ -76,7 +76,7 @@ INLINE float logistic(float x) {
 }
 
 INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
-                          const Board *boards, size_t count, float *values) {
+                          const Board *boards, const Word *words, size_t count, float *values) {
     const Network *network = (const Network *)self;
     for (size_t done = 0; done < count; done += GROUP) {
         size_t size = count - done < GROUP ? count - done : GROUP;
@@ -91,9 +91,9 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
 }
 
 static DISPATCHED(bool, evaluate,
-                  (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-                   float *values),
-                  self, rules, boards, count, values);
+                  (const Evaluator *self, const Rules *rules, const Board *boards,
+                   const Word *words, size_t count, float *values),
+                  self, rules, boards, words, count, values);
 
 Network *network_new(const int16_t *weights) {
     Network *network = aligned_alloc(_Alignof(Network), sizeof *network);

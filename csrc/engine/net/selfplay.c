@@ -89,7 +89,7 @@ static Status play_game(Games *games) {
         if (!ply.count) break;
         const Board *boards = examples->boards + ply.first;
         float *values = examples->values + ply.first;
-        Status status = search_boards(games->search, boards, ply.count, games->depth, values);
+        Status status = search_boards(games->search, boards, NULL, ply.count, games->depth, values);
         if (status != STATUS_OK) return status;
 
         size_t best = 0;
@@ -97,7 +97,7 @@ static Status play_game(Games *games) {
             if (turn == position.turn ? values[i] > values[best] : values[i] < values[best])
                 best = i;
         float own = values[best];
-        if (games->depth) status = search_boards(games->search, boards + best, 1, 0, &own);
+        if (games->depth) status = search_boards(games->search, boards + best, NULL, 1, 0, &own);
         if (status != STATUS_OK) return status;
         ply.correction = values[best] - own;
 

@@ -172,7 +172,7 @@ Status batch_catch_up(Batch *batch, Stop *stop) {
 
 static void report_end(Batch *batch, size_t i, Step *step) {
     Lane *lane = &batch->lanes[i];
-    Side winner = winner_of(lane->outcome, lane->turn.position);
+    Side winner = position_winner(batch->setup.rules, lane->turn.position);
     if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
     (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
     batch->endings[step->ended] = (Ending){batch_view(batch, lane), lane->turn.roll};

@@ -8,7 +8,7 @@ enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000 };
 
 /* The last view of a game. */
 typedef struct {
-    Board board;
+    Position position;
     Roll roll;
 } Ending;
 
@@ -70,12 +70,13 @@ INLINE Side batch_learner(const Batch *batch, const Lane *lane) {
     return batch->side == NOBODY ? (Side)(lane->luck & 1) : batch->side;
 }
 
-/* The board as the side to throw sees it; but a learner sees its finished games too as its own. */
-INLINE Board batch_view(const Batch *batch, const Lane *lane) {
+/* The position as the side to throw sees it; but a learner sees its finished games too as its own.
+ */
+INLINE Position batch_view(const Batch *batch, const Lane *lane) {
     Position position = lane->turn.position;
     bool flipped = lane->outcome != IN_PLAY && batch->opponent_count &&
                    position.turn != batch_learner(batch, lane);
-    return UNLIKELY(flipped) ? board_flipped(position.board) : position.board;
+    return UNLIKELY(flipped) ? position_flipped(position) : position;
 }
 
 #endif

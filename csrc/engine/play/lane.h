@@ -7,7 +7,7 @@
 #include "engine/search/player.h"
 
 typedef struct {
-    Turn turn; /* once over, no options; the roll is kept after the ply cap but not after a win */
+    Turn turn; /* once over, no options; the roll is kept after the ply cap but no other end */
     uint32_t plies;
     uint8_t outcome; /* an Outcome */
     uint8_t seat; /* the Side that its owner has in mind: the learner's, the mover's, the bot a's */
@@ -22,6 +22,10 @@ Lane *lanes_allocate(size_t count);
 /* Lists of lanes are lists of their turns, as players take them. */
 INLINE Lane *lane_of(Turn *turn) { return (Lane *)turn; }
 
+INLINE Roll stream_roll(Stream *stream, const Rules *rules) {
+    return rules_roll(rules, stream_faces(stream));
+}
+
 /* Starts the game that the key, the lane and the game of `place` name. */
 void lane_start(Lane *lane, const Setup *setup, StreamPlace place);
 
@@ -31,7 +35,8 @@ void lanes_play(const Setup *setup, Turn *const *lanes, size_t count, const uint
 /* A lane in few bytes, as pickles hold it: the layout may never change. */
 typedef struct {
     StreamPlace place;
-    Position position;
+    Board board;
+    Word word;
     uint32_t plies;
 } SavedLane;
 
@@ -39,7 +44,8 @@ _Static_assert(sizeof(SavedLane) == 48, "a stored format");
 
 INLINE void lane_save(const Lane *lane, SavedLane *saved) {
     saved->place = lane->stream->place;
-    saved->position = lane->turn.position;
+    saved->board = lane->turn.position.board;
+    saved->word = position_word(lane->turn.position);
     saved->plies = lane->plies;
 }
 

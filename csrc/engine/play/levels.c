@@ -1,10 +1,13 @@
 #include "levels.h"
 
+#include "engine/net/expert.h"
+
 const char *const LEVEL_NAMES[LEVEL_COUNT] = {"random", "easy", "normal", "hard", "expert"};
 
 void baselines_init(Baselines *baselines) {
     heuristic_init(&baselines->normal, &NORMAL_WEIGHTS);
-    heuristic_init(&baselines->hard, &HARD_WEIGHTS);
+    for (Family family = CLASSIC; family <= GENERAL; family++)
+        heuristic_init(&baselines->hard[family], &HARD_WEIGHTS[family]);
 }
 
 int level_depth(AgentLevel level) {
@@ -12,7 +15,12 @@ int level_depth(AgentLevel level) {
     return level == LEVEL_HARD ? 3 : 0;
 }
 
-Agent level_agent(const Baselines *baselines, AgentLevel level, int depth, double time_limit) {
+Agent level_agent(const Baselines *baselines, const Rules *rules, AgentLevel level, int depth,
+                  double time_limit) {
+    if (level == LEVEL_EXPERT && !network_can_read(rules)) {
+        level = LEVEL_HARD;
+        if (depth == NO_DEPTH && !time_limit) depth = level_depth(level);
+    }
     Agent agent = {.depth = depth, .time_limit = time_limit};
     if (depth == NO_DEPTH) {
         agent.selective = !time_limit;
@@ -21,6 +29,6 @@ Agent level_agent(const Baselines *baselines, AgentLevel level, int depth, doubl
     if (level == LEVEL_RANDOM) agent.whim = WHIM_ALWAYS;
     if (level == LEVEL_EASY) agent.whim = WHIM_HALF;
     if (level <= LEVEL_NORMAL) agent.evaluator = &baselines->normal.evaluator;
-    if (level == LEVEL_HARD) agent.evaluator = &baselines->hard.evaluator;
+    if (level == LEVEL_HARD) agent.evaluator = &baselines->hard[rules->family].evaluator;
     return agent;
 }

@@ -22,7 +22,7 @@ enum { NO_DEPTH = -1 };
 
 /* What the levels below `expert` think with. */
 typedef struct {
-    Heuristic normal, hard;
+    Heuristic normal, hard[2]; /* by Family */
 } Baselines;
 
 void baselines_init(Baselines *baselines);
@@ -30,8 +30,10 @@ void baselines_init(Baselines *baselines);
 /* The depth of a level that is given neither a depth nor a time limit. */
 int level_depth(AgentLevel level);
 
-/* `time_limit` is in seconds, or 0 for none. For LEVEL_EXPERT (see net/expert.h) and NO_LEVEL, the
- * caller then sets the evaluator. */
-Agent level_agent(const Baselines *baselines, AgentLevel level, int depth, double time_limit);
+/* `time_limit` is in seconds, or 0 for none. The caller sets the evaluator if this gives none: for
+ * NO_LEVEL, and for LEVEL_EXPERT where a network can read the rules (net/expert.h). Elsewhere the
+ * expert thinks as `hard` does. */
+Agent level_agent(const Baselines *baselines, const Rules *rules, AgentLevel level, int depth,
+                  double time_limit);
 
 #endif

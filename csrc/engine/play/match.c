@@ -29,7 +29,8 @@ static bool log_opening(Match *match, const Lane *lane) {
     place.throws = 0;
     stream_open(&again, place);
     while (again.place.throws + 1 < lane->stream->place.throws)
-        if (!log_throw(match, lane, stream_roll(&again), NO_ACTION)) return false;
+        if (!log_throw(match, lane, stream_roll(&again, match->setup.rules), NO_ACTION))
+            return false;
     return true;
 }
 
@@ -37,7 +38,8 @@ static void score(Match *match, const Lane *lane) {
     Position position = lane->turn.position;
     bool forfeited = lane->outcome == OUTCOME_RESIGN;
     match_score(match, lane->stream->place.game,
-                forfeited ? other_side(position.turn) : winner_of(lane->outcome, position));
+                forfeited ? other_side(position.turn)
+                          : position_winner(match->setup.rules, position));
 }
 
 /* Ends the games that got NO_ACTION, and moves them to the back. Returns how many are left. */

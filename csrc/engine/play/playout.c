@@ -5,35 +5,37 @@
 /* A round is as many plies as a 32-bit word of a stream has throws. */
 enum { WIDTH = 32, ROUND_PLIES = 8, ROUNDS_BETWEEN_STOPS = 64 };
 
-/* A column for each game in progress. One that has ended passes until the round is over. */
+/* A column for each game in progress. One that has ended goes on, with no change to its
+ * result, until the round is over. */
 typedef struct {
     Houses mine[WIDTH], theirs[WIDTH];
-    uint32_t turn[WIDTH], plies_left[WIDTH];
+    uint32_t plies_left[WIDTH];
+    Word word[WIDTH];
     uint32_t throws[WIDTH]; /* the round's, four bits each */
     uint64_t luck[WIDTH];
 } Columns;
 
 /* Inlined on purpose: where GCC 12 does not vectorise this loop, it can take the function for one
  * without effects, and drop the call. */
-INLINE void play_ply(const Rules *restrict rules, Columns *restrict games) {
+INLINE void play_ply(Family family, const Rules *restrict rules, Columns *restrict games) {
+    Mode mode = for_many(KERNEL_AVX2, family);
     for (int i = 0; i < WIDTH; i++) {
-        Roll roll = roll_of_throw((int)(games->throws[i] & 15));
-        Position position = {{games->mine[i], games->theirs[i]}, (Side)games->turn[i]};
-        Houses drowns = by_roll(rules->drowns, roll), exits = by_roll(rules->exits, roll);
-        Options options =
-            options_within(rules, position.board, roll, by_roll(rules->walks, roll), drowns, exits);
+        Roll roll = first_roll(family, rules, games->throws[i]);
+        Position position = {{games->mine[i], games->theirs[i]}, (Side)games->word[i]};
+        if (family == GENERAL) position = position_with(position.board, games->word[i]);
+        Options options = options_in(mode, rules, position.board, roll);
 
         games->luck[i] += LUCK_STEP;
         uint32_t count = small_count(options.sources);
         Houses piece =
-            rear_only(without_rear(options.sources, random_below(scramble(games->luck[i]), count)));
+            first_piece(family, without_rear(family, options.sources,
+                                             random_below(scramble(games->luck[i]), count)));
         piece = houses_if(games->plies_left[i], piece);
 
-        Houses target = landing_within(position.board, piece, options.step, drowns, exits);
-        position = position_moved(rules, position, piece, target, options.step);
+        position = position_after_in(mode, rules, position, piece, options.step);
         games->mine[i] = position.board.mine;
         games->theirs[i] = position.board.theirs;
-        games->turn[i] = position.turn;
+        games->word[i] = position_word(position);
         games->plies_left[i] -= games->plies_left[i] != 0;
         games->throws[i] >>= 4;
     }
@@ -43,17 +45,19 @@ static void start_game(const Match *match, size_t index, Columns *games, int i, 
     Position start = match->setup.start;
     games->mine[i] = start.board.mine;
     games->theirs[i] = start.board.theirs;
-    games->turn[i] = start.turn;
+    games->word[i] = position_word(start);
     games->plies_left[i] = match->setup.max_plies;
     games->luck[i] =
         stream_open(stream, (StreamPlace){.key = match->key, .game = match->first_game + index});
 }
 
-static bool has_ended(Match *match, const Columns *games, int i, uint64_t game) {
-    Position position = {{games->mine[i], games->theirs[i]}, (Side)games->turn[i]};
+INLINE bool has_ended(Family family, Match *match, const Columns *games, int i, uint64_t game) {
+    Board board = {games->mine[i], games->theirs[i]};
     Outcome outcome =
-        outcome_of(&match->setup, position, match->setup.max_plies - games->plies_left[i]);
-    if (outcome != IN_PLAY) match_score(match, game, winner_of(outcome, position));
+        outcome_in(family, &match->setup, board, match->setup.max_plies - games->plies_left[i]);
+    if (outcome != IN_PLAY)
+        match_score(match, game,
+                    position_winner(match->setup.rules, position_with(board, games->word[i])));
     return outcome != IN_PLAY;
 }
 
@@ -62,22 +66,28 @@ bool playout_suits(const Match *match) {
            !match->setup.by_throw && cpu_kernel() >= KERNEL_AVX2;
 }
 
-TARGET_AVX2 Status playout_match(Match *match, Stop *stop) {
+INLINE Status play_all(Family family, Match *match, Stop *stop) {
     Columns games = {0};
     Stream streams[WIDTH];
     bool busy[WIDTH] = {0};
     size_t started = 0;
     for (unsigned round = 1; match->finished < match->count; round++) {
         for (int i = 0; i < WIDTH; i++) {
-            if (!busy[i] || has_ended(match, &games, i, streams[i].place.game)) {
+            if (!busy[i] || has_ended(family, match, &games, i, streams[i].place.game)) {
                 busy[i] = started < match->count;
                 if (!busy[i]) continue;
                 start_game(match, started++, &games, i, &streams[i]);
             }
-            games.throws[i] = nibble_counts(stream_eight_faces(&streams[i]));
+            games.throws[i] =
+                throws_of_faces(family, match->setup.rules, stream_eight_faces(&streams[i]));
         }
-        for (int ply = 0; ply < ROUND_PLIES; ply++) play_ply(match->setup.rules, &games);
+        for (int ply = 0; ply < ROUND_PLIES; ply++) play_ply(family, match->setup.rules, &games);
         if (round % ROUNDS_BETWEEN_STOPS == 0 && stop_requested(stop)) return STATUS_STOPPED;
     }
     return STATUS_OK;
+}
+
+TARGET_AVX2 Status playout_match(Match *match, Stop *stop) {
+    if (match->setup.rules->family == CLASSIC) return play_all(CLASSIC, match, stop);
+    return play_all(GENERAL, match, stop);
 }

@@ -12,7 +12,7 @@ PlyRow ply_of_turn(const Turn *turn) {
 bool turn_of_ply(const Rules *rules, const PlyRow *ply, Turn *turn) {
     Position position;
     if (!state_unpack(rules, ply->state, &position) || position_is_over(position) ||
-        ply->roll < 1 || ply->roll > MAX_ROLL)
+        !is_roll(rules, ply->roll))
         return false;
     *turn = turn_of(rules, position, ply->roll);
     return true;
@@ -56,8 +56,8 @@ bool plies_of_log(const Setup *setup, const uint8_t *log, size_t size, uint32_t 
 }
 
 /* The rolls that are searched for a ply, as a set. */
-static Houses rolls_to_search(const PlyRow *ply, bool with_luck) {
-    return with_luck && !ply->is_opening ? HOUSE_RANGE(1, MAX_ROLL) : HOUSE(ply->roll);
+static Houses rolls_to_search(const Rules *rules, const PlyRow *ply, bool with_luck) {
+    return with_luck && !ply->is_opening ? rules->rolls : HOUSE(ply->roll);
 }
 
 /* No search is needed where the game ends with this ply. */
@@ -65,7 +65,8 @@ static void value_last_ply(const Rules *rules, Position position, Choice *choice
     Move moves[MAX_PIECES];
     int count = legal_moves(rules, position.board, choice->options, moves);
     for (int i = 0; i < count; i++)
-        choice->values[i] = position_is_over(position_play(rules, position, moves[i])) ? 1 : 0.5F;
+        choice->values[i] =
+            position_score(rules, position_play(rules, position, moves[i]), position.turn);
 }
 
 /* Notes the best action and the played one's value, and returns the best value. */
@@ -87,25 +88,27 @@ static float weigh(const Choice *choice, PlyRow *ply) {
 
 Status judge_plies(const Agent *judge, const Rules *rules, const Turn *turns, PlyRow *plies,
                    size_t count, bool with_luck, Stop *stop) {
-    Choice *choices = malloc(JUDGED_AT_ONCE * MAX_ROLL * sizeof *choices), *choice = choices;
+    Choice *choices = malloc(JUDGED_AT_ONCE * ROLL_PLACES * sizeof *choices), *choice = choices;
     if (!choices) return STATUS_NO_MEMORY;
     for (size_t i = 0; i < count; i++) {
-        Board board = turns[i].position.board;
-        for (Houses left = rolls_to_search(&plies[i], with_luck); left; left = drop_rear(left))
-            *choice++ = (Choice){board, legal_options(rules, board, rear_house(left))};
+        Position position = turns[i].position;
+        for (Houses left = rolls_to_search(rules, &plies[i], with_luck); left;
+             left = drop_rear(left))
+            *choice++ = (Choice){position, legal_options(rules, position.board, rear_house(left))};
     }
     Status status = agent_rank_all(judge, rules, choices, (size_t)(choice - choices), stop);
 
     choice = choices;
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         double sum = 0, odds = 0;
-        for (Houses left = rolls_to_search(&plies[i], with_luck); left; left = drop_rear(left)) {
+        for (Houses left = rolls_to_search(rules, &plies[i], with_luck); left;
+             left = drop_rear(left)) {
             Roll roll = rear_house(left);
             if (plies[i].is_last) value_last_ply(rules, turns[i].position, choice);
             PlyRow other = {.action = NO_ACTION};
-            sum += ROLL_ODDS[roll] *
+            sum += rules->odds[roll] *
                    (double)weigh(choice++, roll == plies[i].roll ? &plies[i] : &other);
-            odds += ROLL_ODDS[roll];
+            odds += rules->odds[roll];
         }
         plies[i].expected = (float)(sum / odds);
     }

@@ -14,7 +14,7 @@ typedef struct {
     uint8_t action;     /* NO_ACTION if the mover failed to give one */
     uint8_t choices;    /* the moves that were open to it */
     uint8_t is_opening; /* the winning throw of a contest: neither luck nor choice */
-    uint8_t is_last;    /* unless it wins, max_plies draws the game */
+    uint8_t is_last;    /* unless it ends the game itself, max_plies draws the game */
 
     /* From judge_plies. The values are for the mover. */
     uint8_t best;     /* the best action: of equal ones, the one that was played, else the rear */

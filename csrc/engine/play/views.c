@@ -3,25 +3,27 @@
 #include "engine/base/dispatch.h"
 #include "engine/game/encode.h"
 
-INLINE void batch_features_body(Kernel kernel, const Batch *batch, float *rows) {
+INLINE void batch_features_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
     const Batch local = *batch;
     for (size_t i = 0; i < local.size; i++)
-        encode_features(local.setup.rules, batch_view(&local, &local.lanes[i]),
+        encode_features(family, local.setup.rules, batch_view(&local, &local.lanes[i]),
                         rows + i * FEATURE_SIZE);
 }
 
-DISPATCHED(void, batch_features, (const Batch *batch, float *rows), batch, rows);
+DISPATCHED_BY(batch->setup.rules->family, void, batch_features, (const Batch *batch, float *rows),
+              batch, rows);
 
-INLINE void batch_observe_body(Kernel kernel, const Batch *batch, float *rows) {
+INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
     const Batch local = *batch;
     for (size_t i = 0; i < local.size; i++) {
         const Lane *lane = &local.lanes[i];
-        encode_observation(local.setup.rules, batch_view(&local, lane), lane->turn.roll,
+        encode_observation(family, local.setup.rules, batch_view(&local, lane), lane->turn.roll,
                            rows + i * OBSERVATION_SIZE);
     }
 }
 
-DISPATCHED(void, batch_observe, (const Batch *batch, float *rows), batch, rows);
+DISPATCHED_BY(batch->setup.rules->family, void, batch_observe, (const Batch *batch, float *rows),
+              batch, rows);
 
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
     const Lane *end = batch->lanes + batch->size;
@@ -31,22 +33,28 @@ INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *r
 
 DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows);
 
-INLINE void batch_afterstates_body(Kernel kernel, const Batch *batch, const Afterstates *out) {
+INLINE void batch_afterstates_body(Kernel kernel, Family family, const Batch *batch,
+                                   const Afterstates *out) {
     const Rules *rules = batch->setup.rules;
     size_t at = 0;
     for (const Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++) {
         const Turn *turn = &lane->turn;
         bool in_play = lane->outcome == IN_PLAY;
-        size_t end = at + (size_t)rules->pieces;
+        size_t end = at + (size_t)rules->most_moves;
         for (Houses actions = legal_actions(turn->options); actions;
              actions = drop_rear(actions), at++) {
             House action = rear_house(actions);
             Position after = turn->position;
-            if (in_play) after = position_after(rules, after, piece_of(action), turn->options.step);
+            if (in_play)
+                after = position_after_in(for_one(family), rules, after, piece_of(action),
+                                          turn->options.step);
             out->actions[at] = action;
             out->same_turn[at] = after.turn == turn->position.turn;
-            out->terminated[at] = in_play && position_is_over(after);
-            encode_features(rules, after.board, out->features + at * FEATURE_SIZE);
+            bool ends = in_play && is_over_in(family, after.board);
+            out->terminated[at] = ends;
+            if (UNLIKELY(ends))
+                out->reward[at] = 2 * position_score(rules, after, turn->position.turn) - 1;
+            encode_features(family, rules, after, out->features + at * FEATURE_SIZE);
         }
         for (; at < end; at++) {
             out->actions[at] = -1;
@@ -56,4 +64,5 @@ INLINE void batch_afterstates_body(Kernel kernel, const Batch *batch, const Afte
     }
 }
 
-DISPATCHED(void, batch_afterstates, (const Batch *batch, const Afterstates *out), batch, out);
+DISPATCHED_BY(batch->setup.rules->family, void, batch_afterstates,
+              (const Batch *batch, const Afterstates *out), batch, out);

@@ -8,12 +8,13 @@ void batch_features(const Batch *batch, float *rows);
 void batch_observe(const Batch *batch, float *rows);
 void batch_action_mask(const Batch *batch, uint8_t *rows);
 
-/* What each legal action leads to in one ply: `pieces` entries for each lane, padded with action
- * -1 and zeros. A finished game has the one action 0, which changes nothing. */
+/* What each legal action leads to in one ply: `most_moves` entries for each lane, padded with
+ * action -1 and zeros. A finished game has the one action 0, which changes nothing. */
 typedef struct {
     int64_t *actions;
     float *features; /* as the next thrower sees them */
     uint8_t *same_turn, *terminated;
+    float *reward; /* for the mover; to be given as zeros */
 } Afterstates;
 
 void batch_afterstates(const Batch *batch, const Afterstates *out);

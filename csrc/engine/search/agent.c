@@ -43,7 +43,7 @@ static size_t boards_that_fit(const Paced *paced, size_t count) {
 }
 
 static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Board *boards,
-                           size_t count, float *values) {
+                           const Word *words, size_t count, float *values) {
     Paced *paced = (Paced *)self;
     for (size_t done = 0, size; done < count; done += size) {
         if (!(size = boards_that_fit(paced, count - done))) {
@@ -51,7 +51,8 @@ static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Boar
             return false;
         }
         double began = clock_seconds();
-        if (!paced->inner->evaluate(paced->inner, rules, boards + done, size, values + done))
+        if (!paced->inner->evaluate(paced->inner, rules, boards + done, words_from(words, done),
+                                    size, values + done))
             return false;
         paced->last_seconds = clock_seconds() - began;
         if (!paced->last_count || paced->last_seconds < paced->least_seconds)
@@ -64,7 +65,8 @@ static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Boar
 /* Values a choice's moves, or with no options its board, which goes to values[0]. */
 static Status look(const Search *search, Choice *choice, int depth) {
     if (choice->options.step) return search_choices(search, choice, 1, depth);
-    return search_boards(search, &choice->board, 1, depth, choice->values);
+    Word word = position_word(choice->position);
+    return search_boards(search, &choice->position.board, &word, 1, depth, choice->values);
 }
 
 /* As `look`, as deep as the agent's depth and time allow. */
@@ -158,42 +160,44 @@ Status agent_rank_all(const Agent *agent, const Rules *rules, Choice *choices, s
     return status;
 }
 
-Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
+Status agent_evaluate(const Agent *agent, const Rules *rules, Position position, float *value,
                       Stop *stop) {
-    Choice choice = {.board = board};
+    Choice choice = {.position = position};
     Status status = think(agent, rules, &choice, stop);
     *value = choice.values[0];
     return status;
 }
 
-/* The house at `index`, counted from the rear, of a set of at most MAX_PIECES. */
-INLINE House nth_house(Kernel kernel, Houses houses, uint32_t index) {
+/* The house at `index`, counted from the rear, of a set of at most most_pieces. */
+INLINE House nth_house(Kernel kernel, Family family, Houses houses, uint32_t index) {
 #ifdef SENET_X86
     if (kernel >= KERNEL_AVX2) {
         __asm__("pdep %2, %1, %0" : "=r"(houses) : "r"(1U << index), "r"(houses));
         return rear_house(houses);
     }
 #endif
-    return rear_house(without_rear(houses, index));
+    return rear_house(without_rear(family, houses, index));
 }
 
 INLINE uint64_t random_word(const Agent *agent, const Turn *turn) {
     return scramble(turn->luck + agent->salt);
 }
 
-INLINE void choose_at_random_body(Kernel kernel, const Agent *shared, Turn *const *turns,
-                                  size_t count, uint8_t *actions) {
+INLINE void choose_at_random_body(Kernel kernel, Family family, const Agent *shared,
+                                  const Rules *rules, Turn *const *turns, size_t count,
+                                  uint8_t *actions) {
     const Agent agent = *shared;
     for (size_t i = 0; i < count; i++) {
         Houses legal = legal_actions(turns[i]->options);
         uint32_t index = random_below(random_word(&agent, turns[i]), (uint32_t)house_count(legal));
-        actions[i] = (uint8_t)nth_house(kernel, legal, index);
+        actions[i] = (uint8_t)nth_house(kernel, family, legal, index);
     }
 }
 
-static DISPATCHED(void, choose_at_random,
-                  (const Agent *agent, Turn *const *turns, size_t count, uint8_t *actions), agent,
-                  turns, count, actions);
+static DISPATCHED_BY(rules->family, void, choose_at_random,
+                     (const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
+                      uint8_t *actions),
+                     agent, rules, turns, count, actions);
 
 static bool needs_thought(const Agent *agent, const Turn *turn) {
     return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);
@@ -204,7 +208,7 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
                       uint8_t *actions, Choice *choices, Stop *stop) {
     size_t open = 0;
     for (size_t i = 0; i < count; i++) {
-        choices[open].board = turns[i]->position.board;
+        choices[open].position = turns[i]->position;
         choices[open].options = turns[i]->options;
         open += needs_thought(agent, turns[i]);
     }
@@ -225,7 +229,7 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
 
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop) {
-    choose_at_random(agent, turns, count, actions); /* which also settles the forced plies */
+    choose_at_random(agent, rules, turns, count, actions); /* which also settles the forced plies */
     if (agent->whim == WHIM_ALWAYS || !count) return STATUS_OK;
 
     size_t room = count < agent->evaluator->batch_size ? count : agent->evaluator->batch_size;

@@ -33,7 +33,7 @@ Status agent_rank_all(const Agent *agent, const Rules *rules, Choice *choices, s
                       Stop *stop);
 
 /* The value of an unfinished game for the side about to throw. */
-Status agent_evaluate(const Agent *agent, const Rules *rules, Board board, float *value,
+Status agent_evaluate(const Agent *agent, const Rules *rules, Position position, float *value,
                       Stop *stop);
 
 #endif

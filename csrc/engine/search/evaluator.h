@@ -7,15 +7,29 @@
 typedef struct Evaluator {
     /* Writes each board's value, 0 to 1, for its side to throw. No board is a finished game, and
      * siblings come together. Threads may call at once. False if it failed, and then it has
-     * reported why by its own means. */
+     * reported why by its own means.
+     *
+     * `words` has the rest of each position. It is NULL under classic rules, unless `by_colour`. */
     bool (*evaluate)(const struct Evaluator *self, const Rules *rules, const Board *boards,
-                     size_t count, float *values);
+                     const Word *words, size_t count, float *values);
 
     /* The most boards to hand over at once: few enough that one call takes milliseconds. */
     size_t batch_size;
 
     /* Whether a value costs enough that repeated boards should be weeded out first. */
     bool costly;
+
+    /* Whether it must know which side is to throw. */
+    bool by_colour;
 } Evaluator;
+
+/* One of the positions that an evaluator is given. With no words, light is to throw. */
+INLINE Position position_at(const Board *boards, const Word *words, size_t i) {
+    return position_with(boards[i], words ? words[i] : 0);
+}
+
+INLINE const Word *words_from(const Word *words, size_t first) {
+    return words ? words + first : NULL;
+}
 
 #endif

@@ -5,7 +5,7 @@
 #include "engine/base/dispatch.h"
 #include "engine/game/movegen.h"
 
-/* In both tables the first line has the terms before TERM_HOUSE; the others, the board's rows. */
+/* In each table the first line has the terms before TERM_HOUSE; the others, the board's rows. */
 // clang-format off
 
 /* Rules of thumb: pairs count, and so does progress, a little more at the rear. So the water is
@@ -17,20 +17,27 @@ const Weights NORMAL_WEIGHTS = {{
      -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
 }};
 
-/* From docs/scripts/fit_hard.py. */
-const Weights HARD_WEIGHTS = {{
+/* The classic ones are from docs/scripts/fit_hard.py. The others add the shapes that it found to
+ * matter to the progress of `normal`, since what the last houses are worth varies with the rules. */
+const Weights HARD_WEIGHTS[2] = {[CLASSIC] = {{
        55,     3,    64,    29,   -19,     6,    41,   -24,  3607,    -8,
      -541,  -531,  -518,  -524,  -486,  -468,  -452,  -419,  -397,  -367,
      -349,  -312,  -303,  -272,  -248,  -222,  -196,  -172,  -154,  -123,
       -95,   -86,   -58,   -35,   -52,    47,     0,    44,    50,   121,
-}};
+}}, [GENERAL] = {{
+       90,     5,    90,     0,   -25,    10,    60,     0,     0,     0,
+    -1185, -1138, -1092, -1046, -1001,  -956,  -912,  -868,  -825,  -782,
+     -740,  -698,  -657,  -616,  -576,  -536,  -497,  -458,  -420,  -382,
+     -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
+}}};
 
 // clang-format on
 
 /* house_count(a) - house_count(b), in steps that vectorise. With at most seven pieces in each, the
  * product gathers the difference in its top four bits, to be rounded. */
-INLINE int32_t surplus(Houses a, Houses b) {
-    _Static_assert(MAX_PIECES <= 7, "a difference must fit in four bits");
+INLINE int32_t surplus(Family family, Houses a, Houses b) {
+    _Static_assert(CLASSIC_PIECES <= 7, "a difference must fit in four bits");
+    if (family == GENERAL) return (int32_t)(small_count(a) - small_count(b));
     return (int32_t)((nibble_counts(a) - nibble_counts(b)) * 0x11111111 + (1U << 27)) >> 28;
 }
 
@@ -64,16 +71,16 @@ INLINE int32_t progress(const int32_t *weight, Houses own) {
            weight[TERM_LAST_PIECE] * (own == rear_only(own));
 }
 
-INLINE int32_t shape_lead(const int32_t *weight, const Rules *rules, Board board) {
+INLINE int32_t shape_lead(Family family, const int32_t *weight, const Rules *rules, Board board) {
     Shape a = shape_of(rules, board.mine, board.theirs),
           b = shape_of(rules, board.theirs, board.mine);
     return weight[TERM_THROW] + progress(weight, board.mine) - progress(weight, board.theirs) +
-           weight[TERM_PROTECTED] * surplus(a.protected, b.protected) +
-           weight[TERM_PROTECTED_AHEAD] * surplus(a.protected_ahead, b.protected_ahead) +
-           weight[TERM_EXPOSED_AHEAD] * surplus(a.exposed_ahead, b.exposed_ahead) +
-           weight[TERM_IN_RANGE] * surplus(a.in_range, b.in_range) +
-           weight[TERM_WALL_AHEAD] * surplus(a.wall_ahead, b.wall_ahead) +
-           weight[TERM_HELD] * surplus(a.held, b.held);
+           weight[TERM_PROTECTED] * surplus(family, a.protected, b.protected) +
+           weight[TERM_PROTECTED_AHEAD] * surplus(family, a.protected_ahead, b.protected_ahead) +
+           weight[TERM_EXPOSED_AHEAD] * surplus(family, a.exposed_ahead, b.exposed_ahead) +
+           weight[TERM_IN_RANGE] * surplus(family, a.in_range, b.in_range) +
+           weight[TERM_WALL_AHEAD] * surplus(family, a.wall_ahead, b.wall_ahead) +
+           weight[TERM_HELD] * surplus(family, a.held, b.held);
 }
 
 INLINE int32_t house_lead(const Heuristic *heuristic, Board board) {
@@ -87,13 +94,51 @@ INLINE int32_t house_lead(const Heuristic *heuristic, Board board) {
 }
 
 int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board board) {
-    return house_lead(heuristic, board) + shape_lead(heuristic->weights.of, rules, board);
+    return house_lead(heuristic, board) + shape_lead(GENERAL, heuristic->weights.of, rules, board);
 }
 
-/* Short loops, so that the look-ups and the division do not hold up the rest. The leads are whole
+/* What rules beyond the classic ones add to a count. */
+typedef struct {
+    int32_t of_house[LAST_HOUSE + 1 - WATER]; /* each piece on 27-30 */
+    int32_t in_range;                         /* each piece that TERM_IN_RANGE counts */
+    int32_t loss;                             /* each captured piece */
+    float share;                              /* how much of the usual count still matters */
+} Extras;
+
+/* A piece that waits in the water, or that may have to return, is about as far on as one that is
+ * reborn. Where pieces are captured only they decide the game, and the race is a means. */
+INLINE Extras extras_of(const Rules *rules, const int32_t *weight) {
+    const int32_t *worth = weight + TERM_HOUSE - 1;
+    Extras extras = {.in_range = rules->hit_restarts ? -40 : 0, .share = 1};
+    if (rules->pool) extras.of_house[0] = worth[REBIRTH - 2] - worth[WATER];
+    for (House house = WATER + 1; rules->returning && house <= LAST_HOUSE; house++) {
+        int misses = 0;
+        for (Roll roll = 1; roll <= MAX_ROLL; roll++)
+            if (!(rules->exits[roll] & HOUSE(house))) misses += rules->odds[roll];
+        extras.of_house[house - WATER] = (worth[REBIRTH] - worth[house]) * misses / ROLL_ODDS_TOTAL;
+    }
+    return rules->hit_captures ? (Extras){.in_range = -300, .loss = -2000, .share = 0.125F}
+                               : extras;
+}
+
+INLINE int32_t extra_lead(const Extras *extras, const Rules *rules, Position position) {
+    Board board = position.board;
+    int32_t lead =
+        extras->in_range * surplus(GENERAL, shape_of(rules, board.mine, board.theirs).in_range,
+                                   shape_of(rules, board.theirs, board.mine).in_range);
+    lead += extras->loss * (int32_t)(position_captured(position, position.turn) -
+                                     position_captured(position, other_side(position.turn)));
+    for (House house = WATER; house <= LAST_HOUSE; house++)
+        lead += extras->of_house[house - WATER] *
+                (int32_t)((board.mine >> house & 1) - (board.theirs >> house & 1));
+    return lead;
+}
+
+/* Short loops, so that the look-ups and the division do not hold up the rest. The leads are
  * numbers that a float holds exactly. */
-INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
-                          const Board *boards, size_t count, float *restrict values) {
+INLINE bool evaluate_body(Kernel kernel, Family family, const Evaluator *self, const Rules *rules,
+                          const Board *boards, const Word *words, size_t count,
+                          float *restrict values) {
     const Heuristic *heuristic = (const Heuristic *)self;
     for (size_t i = 0; i < count; i++) {
         int32_t lead = house_lead(heuristic, boards[i]);
@@ -101,16 +146,22 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
         values[i] = (float)lead;
     }
     for (size_t i = 0; i < count; i++)
-        values[i] += (float)shape_lead(heuristic->weights.of, rules, boards[i]);
+        values[i] += (float)shape_lead(family, heuristic->weights.of, rules, boards[i]);
+    if (family == GENERAL) {
+        Extras extras = extras_of(rules, heuristic->weights.of);
+        for (size_t i = 0; i < count; i++)
+            values[i] = extras.share * values[i] +
+                        (float)extra_lead(&extras, rules, position_with(boards[i], words[i]));
+    }
     for (size_t i = 0; i < count; i++)
         values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
     return true;
 }
 
-static DISPATCHED(bool, evaluate,
-                  (const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-                   float *values),
-                  self, rules, boards, count, values);
+static DISPATCHED_BY(rules->family, bool, evaluate,
+                     (const Evaluator *self, const Rules *rules, const Board *boards,
+                      const Word *words, size_t count, float *values),
+                     self, rules, boards, words, count, values);
 
 void heuristic_init(Heuristic *heuristic, const Weights *weights) {
     heuristic->evaluator = (Evaluator){.evaluate = evaluate, .batch_size = 1024};

@@ -9,7 +9,7 @@ typedef enum {
     TERM_THROW,           /* being the side to throw */
     TERM_PROTECTED,       /* each protected piece */
     TERM_PROTECTED_AHEAD, /* each of those that is ahead */
-    TERM_EXPOSED_AHEAD,   /* each piece that is ahead and can be swapped */
+    TERM_EXPOSED_AHEAD,   /* each piece that is ahead and can be hit */
     TERM_IN_RANGE,        /* each of those with an enemy 1 to 3 houses behind */
     TERM_WALL_AHEAD,      /* each piece of a blockade that is ahead */
     TERM_HELD,            /* each enemy piece 1 to 3 houses behind a piece of a blockade */
@@ -33,12 +33,13 @@ typedef struct {
     int32_t rows[3][1024]; /* the house terms, summed for every filling of each row */
 } Heuristic;
 
-/* The weights of the levels `normal` and `hard`. They may never change. */
-extern const Weights NORMAL_WEIGHTS, HARD_WEIGHTS;
+/* The weights of the levels `normal` and `hard`, the latter by Family. They may never change. */
+extern const Weights NORMAL_WEIGHTS, HARD_WEIGHTS[2];
 
 void heuristic_init(Heuristic *heuristic, const Weights *weights);
 
-/* The count of the side to throw less the enemy's. Both have a piece on the board. */
+/* The count of the side to throw less the enemy's, by the terms alone. Both have a piece on the
+ * board. */
 int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board board);
 
 #endif

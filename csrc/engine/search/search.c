@@ -6,14 +6,28 @@
 
 #include "engine/base/dispatch.h"
 
-enum { INNER_LEVEL_SIZE = 4096, MAX_CHILDREN = MAX_ROLL * MAX_PIECES };
-enum { OVERRUN = 8 }; /* how far add_moves writes: MAX_PIECES, rounded up to whole vectors */
+enum { INNER_LEVEL_SIZE = 4096 };
+
+/* The twins of a finished game, by what it is worth to its side to throw. */
+static const uint32_t DRAWN = UINT32_MAX - 1, WON = UINT32_MAX;
+
+/* Only the GENERAL search keeps a word beside each board. */
+static Family family_of(const Search *search) {
+    return search->evaluator->by_colour ? GENERAL : search->rules->family;
+}
+
+INLINE size_t most_children(Family family) { return ROLL_PLACES * (size_t)most_pieces(family); }
+
+/* How far add_moves writes: most_pieces, rounded up to whole vectors. */
+INLINE uint32_t overrun(Family family) { return family == CLASSIC ? 8 : 12; }
 
 /* The boards one ply below some parents. Each has a link, which names the slot that its value
  * competes for: the slot's number, doubled, plus 1 if the other side is to throw. */
 typedef struct {
+    Family family;
     size_t size, capacity;
     Board *boards;
+    Word *words;
     uint32_t *links;
     float *values;
     float *slots; /* room for `capacity` of them */
@@ -26,14 +40,14 @@ typedef struct {
 } Level;
 
 /* A level that is searched to `depth`, and that need not hold more than `most` boards. */
-static bool level_open(Level *level, const Search *search, int depth, size_t most) {
+INLINE bool level_open(Family family, Level *level, const Search *search, int depth, size_t most) {
     size_t capacity = search->evaluator->batch_size;
     if (depth > 0 && capacity < INNER_LEVEL_SIZE) capacity = INNER_LEVEL_SIZE;
-    if (capacity < MAX_CHILDREN) capacity = MAX_CHILDREN;
+    if (capacity < most_children(family)) capacity = most_children(family);
     if (capacity > most) capacity = most;
-    *level = (Level){.capacity = capacity};
-    size_t room = capacity + OVERRUN;
-    level->boards = malloc(room * (sizeof(Board) + 10 * sizeof(uint32_t)));
+    *level = (Level){.family = family, .capacity = capacity};
+    size_t room = capacity + overrun(family);
+    level->boards = malloc(room * (sizeof(Board) + (10 + (family == GENERAL)) * sizeof(uint32_t)));
     if (!level->boards) return false;
     level->links = (uint32_t *)(level->boards + room);
     level->values = (float *)(level->links + room);
@@ -42,92 +56,138 @@ static bool level_open(Level *level, const Search *search, int depth, size_t mos
     level->steps = (int *)(level->sources + room);
     level->twins = (uint32_t *)(level->steps + room);
     level->table = level->twins + room;
+    if (family == GENERAL) level->words = level->table + 4 * room;
     return true;
 }
 
 /* Adds each of the moves, for make_moves: `stride` is 0 for one slot in all and 1 for a slot each.
- * A winning move, which has no rival, is not added but fills its slot. The loops run on past the
- * last move, because their end would be mispredicted. */
-INLINE size_t add_moves(const Rules *rules, const Level *level, size_t size, Board board,
-                        Options options, Roll roll, uint32_t slot, uint32_t stride) {
-    if (UNLIKELY(board.mine == rear_only(options.sources)) &&
-        !board_after(rules, board, board.mine, options.step).mine) {
+ * The loops run on past the last move, because their end would be mispredicted.
+ *
+ * Under classic rules the roll alone says who throws next, and a move that ends the game wins it
+ * and has no rival: that is not added, but fills its slot. Under others, make_moves finds out. */
+INLINE size_t add_moves(Family family, const Rules *rules, const Level *level, size_t size,
+                        Position parent, Options options, Roll roll, uint32_t slot,
+                        uint32_t stride) {
+    Board board = parent.board;
+    if (family == CLASSIC && UNLIKELY(board.mine == rear_only(options.sources)) &&
+        !effect_in(for_one(CLASSIC), rules, board, board.mine, options.step).target) {
         level->slots[slot] = 1;
         return size;
     }
-    bool handover = !throws_again(rules, roll, !options.sources);
-    for (uint32_t i = 0; i < OVERRUN; i++) level->boards[size + i] = board;
-    for (uint32_t i = 0; i < OVERRUN; i++) level->steps[size + i] = options.step;
-    for (uint32_t i = 0; i < OVERRUN; i++)
+    bool handover = family == CLASSIC && !throws_again(rules, roll, !options.sources);
+    for (uint32_t i = 0; i < overrun(family); i++) level->boards[size + i] = board;
+    for (uint32_t i = 0; family == GENERAL && i < overrun(family); i++)
+        level->words[size + i] = position_word(parent);
+    for (uint32_t i = 0; i < overrun(family); i++) level->steps[size + i] = options.step;
+    for (uint32_t i = 0; i < overrun(family); i++)
         level->links[size + i] = 2 * (slot + i * stride) + handover;
     Houses sources = options.sources;
-    for (uint32_t i = 0; i < MAX_PIECES; i++, sources = drop_rear(sources))
-        level->sources[size + i] = sources;
+    for (int i = 0; i < most_pieces(family); i++, sources = drop_rear(sources))
+        level->sources[size + (size_t)i] = sources;
     return size + (size_t)house_count(legal_actions(options));
 }
 
-/* Turns each parent that add_moves left into the board after its move. */
-INLINE void make_moves_body(Kernel kernel, const Rules *shared, const Level *level,
-                            Board *restrict boards) {
+/* Turns each parent that add_moves left into the board after its move. Tells whether any of these
+ * is a finished game. */
+INLINE bool make_moves_body(Kernel kernel, Family family, const Rules *shared, const Level *level,
+                            Board *restrict boards, Word *restrict words,
+                            uint32_t *restrict links) {
     const Rules rules = *shared;
     const Level local = *level;
+    Mode mode = for_many(kernel, family);
+    uint32_t ended = 0;
     for (size_t i = 0; i < local.size; i++) {
-        Houses piece = rear_only(local.sources[i]);
-        Houses target = landing_in_loop(kernel, &rules, boards[i], piece, local.steps[i]);
-        Board child = board_moved(boards[i], piece, target);
-        boards[i] = board_flipped_if(local.links[i] & 1, child);
+        Houses piece = first_piece(family, local.sources[i]);
+        Board board = {boards[i].mine, boards[i].theirs};
+        if (family == CLASSIC) {
+            Board child =
+                board_moved(board, piece, effect_in(mode, &rules, board, piece, local.steps[i]));
+            boards[i] = board_flipped_if(links[i] & 1, child);
+            continue;
+        }
+        Position child =
+            position_after_in(mode, &rules, position_with(board, words[i]), piece, local.steps[i]);
+        links[i] |= (child.turn ^ words[i]) & 1;
+        boards[i].mine = child.board.mine;
+        boards[i].theirs = child.board.theirs;
+        words[i] = position_word(child);
+        ended |= houses_if(position_is_over(child), 1);
     }
+    return ended;
 }
 
-static DISPATCHED(void, make_moves,
-                  (const Rules *rules, const Level *level, Board *restrict boards), rules, level,
-                  boards);
+static DISPATCHED_BY(level->family, bool, make_moves,
+                     (const Rules *rules, const Level *level, Board *restrict boards,
+                      Word *restrict words, uint32_t *restrict links),
+                     rules, level, boards, words, links);
 
-/* Fills the level from as many parents as fit, with a slot for each roll. Returns how many. */
-INLINE size_t expand_boards_body(Kernel kernel, const Rules *shared, Level *level,
-                                 const Board *parents, size_t count) {
+/* Fills the level from as many parents as fit, with a slot for each roll's place. Returns how many.
+ */
+INLINE size_t expand_boards_body(Kernel kernel, Family family, const Rules *shared, Level *level,
+                                 const Board *parents, const Word *words, size_t count) {
     /* Copies, which the stores below cannot be suspected of changing. */
     const Rules rules = *shared;
     const Level local = *level;
     size_t size = 0, taken = 0;
-    for (; taken < count && size + MAX_CHILDREN <= local.capacity &&
-           (taken + 1) * MAX_ROLL <= local.capacity;
+    for (; taken < count && size + most_children(family) <= local.capacity &&
+           (taken + 1) * ROLL_PLACES <= local.capacity;
          taken++) {
-        Board board = parents[taken];
+        Position parent = position_at(parents, family == GENERAL ? words : NULL, taken);
 #pragma GCC unroll 5
-        for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
-            uint32_t slot = (uint32_t)(taken * MAX_ROLL + roll - 1);
-            size = add_moves(&rules, &local, size, board, legal_options(&rules, board, roll), roll,
-                             slot, 0);
+        for (int place = 1; place <= ROLL_PLACES; place++) {
+            if (place > place_count(family, &rules)) break;
+            Roll roll = roll_at_place(family, &rules, place);
+            uint32_t slot = (uint32_t)(taken * ROLL_PLACES + place - 1);
+            size =
+                add_moves(family, &rules, &local, size, parent,
+                          options_in(for_one(family), &rules, parent.board, roll), roll, slot, 0);
         }
     }
     level->size = size;
     return taken;
 }
 
-static DISPATCHED(size_t, expand_boards,
-                  (const Rules *rules, Level *level, const Board *parents, size_t count), rules,
-                  level, parents, count);
+static DISPATCHED_BY(level->family, size_t, expand_boards,
+                     (const Rules *rules, Level *level, const Board *parents, const Word *words,
+                      size_t count),
+                     rules, level, parents, words, count);
 
-/* Moves the distinct boards to the front, in order, and returns their number. */
-static size_t weed_repeats(Level *level) {
+/* Moves the distinct games in play to the front, in order, and returns their number. */
+INLINE size_t weed_repeats(Family family, const Rules *rules, Level *level) {
     int bits = front_house((uint32_t)level->size) + 2;
     uint32_t mask = (1U << bits) - 1, distinct = 0;
     memset(level->table, 0, ((size_t)mask + 1) * sizeof *level->table);
     for (size_t i = 0; i < level->size; i++) {
         Board board = level->boards[i];
-        uint64_t key = (uint64_t)board.mine << 32 | board.theirs;
+        Word word = family == GENERAL ? level->words[i] : 0;
+        if (family == GENERAL && is_over_in(family, board)) {
+            level->twins[i] =
+                position_winner(rules, position_with(board, word)) == NOBODY ? DRAWN : WON;
+            continue;
+        }
+        uint64_t key = ((uint64_t)board.mine << 32 | board.theirs) + word;
         uint32_t at = (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits));
         while (level->table[at] &&
-               memcmp(&level->boards[level->table[at] - 1], &board, sizeof board) != 0)
+               (memcmp(&level->boards[level->table[at] - 1], &board, sizeof board) != 0 ||
+                (family == GENERAL && level->words[level->table[at] - 1] != word)))
             at = (at + 1) & mask;
         if (!level->table[at]) {
+            if (family == GENERAL) level->words[distinct] = word;
             level->boards[distinct++] = board;
             level->table[at] = distinct;
         }
         level->twins[i] = level->table[at] - 1;
     }
     return distinct;
+}
+
+/* Gives every board its twin's value. Backward, because no board stands before its twin. */
+INLINE void share_values(Family family, const Level *level) {
+    for (size_t i = level->size; i-- > 0;) {
+        uint32_t twin = level->twins[i];
+        if (family == GENERAL && twin >= DRAWN) level->values[i] = twin == WON ? 1 : 0.5F;
+        else level->values[i] = level->values[twin];
+    }
 }
 
 /* Leaves in each slot the best of its values for the mover. Slots come in rising order, and floats
@@ -147,60 +207,75 @@ static void keep_best(Level level) {
 }
 
 /* Makes the level's moves, searches the boards, and fills their slots. */
-static Status fill_slots(const Search *search, Level *level, int depth, bool may_repeat) {
+INLINE Status fill_slots(Family family, const Search *search, Level *level, int depth,
+                         bool may_repeat) {
     if (!level->size) return STATUS_OK;
-    make_moves(search->rules, level, level->boards);
-    bool weed = may_repeat && (depth > 0 || search->evaluator->costly);
-    size_t count = weed ? weed_repeats(level) : level->size;
-    Status status = search_boards(search, level->boards, count, depth, level->values);
+    bool any_over = make_moves(search->rules, level, level->boards, level->words, level->links);
+    bool weed = any_over || (may_repeat && (depth > 0 || search->evaluator->costly));
+    size_t count = weed ? weed_repeats(family, search->rules, level) : level->size;
+    Status status = search_boards(search, level->boards, level->words, count, depth, level->values);
     if (status != STATUS_OK) return status;
-
-    /* Backward, because no board stands before its twin. */
-    for (size_t i = weed ? level->size : 0; i-- > 0;)
-        level->values[i] = level->values[level->twins[i]];
+    if (weed) share_values(family, level);
     keep_best(*level);
     return STATUS_OK;
 }
 
-static Status evaluate(const Search *search, const Board *boards, size_t count, float *values) {
+static Status evaluate(const Search *search, const Board *boards, const Word *words, size_t count,
+                       float *values) {
     const Evaluator *evaluator = search->evaluator;
     for (size_t done = 0; done < count; done += evaluator->batch_size) {
         size_t size = count - done < evaluator->batch_size ? count - done : evaluator->batch_size;
         if (done && stop_requested(search->stop)) return STATUS_STOPPED;
-        if (!evaluator->evaluate(evaluator, search->rules, boards + done, size, values + done))
+        if (!evaluator->evaluate(evaluator, search->rules, boards + done, words_from(words, done),
+                                 size, values + done))
             return STATUS_STOPPED;
     }
     return STATUS_OK;
 }
 
-static float average_over_rolls(const float *best) {
+INLINE float average_over_rolls(Family family, const Rules *rules, const float *best) {
     float sum = 0;
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++) sum += (float)ROLL_ODDS[roll] * best[roll - 1];
+    for (int place = 1; place <= place_count(family, rules); place++) {
+        int odds = family == CLASSIC ? STICK_ODDS[place]
+                                     : rules->odds[roll_at_place(family, rules, place)];
+        sum += (float)odds * best[place - 1];
+    }
     return sum / ROLL_ODDS_TOTAL;
 }
 
-Status search_boards(const Search *search, const Board *boards, size_t count, int depth,
-                     float *values) {
-    if (depth == 0 || count == 0) return evaluate(search, boards, count, values);
+INLINE Status search_boards_in(Family family, const Search *search, const Board *boards,
+                               const Word *words, size_t count, int depth, float *values) {
+    if (depth == 0 || count == 0) return evaluate(search, boards, words, count, values);
     Level level;
-    if (!level_open(&level, search, depth - 1, count * MAX_CHILDREN)) return STATUS_NO_MEMORY;
+    if (!level_open(family, &level, search, depth - 1, count * most_children(family)))
+        return STATUS_NO_MEMORY;
     Status status = STATUS_OK;
     for (size_t done = 0; status == STATUS_OK && done < count;) {
-        size_t taken = expand_boards(search->rules, &level, boards + done, count - done);
+        size_t taken = expand_boards(search->rules, &level, boards + done, words_from(words, done),
+                                     count - done);
         status = stop_requested(search->stop) ? STATUS_STOPPED
-                                              : fill_slots(search, &level, depth - 1, true);
+                                              : fill_slots(family, search, &level, depth - 1, true);
         for (size_t i = 0; i < taken; i++)
-            values[done++] = average_over_rolls(level.slots + i * MAX_ROLL);
+            values[done++] =
+                average_over_rolls(family, search->rules, level.slots + i * ROLL_PLACES);
     }
     free(level.boards);
     return status;
 }
 
-Status search_choices(const Search *search, Choice *choices, size_t count, int depth) {
-    if (!count) return STATUS_OK;
+Status search_boards(const Search *search, const Board *boards, const Word *words, size_t count,
+                     int depth, float *values) {
+    if (family_of(search) == CLASSIC)
+        return search_boards_in(CLASSIC, search, boards, NULL, count, depth, values);
+    return search_boards_in(GENERAL, search, boards, words, count, depth, values);
+}
+
+INLINE Status search_choices_in(Family family, const Search *search, Choice *choices, size_t count,
+                                int depth) {
+    size_t width = (size_t)most_pieces(family);
     Level level;
-    if (!level_open(&level, search, depth, count * MAX_PIECES)) return STATUS_NO_MEMORY;
-    size_t room = level.capacity / MAX_PIECES;
+    if (!level_open(family, &level, search, depth, count * width)) return STATUS_NO_MEMORY;
+    size_t room = level.capacity / width;
     Status status = STATUS_OK;
     for (size_t done = 0; status == STATUS_OK && done < count; done += room) {
         size_t taken = count - done < room ? count - done : room;
@@ -208,14 +283,22 @@ Status search_choices(const Search *search, Choice *choices, size_t count, int d
         for (size_t i = 0; i < taken; i++) {
             const Choice *choice = &choices[done + i];
             level.size =
-                add_moves(search->rules, &level, level.size, choice->board, choice->options,
-                          abs(choice->options.step), (uint32_t)(i * MAX_PIECES), 1);
+                add_moves(family, search->rules, &level, level.size, choice->position,
+                          choice->options, abs(choice->options.step), (uint32_t)(i * width), 1);
         }
-        status = done && stop_requested(search->stop) ? STATUS_STOPPED
-                                                      : fill_slots(search, &level, depth, false);
+        status = done && stop_requested(search->stop)
+                     ? STATUS_STOPPED
+                     : fill_slots(family, search, &level, depth, false);
         for (size_t i = 0; i < taken; i++)
-            memcpy(choices[done + i].values, level.slots + i * MAX_PIECES, sizeof choices->values);
+            memcpy(choices[done + i].values, level.slots + i * width, width * sizeof(float));
     }
     free(level.boards);
     return status;
+}
+
+Status search_choices(const Search *search, Choice *choices, size_t count, int depth) {
+    if (!count) return STATUS_OK;
+    if (family_of(search) == CLASSIC)
+        return search_choices_in(CLASSIC, search, choices, count, depth);
+    return search_choices_in(GENERAL, search, choices, count, depth);
 }

@@ -1,12 +1,12 @@
-/* Expectimax with the sticks' true odds and the extra throws.
+/* Expectimax with the dice's true odds and the extra throws.
  *
  * It goes level by level over many boards at once, so that an evaluator gets whole batches and
- * lines that transpose are searched once. A value depends only on its board and depth. */
+ * lines that transpose are searched once. A value depends only on its position and depth. */
 #ifndef SENET_SEARCH_H
 #define SENET_SEARCH_H
 
 #include "engine/base/stop.h"
-#include "engine/game/movegen.h"
+#include "engine/game/position.h"
 #include "evaluator.h"
 
 enum { MAX_DEPTH = 16 };
@@ -17,12 +17,13 @@ typedef struct {
     Stop *stop;
 } Search;
 
-/* Each board's value for its side to throw, `depth` throws ahead. No board is a finished game. */
-Status search_boards(const Search *search, const Board *boards, size_t count, int depth,
-                     float *values);
+/* Each board's value for its side to throw, `depth` throws ahead. No board is a finished game.
+ * `words` may be NULL where the evaluator gets none. */
+Status search_boards(const Search *search, const Board *boards, const Word *words, size_t count,
+                     int depth, float *values);
 
 typedef struct {
-    Board board;
+    Position position;
     Options options;          /* the legal ones, or some of them */
     float values[MAX_PIECES]; /* for the mover, in the order of legal_actions(options) */
 } Choice;

@@ -47,8 +47,8 @@ static LaneSet legal_lanes(const Builder *builder, Houses near, House house, int
         Colouring colours = builder->colourings[lane] >> first;
         for (Houses left = near; left; left = drop_rear(left), colours >>= 1)
             mine |= houses_if(colours & 1, rear_only(left));
-        Options options =
-            legal_options(&builder->rules[direction], (Board){mine, near ^ mine}, roll);
+        Options options = options_in(for_one(CLASSIC), &builder->rules[direction],
+                                     (Board){mine, near ^ mine}, roll);
         if (options.sources & HOUSE(house) && (options.step < 0) == (direction == BACKWARD))
             add_lane(&legal, lane);
     }
@@ -126,10 +126,10 @@ static bool add_piece(Builder *builder, int piece, Direction direction) {
             Houses near = (Houses)(placed >> SIGHT & DRY_HOUSES);
             if (house == WATER || house_count(near) != house_count(seen)) continue;
             if (house_count(near) > others) continue;
-            uint16_t (*indexes)[MAX_ROLL] = builder->out->lookup[direction][house][piece];
-            for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+            uint16_t (*indexes)[ROLL_PLACES] = builder->out->lookup[direction][house][piece];
+            for (Roll roll = 1; roll <= ROLL_PLACES; roll++) {
                 /* A shorter roll sees less far, so most of its cases have come up already. */
-                int blind = MAX_ROLL - roll;
+                int blind = ROLL_PLACES - roll;
                 unsigned matters =
                     direction == FORWARD ? seen % (1U << (SIGHT - blind)) : seen >> blind << blind;
                 int index = matters < seen ? indexes[matters][roll - 1]
@@ -154,7 +154,7 @@ bool row_moves_init(RowMoves *self, const Rules *rules, int mine, int theirs, Ke
     Builder builder = {self, kernel, {*rules, *rules}, mine + theirs, lane_count(mine, theirs),
                        {0}};
     Rules *backward = &builder.rules[BACKWARD];
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++)
+    for (Roll roll = 1; roll <= ROLL_PLACES; roll++)
         backward->walks[roll] = backward->drowns[roll] = backward->exits[roll] = 0;
     for (Colouring colouring = 0; colouring < 1U << builder.pieces; colouring++) {
         if (__builtin_popcount(colouring) != mine) continue;

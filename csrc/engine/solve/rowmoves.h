@@ -8,7 +8,7 @@
 #include "shuffle.h"
 
 /* How many houses ahead can bear on a move: the longest roll, and a protector behind its target. */
-enum { SIGHT = MAX_ROLL + 1 };
+enum { SIGHT = ROLL_PLACES + 1 };
 
 typedef enum { FORWARD, BACKWARD } Direction;
 
@@ -34,7 +34,7 @@ typedef struct {
     LaneSet all_lanes;
     /* Indexes `moves` by direction, house, piece, the SIGHT houses that way as bits, and roll - 1.
      */
-    uint16_t (*lookup)[LAST_HOUSE + 1][MAX_ROW_PIECES][1 << SIGHT][MAX_ROLL];
+    uint16_t (*lookup)[LAST_HOUSE + 1][MAX_ROW_PIECES][1 << SIGHT][ROLL_PLACES];
 } RowMoves;
 
 /* For the rows of one layer. False if there is no memory. Free it either way. */

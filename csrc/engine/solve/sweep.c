@@ -6,8 +6,8 @@
 #include "row.h"
 
 enum {
-    MAX_MOVES = MAX_ROW_PIECES * MAX_ROLL,
-    MAX_LANE_MOVES = MAX_ROLL * MAX_ROW_LANES * MAX_SOLVED_PIECES,
+    MAX_MOVES = MAX_ROW_PIECES * ROLL_PLACES,
+    MAX_LANE_MOVES = ROLL_PLACES * MAX_ROW_LANES * MAX_SOLVED_PIECES,
     WORDS = MAX_ROW_LANES / 64,
     /* A row has settled once a pass changes it this many times less than the first did. To go
      * further is wasted, as the rows that it reads are still moving too. */
@@ -29,7 +29,7 @@ typedef struct {
 
 /* The forward moves of a row's pieces up to some piece, from the rear. */
 typedef struct {
-    LaneSet stuck[MAX_ROLL]; /* by roll - 1, the lanes in which none of them can move */
+    LaneSet stuck[ROLL_PLACES]; /* by roll - 1, the lanes in which none of them can move */
     int step_count, swap_count;
 } Plan;
 
@@ -50,7 +50,7 @@ typedef struct {
  * repeated until the row settles. */
 typedef struct {
     Lanes now, old;
-    Lanes leaving[MAX_ROLL], staying[MAX_ROLL]; /* by roll - 1, the best move of each kind */
+    Lanes leaving[ROLL_PLACES], staying[ROLL_PLACES]; /* by roll - 1, the best move of each kind */
     Houses planned; /* the row that `plans`, `steps` and `swaps` are for */
     Plan plans[MAX_ROW_PIECES + 1];
     Job steps[MAX_MOVES + 1], swaps[MAX_MOVES + 1];
@@ -80,7 +80,7 @@ INLINE const RowMove *plan_end(const Sweep *sweep, int side, const Row *row, con
     const Value *source = NOTHING.of;
     Value invert = inverter(move->handover);
     if (move->kind == ROW_WATER) {
-        House target = rebirth_house(row->occupied);
+        House target = rear_house(rebirth(CLASSIC, row->occupied));
         move += pieces_behind(row->occupied, target);
         size_t rank = rank_backward(row, sweep->pieces, move->piece, move->place, target);
         source = sweep->sides[next_side(sweep, side, move->handover)].values + rank * sweep->lanes;
@@ -106,7 +106,7 @@ INLINE void plan_piece(const Sweep *sweep, int side, const Row *row, int piece, 
     House house = row->houses[piece];
     const uint16_t *indexes = row_moves_of(moves, row->occupied, house, piece, FORWARD);
 #pragma GCC unroll 5
-    for (int r = 0; r < MAX_ROLL; r++) {
+    for (int r = 0; r < ROLL_PLACES; r++) {
         const RowMove *move = &moves->moves[indexes[r]];
         int next = next_side(sweep, side, move->handover);
         if (move->kind == ROW_STEP) {
@@ -132,7 +132,7 @@ INLINE void plan_piece(const Sweep *sweep, int side, const Row *row, int piece, 
 /* Rows in turn differ mostly at the front, so pieces that cannot see a change keep their plans.
  * Not those that may leave the track: where they go depends on all the others. */
 INLINE const Plan *plan_row(const Sweep *sweep, int side, const Row *row, Work *works) {
-    Houses changed = (works[side].planned ^ row->occupied) | HOUSE(WATER - MAX_ROLL + SIGHT);
+    Houses changed = (works[side].planned ^ row->occupied) | HOUSE(WATER - ROLL_PLACES + SIGHT);
     House first = rear_house(changed) - SIGHT;
     for (int piece = first > 0 ? pieces_behind(row->occupied, first) : 0; piece < sweep->pieces;
          piece++)
@@ -200,10 +200,10 @@ INLINE void gather(const Sweep *sweep, int side, const Row *row, Work *works, in
     Work *work = &works[side];
     const Plan *plan = plan_row(sweep, side, row, works);
     for (int lane = 0; lane < padded; lane += 16)
-        for (int r = 0; r < MAX_ROLL; r++)
+        for (int r = 0; r < ROLL_PLACES; r++)
             memset(work->leaving[r].of + lane, 0, 16 * sizeof(Value));
     work->link_count = work->retreat_count = 0;
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+    for (Roll roll = 1; roll <= ROLL_PLACES; roll++) {
         if (!any_lane(&plan->stuck[roll - 1])) continue;
         int before = work->retreat_count;
         gather_stuck(sweep, side, row, roll, &plan->stuck[roll - 1], work);
@@ -226,11 +226,11 @@ INLINE Value average(Work *work, int padded) {
     Value change = 0;
     for (int lane = 0; lane < padded; lane++) {
         Value high = 0, wrapped = 0;
-        for (int r = 0; r < MAX_ROLL; r++) {
+        for (int r = 0; r < ROLL_PLACES; r++) {
             Value best = larger(work->leaving[r].of[lane], work->staying[r].of[lane]);
             work->staying[r].of[lane] = 0;
-            high += (Value)((best >> 4) * ROLL_ODDS[r + 1]);
-            wrapped += (Value)(best * ROLL_ODDS[r + 1]);
+            high += (Value)((best >> 4) * STICK_ODDS[r + 1]);
+            wrapped += (Value)(best * STICK_ODDS[r + 1]);
         }
         Value low = (Value)(wrapped - (high << 4));
         Value odd = (Value)(high + (low >> 4)) & 1;
@@ -262,7 +262,7 @@ INLINE void mark_readers(const Sweep *sweep, const Row *row) {
     const Rules *rules = &sweep->rules;
     Houses occupied = row->occupied, drowns = 0;
     int pieces = sweep->pieces;
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+    for (Roll roll = 1; roll <= ROLL_PLACES; roll++) {
         for (Houses left = occupied >> roll & rules->walks[roll] & ~occupied; left;
              left = drop_rear(left)) {
             House source = rear_house(left);
@@ -324,7 +324,7 @@ INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t coun
         memset(&works[side], 0, offsetof(Work, steps));
     int padded = (sweep->lanes + vector - 1) & -vector;
     for (int side = 0; side < sweep->side_count; side++)
-        for (int r = 0; r < MAX_ROLL; r++)
+        for (int r = 0; r < ROLL_PLACES; r++)
             works[side].plans[0].stuck[r] = sweep->sides[side].moves.all_lanes;
     Houses occupied = 0;
     SweepCounts counts = {0};

@@ -34,6 +34,7 @@ static void adopt(AgentObject *self, Settings *settings) {
     self->settings = *settings;
     *settings = old;
     self->borrowed = NULL;
+    self->had_no_network = false;
     UNLOCK();
 }
 
@@ -72,14 +73,18 @@ static PyObject *shipped_network(State *state, int set) {
 
 static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) {
     int set = expert_set(&rules->rules);
-    PyObject *network = shipped_network(self->state, set);
-    if (!network) return false;
-    RuleFields published = rule_set_fields(set);
-    bool own = !field_differences(&published, &rules->rules.fields);
+    bool own = set == NO_SET;
+    if (!own) {
+        RuleFields published = rule_set_fields(set);
+        own = !field_differences(&published, &rules->rules.fields);
+    }
     LOCK(self);
     self->borrowed = own ? NULL : rule_set_name(set);
+    self->had_no_network = set == NO_SET;
     UNLOCK();
-    return use_evaluator(thinker, network, false, rules, (Board){0});
+    if (set == NO_SET) return true;
+    PyObject *network = shipped_network(self->state, set);
+    return network && use_evaluator(thinker, network, false, rules, (Board){0});
 }
 
 bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,
@@ -88,8 +93,8 @@ bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board
     Settings settings;
     *thinker = (Thinker){0};
     if (!take_settings(self, &settings, own_luck)) return false;
-    thinker->agent =
-        level_agent(&state->baselines, settings.level, settings.depth, settings.time_limit);
+    thinker->agent = level_agent(&state->baselines, &rules->rules, settings.level, settings.depth,
+                                 settings.time_limit);
     if (own_luck) thinker->agent.salt = scramble(settings.luck + settings.draws * LUCK_STEP);
     bool ok = true;
     if (settings.evaluator)

@@ -30,7 +30,7 @@ static PyObject *agent_call(AgentObject *self, PyObject *args, PyObject *kwargs)
     if (!position) return NULL;
     Situation situation = {&position->rules->rules, position->position, NO_ROLL,
                            position_is_over(position->position)};
-    return to_roll(self->state, argument[1], &situation.roll)
+    return to_roll(self->state, position->rules->rules.dice, argument[1], &situation.roll)
                ? choose_move(self, position->rules, &situation)
                : NULL;
 }
@@ -71,7 +71,7 @@ static PyObject *method_choose(AgentObject *self, ARGUMENTS) {
 /* [(move, value)], best first; of equal moves, the rear one first. */
 static PyObject *ranking_new(const State *state, const Rules *rules, const Choice *choice) {
     Move moves[MAX_PIECES];
-    int count = legal_moves(rules, choice->board, choice->options, moves);
+    int count = legal_moves(rules, choice->position.board, choice->options, moves);
     PyObject *ranking = PyList_New(count);
     for (int i = 0; ranking && i < count; i++) {
         int place = 0;
@@ -85,21 +85,23 @@ static PyObject *ranking_new(const State *state, const Rules *rules, const Choic
 }
 
 /* Values the moves for a roll, or with NO_ROLL the position itself. A finished game has no moves,
- * and is worth 1 to its side to throw. */
+ * and is worth its result. */
 static bool consider(AgentObject *self, const PositionObject *position, Roll roll, Choice *choice) {
     Thinker thinker;
     if (!thinker_open(&thinker, self, position->rules, position->position.board, false))
         return false;
     const Rules *rules = &position->rules->rules;
-    *choice = (Choice){.board = position->position.board, .values = {1}};
+    *choice =
+        (Choice){.position = position->position,
+                 .values = {position_score(rules, position->position, position->position.turn)}};
     bool ok = true;
     if (!position_is_over(position->position)) {
-        if (roll) choice->options = legal_options(rules, choice->board, roll);
+        if (roll) choice->options = legal_options(rules, choice->position.board, roll);
         Interrupt interrupt;
         interrupt_begin(&interrupt, thinker_is_slow(&thinker));
         Status status = roll ? agent_rank(&thinker.agent, rules, choice, &interrupt.stop)
-                             : agent_evaluate(&thinker.agent, rules, choice->board, choice->values,
-                                              &interrupt.stop);
+                             : agent_evaluate(&thinker.agent, rules, choice->position,
+                                              choice->values, &interrupt.stop);
         ok = interrupt_end(&interrupt, status);
     }
     thinker_close(&thinker);
@@ -111,7 +113,7 @@ static PyObject *method_rank(AgentObject *self, ARGUMENTS) {
     const PositionObject *position = to_position(self->state, argument[0]);
     Roll roll;
     Choice choice;
-    if (!position || !to_roll(self->state, argument[1], &roll) ||
+    if (!position || !to_roll(self->state, position->rules->rules.dice, argument[1], &roll) ||
         !consider(self, position, roll, &choice))
         return NULL;
     return position_is_over(position->position)
@@ -146,7 +148,8 @@ static PyObject *get_argument(AgentObject *self, void *name) {
 
 static PyObject *agent_repr(AgentObject *self) {
     if (!self->settings.seed) return PyUnicode_FromString("<Agent: not initialised>");
-    return delegate("describe_agent", "Oz", self, self->borrowed);
+    return delegate("describe_agent", "OzO", self, self->borrowed,
+                    self->had_no_network ? Py_True : Py_False);
 }
 
 #define ARGUMENT(name, doc) {name, (getter)get_argument, NULL, doc, name}

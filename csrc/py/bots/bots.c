@@ -75,7 +75,7 @@ static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *acti
     PyObject *observations = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
     PyObject *masks = bytearray_new(count * ACTION_COUNT, (void **)&flags);
     for (size_t i = 0; observations && masks && i < count; i++) {
-        encode_observation(&bot->rules->rules, turns[i]->position.board, turns[i]->roll,
+        encode_observation(GENERAL, &bot->rules->rules, turns[i]->position, turns[i]->roll,
                            rows + i * OBSERVATION_SIZE);
         encode_mask(turns[i]->options, flags + i * ACTION_COUNT);
     }

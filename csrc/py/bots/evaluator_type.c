@@ -1,5 +1,15 @@
 #include "evaluator_type.h"
 
+#include "engine/net/expert.h"
+#include "py/support/errors.h"
+
+bool check_network_reads(RulesObject *rules) {
+    return network_can_read(&rules->rules) || fail(PyExc_ValueError,
+                                                   "no network can read %R: networks know only the "
+                                                   "classic family of rules, with up to %d pieces",
+                                                   rules, CLASSIC_PIECES);
+}
+
 static PyType_Slot slots[] = {
     {Py_tp_doc, "The base of the evaluators that an Agent's search calls without leaving C."},
     {Py_tp_dealloc, object_free},

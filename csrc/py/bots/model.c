@@ -8,38 +8,42 @@
 
 enum { MODEL_BATCH_SIZE = 1 << 14, HEURISTIC_BATCH_SIZE = 256 };
 
-static bool check_value(Model *model, Board board, double value) {
+static bool check_value(Model *model, Position position, double value) {
     if (value >= 0 && value <= 1) return true;
     char text[POSITION_TEXT_SIZE], number[32];
-    write_position((Position){board, LIGHT}, model->rules->rules.pieces, text);
+    write_position(&model->rules->rules, position, text);
     snprintf(number, sizeof number, "%.*g", model->is_heuristic ? 16 : 8, value);
     model->gave_bad_value = true;
-    model->bad_board = board;
+    model->bad_position = position;
     return fail(PyExc_ValueError,
                 "the %s must give values from 0 to 1, never NaN, but gave %s for '%s'",
                 model->is_heuristic ? "heuristic" : "evaluator", number, text);
 }
 
-static bool call_heuristic(Model *model, const Board *boards, size_t count, float *values) {
+static bool call_heuristic(Model *model, const Board *boards, const Word *words, size_t count,
+                           float *values) {
     for (size_t i = 0; i < count; i++) {
         PyObject *answer = PyObject_CallFunction(
-            model->callable, "N", position_new(model->rules, (Position){boards[i], LIGHT}));
+            model->callable, "N", position_new(model->rules, position_at(boards, words, i)));
         bool ok = answer && (PyNumber_Check(answer) ||
                              wrong_type("the heuristic's value", "a number from 0 to 1", answer));
         double value = ok ? PyFloat_AsDouble(answer) : 0;
         Py_XDECREF(answer);
-        if (PyErr_Occurred() || !check_value(model, boards[i], value)) return false;
+        if (PyErr_Occurred() || !check_value(model, position_at(boards, words, i), value))
+            return false;
         values[i] = (float)value;
     }
     return true;
 }
 
-static bool call_model(Model *model, const Board *boards, size_t count, float *values) {
+static bool call_model(Model *model, const Board *boards, const Word *words, size_t count,
+                       float *values) {
     float *rows;
     PyObject *features = bytearray_new(count * FEATURE_SIZE * sizeof *rows, (void **)&rows);
     if (!features) return false;
     for (size_t i = 0; i < count; i++)
-        encode_features(&model->rules->rules, boards[i], rows + i * FEATURE_SIZE);
+        encode_features(GENERAL, &model->rules->rules, position_at(boards, words, i),
+                        rows + i * FEATURE_SIZE);
     PyObject *array = delegate("call_evaluator", "ON", model->callable, features);
     if (!array) return false;
 
@@ -49,30 +53,34 @@ static bool call_model(Model *model, const Board *boards, size_t count, float *v
     buffers_release(&buffers);
     Py_DECREF(array);
     for (size_t i = 0; given && i < count; i++)
-        if (!check_value(model, boards[i], values[i])) return false;
+        if (!check_value(model, position_at(boards, words, i), values[i])) return false;
     return given != NULL;
 }
 
-static bool evaluate(const Evaluator *self, const Rules *rules, const Board *boards, size_t count,
-                     float *values) {
+static bool evaluate(const Evaluator *self, const Rules *rules, const Board *boards,
+                     const Word *words, size_t count, float *values) {
     PyGILState_STATE gil = PyGILState_Ensure();
     Model *model = (Model *)self;
     model->gave_bad_value = false;
-    bool ok = (model->is_heuristic ? call_heuristic : call_model)(model, boards, count, values);
+    bool ok =
+        (model->is_heuristic ? call_heuristic : call_model)(model, boards, words, count, values);
     PyGILState_Release(gil);
     return ok;
 }
 
 Model model_of(PyObject *callable, RulesObject *rules, bool is_heuristic) {
     size_t batch_size = is_heuristic ? HEURISTIC_BATCH_SIZE : MODEL_BATCH_SIZE;
-    return (Model){{evaluate, batch_size, .costly = true}, callable, rules, is_heuristic};
+    return (Model){{evaluate, batch_size, .costly = true, .by_colour = is_heuristic},
+                   callable,
+                   rules,
+                   is_heuristic};
 }
 
 /* Stands in for the model, and fails where that did. */
-static bool avoid_bad_board(const Evaluator *self, const Rules *rules, const Board *boards,
-                            size_t count, float *values) {
+static bool avoid_bad_position(const Evaluator *self, const Rules *rules, const Board *boards,
+                               const Word *words, size_t count, float *values) {
     for (size_t i = 0; i < count; i++) {
-        if (memcmp(&boards[i], &((const Model *)self)->bad_board, sizeof *boards) == 0)
+        if (position_equal(position_at(boards, words, i), ((const Model *)self)->bad_position))
             return false;
         values[i] = 0.5F;
     }
@@ -81,7 +89,7 @@ static bool avoid_bad_board(const Evaluator *self, const Rules *rules, const Boa
 
 const Turn *model_culprit(const Model *model, Agent agent, Turn *const *turns, size_t count) {
     Model stand_in = *model;
-    stand_in.evaluator.evaluate = avoid_bad_board;
+    stand_in.evaluator.evaluate = avoid_bad_position;
     agent.evaluator = &stand_in.evaluator;
     uint8_t action;
     for (size_t i = 0; model->gave_bad_value && !agent.time_limit && i < count; i++)

@@ -12,15 +12,15 @@ typedef struct {
     RulesObject *rules;
     bool is_heuristic; /* it takes one Position, and not rows of features */
 
-    bool gave_bad_value; /* the exception that is set is about the value of `bad_board` */
-    Board bad_board;
+    bool gave_bad_value; /* the exception that is set is about the value of `bad_position` */
+    Position bad_position;
 } Model;
 
 /* It takes the GIL for each call, so each thread needs its own. */
 Model model_of(PyObject *callable, RulesObject *rules, bool is_heuristic);
 
-/* After a bad value, the first of the turns whose search meets that board; else NULL. It does not
- * call the model. */
+/* After a bad value, the first of the turns whose search meets that position; else NULL. It does
+ * not call the model. */
 const Turn *model_culprit(const Model *model, Agent agent, Turn *const *turns, size_t count);
 
 #endif

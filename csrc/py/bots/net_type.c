@@ -12,8 +12,10 @@ typedef struct {
     Network *network;
 } NetObject;
 
-/* Its inputs come from the rules in play, so it has an opinion under any. */
-static bool accepts(EvaluatorObject *self, RulesObject *rules, Board start) { return true; }
+/* Its inputs come from the rules in play, so it has an opinion under any that it can read. */
+static bool accepts(EvaluatorObject *self, RulesObject *rules, Board start) {
+    return check_network_reads(rules);
+}
 
 static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     UNPACK_CALL("Net", 1, 1, "weights");
@@ -40,11 +42,11 @@ static void net_dealloc(NetObject *self) {
 static PyObject *method_evaluate(NetObject *self, ARGUMENTS) {
     UNPACK("evaluate", 1, "position");
     const PositionObject *position = to_position(state_of(Py_TYPE((PyObject *)self)), argument[0]);
-    if (!position) return NULL;
+    if (!position || !check_network_reads(position->rules)) return NULL;
     const Evaluator *evaluator = self->base.evaluator;
     float value = 1;
     if (!position_is_over(position->position))
-        evaluator->evaluate(evaluator, &position->rules->rules, &position->position.board, 1,
+        evaluator->evaluate(evaluator, &position->rules->rules, &position->position.board, NULL, 1,
                             &value);
     return PyFloat_FromDouble(value);
 }
@@ -71,11 +73,21 @@ static PyObject *function_expert_set(PyObject *module, PyObject *object) {
     if (!rules) return NULL;
     int set = expert_set(&rules->rules);
     Py_DECREF(rules);
-    return PyUnicode_FromString(rule_set_name(set));
+    return Py_BuildValue("z", set == NO_SET ? NULL : rule_set_name(set));
+}
+
+static PyObject *function_check_network_reads(PyObject *module, PyObject *object) {
+    RulesObject *rules = to_rules(PyModule_GetState(module), object);
+    bool ok = rules && check_network_reads(rules);
+    Py_XDECREF((PyObject *)rules);
+    return none_if(ok);
 }
 
 PyMethodDef net_functions[] = {
     {"expert_set", function_expert_set, METH_O,
-     "expert_set($module, rules, /)\n--\n\nThe set whose network `expert` uses for these rules."},
+     "expert_set($module, rules, /)\n--\n\nThe set whose network `expert` uses for these rules; "
+     "None if none can read them."},
+    {"check_network_reads", function_check_network_reads, METH_O,
+     "check_network_reads($module, rules, /)\n--\n\nRefuse rules that no network can read."},
     {NULL},
 };

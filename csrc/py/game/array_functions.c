@@ -21,7 +21,7 @@ static bool to_row_roll(const State *state, const PositionObject *position, PyOb
     *roll = NO_ROLL;
     bool none = position_is_over(position->position) &&
                 (object == Py_None || (is_whole(state, object) && PyObject_Not(object) == 1));
-    return none || (!PyErr_Occurred() && to_roll(state, object, roll));
+    return none || (!PyErr_Occurred() && to_roll(state, position->rules->rules.dice, object, roll));
 }
 
 /* Checks the positions, and reads a roll for each unless `rolls` is NULL. */
@@ -43,13 +43,14 @@ static bool write_rows(Rows kind, const Row *rows, size_t count, void *out) {
     interrupt_begin(&interrupt, count >= ROWS_BETWEEN_STOPS);
     for (size_t i = 0; goes_on(&interrupt, i, count); i++) {
         const Rules *rules = &rows[i].position->rules->rules;
-        Board board = rows[i].position->position.board;
+        Position position = rows[i].position->position;
         Roll roll = rows[i].roll;
-        if (kind == FEATURES) encode_features(rules, board, (float *)out + i * FEATURE_SIZE);
+        if (kind == FEATURES)
+            encode_features(GENERAL, rules, position, (float *)out + i * FEATURE_SIZE);
         else if (kind == OBSERVATIONS)
-            encode_observation(rules, board, roll, (float *)out + i * OBSERVATION_SIZE);
+            encode_observation(GENERAL, rules, position, roll, (float *)out + i * OBSERVATION_SIZE);
         else
-            encode_mask(roll ? legal_options(rules, board, roll) : (Options){0},
+            encode_mask(roll ? legal_options(rules, position.board, roll) : (Options){0},
                         (uint8_t *)out + i * ACTION_COUNT);
     }
     return interrupt_end(&interrupt, STATUS_OK);

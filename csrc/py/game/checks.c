@@ -100,9 +100,14 @@ static PyObject *check_side(PyObject *module, ARGUMENTS) {
     return what && to_side(state, argument[0], what, &side) ? side_new(state, side) : NULL;
 }
 
-static PyObject *check_roll(PyObject *module, PyObject *object) {
+static PyObject *check_roll(PyObject *module, ARGUMENTS) {
+    UNPACK("check_roll", 1, "value", "rules");
+    State *state = PyModule_GetState(module);
+    RulesObject *rules = to_rules(state, argument[1]);
     Roll roll;
-    return to_roll(PyModule_GetState(module), object, &roll) ? PyLong_FromLong(roll) : NULL;
+    bool ok = rules && to_roll(state, rules->rules.dice, argument[0], &roll);
+    Py_XDECREF((PyObject *)rules);
+    return ok ? PyLong_FromLong(roll) : NULL;
 }
 
 static PyObject *check_seed(PyObject *module, PyObject *object) {
@@ -114,7 +119,7 @@ PyMethodDef check_functions[] = {
     {"check_whole", WITH_ARGUMENTS(check_whole), NULL},
     {"check_flag", WITH_ARGUMENTS(check_flag), NULL},
     {"check_side", WITH_ARGUMENTS(check_side), NULL},
-    {"check_roll", check_roll, METH_O, NULL},
+    {"check_roll", WITH_ARGUMENTS(check_roll), NULL},
     {"check_seed", check_seed, METH_O, NULL},
     {NULL},
 };

@@ -37,7 +37,7 @@ static bool draft_script(const State *state, Draft *draft, PyObject *rolls) {
     bool ok = items != NULL;
     for (Py_ssize_t i = 0; ok && i < PyTuple_Size(items); i++) {
         Roll roll;
-        ok = to_roll(state, PyTuple_GetItem(items, i), &roll) &&
+        ok = to_roll(state, draft->rules->rules.dice, PyTuple_GetItem(items, i), &roll) &&
              enough_memory(list_append(&draft->game.script, &(uint8_t){(uint8_t)roll}, 1));
     }
     Py_XDECREF(items);

@@ -29,7 +29,7 @@ GAME_METHOD(method_play) {
 GAME_METHOD(method_set_roll) {
     UNPACK("set_roll", 1, "roll");
     Situation situation = {0};
-    if (!to_roll(self->state, argument[0], &situation.roll)) return NULL;
+    if (!to_roll(self->state, self->rules->rules.dice, argument[0], &situation.roll)) return NULL;
     situation.over = self->game.outcome != IN_PLAY;
     if (!check_in_play(&situation)) return NULL;
     if (self->game.roll)
@@ -175,8 +175,10 @@ static PyObject *get_is_over(GameObject *self) {
 static PyObject *get_winner(GameObject *self) { return side_new(self->state, self->game.winner); }
 
 static PyObject *get_outcome(GameObject *self) {
-    static const char *const NAMES[] = {
-        [OUTCOME_HOME] = "home", [OUTCOME_RESIGN] = "resign", [OUTCOME_PLY_CAP] = "ply_cap"};
+    static const char *const NAMES[] = {[OUTCOME_HOME] = "home",
+                                        [OUTCOME_RESIGN] = "resign",
+                                        [OUTCOME_PLY_CAP] = "ply_cap",
+                                        [OUTCOME_COUNT] = "count"};
     return Py_BuildValue("z", NAMES[self->game.outcome]);
 }
 
@@ -188,7 +190,7 @@ static PyObject *get_script(GameObject *self) {
 static PyObject *describe(GameObject *self) {
     const Game *game = &self->game;
     char board[POSITION_TEXT_SIZE], status[64];
-    write_position(game->position, game->setup.rules->pieces, board);
+    write_position(game->setup.rules, game->position, board);
     const char *side = SIDE_NAMES[game->position.turn];
     if (game->roll) snprintf(status, sizeof status, "%s to play a %d", side, game->roll);
     else if (game->outcome == IN_PLAY) snprintf(status, sizeof status, "%s to throw", side);
@@ -210,9 +212,10 @@ static PyGetSetDef getset[] = {
     ATTRIBUTE("start", get_start, "The Position before the first ply."),
     ATTRIBUTE("turn", get_turn, "The side to throw."),
     ATTRIBUTE("roll", get_roll,
-              "The roll in hand, 1 to 5. None once the game is over, or if it waits for set_roll."),
+              "The roll in hand. None once the game is over, or if it waits for set_roll."),
     ATTRIBUTE("faces", get_faces,
-              "The four sticks of the roll in hand, if it came from the seed; else None."),
+              "The four sticks of the roll in hand, if it came from the seed; else, or with a die, "
+              "None."),
     ATTRIBUTE("throw_number", get_throw_number,
               "The number of the throw in hand, or of the next one."),
     ATTRIBUTE(
@@ -229,7 +232,8 @@ static PyGetSetDef getset[] = {
               "Whether a ply with only one legal move plays itself."),
     ATTRIBUTE("is_over", get_is_over, "Whether the game has ended."),
     ATTRIBUTE("winner", get_winner, "The side that has won, or None."),
-    ATTRIBUTE("outcome", get_outcome, "None while in play, then 'home', 'resign' or 'ply_cap'."),
+    ATTRIBUTE("outcome", get_outcome,
+              "None while in play, then 'home', 'count', 'resign' or 'ply_cap'."),
     ATTRIBUTE("_script", get_script, NULL),
     {NULL},
 };
@@ -241,7 +245,7 @@ static PyMethodDef methods[] = {
      "Move.\n\n"
      "IllegalMoveError names the rule that bars it."},
     {"set_roll", WITH_ARGUMENTS(method_set_roll),
-     "set_roll($self, roll)\n--\n\nGive the next roll, 1 to 5, to a game whose rolls have run out: "
+     "set_roll($self, roll)\n--\n\nGive the next roll to a game whose rolls have run out: "
      "for real sticks."},
     {"undo", WITH_ARGUMENTS(method_undo),
      "undo($self)\n--\n\n"

@@ -5,35 +5,52 @@
 #include "py/support/errors.h"
 #include "py/support/pickling.h"
 
-/* A source and a roll allow four kinds of move by the first two flags, and a fall into the water
- * for each house where it may end. */
+/* A source and a roll allow three ways to go, each with no hit, a swap or another hit; and a fall,
+ * or from 27 a rescue, for each house where that may end. */
+typedef enum { FORWARD, BACKWARD, STOPPED, WAYS } Way;
+static const uint8_t HITS[] = {0, MOVE_SWAP, MOVE_OUST};
 enum {
-    DRY_KINDS = 4,
-    KINDS = DRY_KINDS + REBIRTH,
-    MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * KINDS,
+    DRY_KINDS = WAYS * 3,
+    KINDS = DRY_KINDS + WATER,
+    MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * KINDS
 };
 
-static Py_ssize_t index_of(Move move) {
-    int kind = move.flags & MOVE_WATER ? DRY_KINDS + move.target - 1 : move.flags;
-    return (move.source * MAX_ROLL + move.roll - 1) * KINDS + kind;
+static int kind_of(Move move) {
+    if (move.flags & MOVE_WATER || (move.source == WATER && move.target < WATER))
+        return DRY_KINDS + move.target - 1;
+    Way way = move.flags & MOVE_BACKWARD ? BACKWARD : FORWARD;
+    if (move.source == BEAUTY - 1 && move.target == BEAUTY && move.roll > 1) way = STOPPED;
+    return 3 * (int)way + (move.flags & MOVE_OUST ? 2 : move.flags & MOVE_SWAP);
 }
 
-/* Writes the move with this index, if some rules have one. */
+static Py_ssize_t index_of(Move move) {
+    return (move.source * MAX_ROLL + move.roll - 1) * KINDS + kind_of(move);
+}
+
+/* Writes the move with this index, if some rules may have one. */
 static bool move_at(int index, Move *move) {
     int kind = index % KINDS, roll = index / KINDS % MAX_ROLL + 1,
         source = index / KINDS / MAX_ROLL;
-    int target = kind & MOVE_BACKWARD ? source - roll : source + roll, flags = kind;
-    bool exists = target >= 1 && target != WATER && source != WATER;
+    int target = source + roll, flags = HITS[kind % 3];
+    bool exists = true;
     if (source == NO_HOUSE) {
         target = NO_HOUSE;
         exists = kind == 0;
     } else if (kind >= DRY_KINDS) {
         target = kind - DRY_KINDS + 1;
-        flags = MOVE_WATER;
-        exists = source <= BEAUTY && source + roll > BEAUTY;
+        flags = source == WATER ? 0 : MOVE_WATER;
+        exists = source + roll > BEAUTY && (source <= WATER || source + roll < OFF) &&
+                 (target <= 2 * MAX_PIECES || (target == WATER && source != WATER));
+    } else if (kind / 3 == BACKWARD) {
+        target = source - roll;
+        flags |= MOVE_BACKWARD;
+        exists = target >= 1 && source <= BEAUTY;
+    } else if (kind / 3 == STOPPED) {
+        target = BEAUTY;
+        exists = source == BEAUTY - 1 && roll > 1;
     } else if (target >= OFF) {
         target = OFF;
-        exists = exists && kind == 0;
+        exists = kind == 0;
     }
     *move = (Move){(uint8_t)source, (uint8_t)target, (uint8_t)roll, (uint8_t)flags};
     return exists;
@@ -72,9 +89,10 @@ static PyObject *move_str(MoveObject *self) {
 static PyObject *move_repr(MoveObject *self) {
     Move move = self->move;
     if (move.source == NO_HOUSE) return PyUnicode_FromFormat("<Move: pass with a %d>", move.roll);
-    const char *note = move.flags & MOVE_SWAP    ? ", a swap"
-                       : move.flags & MOVE_WATER ? ", by the water"
-                                                 : "";
+    const char *note = "";
+    if (move.flags & MOVE_HIT) note = move.flags & MOVE_SWAP ? ", a swap" : ", a hit";
+    if (move.flags & MOVE_WATER)
+        note = move.target == WATER ? ", into the water" : ", by the water";
     return PyUnicode_FromFormat("<Move: %S%s>", self, note);
 }
 
@@ -122,7 +140,9 @@ static PyGetSetDef getset[] = {
     {"source", (getter)get_source, NULL, "The house that the piece leaves; 0 for a pass.", NULL},
     {"target", (getter)get_target, NULL, "The house where the piece ends, or OFF; 0 for a pass.",
      NULL},
-    {"roll", (getter)get_roll, NULL, "The roll, 1 to 5.", NULL},
+    {"roll", (getter)get_roll, NULL, "The roll.", NULL},
+    {"is_hit", (getter)has_flag, NULL, "Whether it lands on an enemy piece that must give way.",
+     (void *)MOVE_HIT},
     {"is_swap", (getter)has_flag, NULL, "Whether it changes places with an enemy piece.",
      (void *)MOVE_SWAP},
     {"is_backward", (getter)has_flag, NULL, "Whether it goes backward by the roll.",

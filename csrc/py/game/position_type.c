@@ -38,20 +38,37 @@ static PyObject *checked_position(RulesObject *rules, Position position) {
     return self;
 }
 
-static PyObject *from_houses(State *state, PyObject *light, PyObject *dark, PyObject *turn,
-                             PyObject *rules) {
+static bool to_captured(const State *state, PyObject *object, uint32_t *captured) {
+    PyObject *pair = to_tuple(object, "captured", 2);
+    bool ok =
+        pair && (PyTuple_Size(pair) == 2 ||
+                 fail(PyExc_ValueError, "captured must be two numbers: light's losses and dark's"));
+    for (Side side = LIGHT; ok && side <= DARK; side++) {
+        int count = 0;
+        ok = to_int(state, PyTuple_GetItem(pair, side), "a side's captured pieces", 0, MAX_PIECES,
+                    &count);
+        *captured |= losses(side, (uint32_t)count);
+    }
+    Py_XDECREF(pair);
+    return ok;
+}
+
+/* From light, dark, turn, rules and captured, of which the last three may be NULL. */
+static PyObject *from_houses(State *state, PyObject *const *parts) {
     Houses houses[2];
     Side side = LIGHT;
-    if (!to_houses(state, light, "light", &houses[LIGHT]) ||
-        !to_houses(state, dark, "dark", &houses[DARK]) ||
-        (turn && !to_side(state, turn, "turn", &side)))
+    if (!to_houses(state, parts[0], "light", &houses[LIGHT]) ||
+        !to_houses(state, parts[1], "dark", &houses[DARK]) ||
+        (parts[2] && !to_side(state, parts[2], "turn", &side)))
         return NULL;
-    return checked_position(to_rules(state, rules), position_of(houses[LIGHT], houses[DARK], side));
+    Position position = position_of(houses[LIGHT], houses[DARK], side);
+    if (is_given(parts[4]) && !to_captured(state, parts[4], &position.captured)) return NULL;
+    return checked_position(to_rules(state, parts[3]), position);
 }
 
 static PyObject *position_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
-    UNPACK_CALL("Position", 2, 4, "light", "dark", "turn", "rules");
-    return from_houses(state_of(type), argument[0], argument[1], argument[2], argument[3]);
+    UNPACK_CALL("Position", 2, 5, "light", "dark", "turn", "rules", "captured");
+    return from_houses(state_of(type), argument);
 }
 
 static void position_dealloc(PositionObject *self) {
@@ -99,7 +116,7 @@ static Situation situation_of(const PositionObject *self, Roll roll) {
 static PyObject *position_legal_moves(PositionObject *self, ARGUMENTS) {
     UNPACK("legal_moves", 1, "roll");
     Roll roll;
-    if (!to_roll(self->rules->state, argument[0], &roll)) return NULL;
+    if (!to_roll(self->rules->state, self->rules->rules.dice, argument[0], &roll)) return NULL;
     if (position_is_over(self->position)) return PyTuple_New(0);
     const Rules *rules = &self->rules->rules;
     Board board = self->position.board;
@@ -109,7 +126,7 @@ static PyObject *position_legal_moves(PositionObject *self, ARGUMENTS) {
 static PyObject *position_forced_move(PositionObject *self, ARGUMENTS) {
     UNPACK("_forced_move", 1, "roll");
     Roll roll;
-    if (!to_roll(self->rules->state, argument[0], &roll)) return NULL;
+    if (!to_roll(self->rules->state, self->rules->rules.dice, argument[0], &roll)) return NULL;
     const Rules *rules = &self->rules->rules;
     Options options = legal_options(rules, self->position.board, roll);
     int action = forced_action(options);
@@ -122,47 +139,69 @@ static PyObject *position_move(PositionObject *self, ARGUMENTS) {
     const State *state = self->rules->state;
     Situation situation = situation_of(self, NO_ROLL);
     Move move;
-    if (!to_roll(state, argument[0], &situation.roll) ||
+    if (!to_roll(state, self->rules->rules.dice, argument[0], &situation.roll) ||
         !to_legal_move(state, &situation, argument[1], &move))
         return NULL;
     return move_new(state, move);
 }
 
-static PyObject *position_after_move(PositionObject *self, ARGUMENTS) {
-    UNPACK("after", 1, "move");
+/* Takes only a Move, and only one of this position's. */
+static bool to_own_move(PositionObject *self, PyObject *object, Move *move) {
     const State *state = self->rules->state;
-    if (!is_a(state, argument[0], TYPE_MOVE)) {
-        raise_wrong_type("the move", "a Move, from legal_moves(roll) or move(roll, text)",
-                         argument[0]);
-        return NULL;
-    }
-    Move move = ((MoveObject *)argument[0])->move;
-    Situation situation = situation_of(self, move.roll);
-    if (!to_legal_move(state, &situation, argument[0], &move)) return NULL;
-    return position_new(self->rules, position_play(situation.rules, self->position, move));
+    if (!is_a(state, object, TYPE_MOVE))
+        return wrong_type("the move", "a Move, from legal_moves(roll) or move(roll, text)", object);
+    Situation situation = situation_of(self, ((MoveObject *)object)->move.roll);
+    return to_legal_move(state, &situation, object, move);
 }
 
-/* Defines a method of one side, whose body sees `rules`, that side's `pieces`, and its `enemy`. */
+static PyObject *position_after_move(PositionObject *self, ARGUMENTS) {
+    UNPACK("after", 1, "move");
+    Move move;
+    if (!to_own_move(self, argument[0], &move)) return NULL;
+    return position_new(self->rules, position_play(&self->rules->rules, self->position, move));
+}
+
+static PyObject *position_aftermath(PositionObject *self, PyObject *object) {
+    Move move;
+    if (!to_own_move(self, object, &move)) return NULL;
+    Aftermath aftermath = aftermath_of(&self->rules->rules, self->position.board, move);
+    PyObject *returns = PyTuple_New(aftermath.return_count);
+    for (int i = 0; returns && i < aftermath.return_count; i++) {
+        PyObject *pair =
+            Py_BuildValue("ii", aftermath.returns[i].source, aftermath.returns[i].target);
+        if (!pair || PyTuple_SetItem(returns, i, pair) < 0) Py_CLEAR(returns);
+    }
+    return Py_BuildValue("iNN", aftermath.aim,
+                         aftermath.refuge ? PyLong_FromLong(aftermath.refuge) : new_ref(Py_None),
+                         returns);
+}
+
+/* Defines a method of one side, whose body sees `rules`, `position` and `side`. */
 #define SIDE_METHOD(name)                                                                          \
-    static PyObject *name##_of(const Rules *rules, Houses pieces, Houses enemy);                   \
-    static PyObject *position_##name(PositionObject *self, ARGUMENTS) {                            \
+    static PyObject *name##_of(const Rules *rules, Position position, Side side);                  \
+    static PyObject *method_##name(PositionObject *self, ARGUMENTS) {                              \
         UNPACK(#name, 1, "side");                                                                  \
         Side side;                                                                                 \
         if (!to_side(self->rules->state, argument[0], "side", &side)) return NULL;                 \
-        return name##_of(&self->rules->rules, position_side(self->position, side),                 \
-                         position_side(self->position, other_side(side)));                         \
+        return name##_of(&self->rules->rules, self->position, side);                               \
     }                                                                                              \
-    static PyObject *name##_of(const Rules *rules, Houses pieces, Houses enemy)
+    static PyObject *name##_of(const Rules *rules, Position position, Side side)
 
-SIDE_METHOD(borne_off) { return PyLong_FromLong(rules->pieces - house_count(pieces)); }
+SIDE_METHOD(borne_off) { return PyLong_FromLong(position_borne_off(rules, position, side)); }
 
-SIDE_METHOD(protected) { return houses_new(protected_pieces(rules, pieces)); }
+SIDE_METHOD(captured) { return PyLong_FromLong(position_captured(position, side)); }
 
-SIDE_METHOD(blockades) { return houses_new(blockade_pieces(rules, pieces)); }
+SIDE_METHOD(is_frozen) { return PyBool_FromLong(position_side(position, side) & rules->freezes); }
+
+SIDE_METHOD(protected) {
+    return houses_new(protected_pieces(rules, position_side(position, side)));
+}
+
+SIDE_METHOD(blockades) { return houses_new(blockade_pieces(rules, position_side(position, side))); }
 
 SIDE_METHOD(threats) {
     int odds[LAST_HOUSE + 1];
-    swap_odds(rules, (Board){enemy, pieces}, odds);
+    hit_odds(rules, board_flipped_if(side == position.turn, position.board), odds);
     PyObject *threats = PyDict_New();
     for (House house = 1; threats && house <= LAST_HOUSE; house++) {
         if (!odds[house]) continue;
@@ -177,7 +216,7 @@ SIDE_METHOD(threats) {
 
 static PyObject *position_diagram(PositionObject *self, PyObject *unused) {
     char text[DIAGRAM_SIZE];
-    write_diagram(self->position, self->rules->rules.pieces, text);
+    write_diagram(&self->rules->rules, self->position, text);
     return PyUnicode_FromString(text);
 }
 
@@ -185,7 +224,7 @@ DELEGATE(position_svg, "draw_board")
 
 static PyObject *position_str(PositionObject *self) {
     char text[POSITION_TEXT_SIZE];
-    write_position(self->position, self->rules->rules.pieces, text);
+    write_position(&self->rules->rules, self->position, text);
     return PyUnicode_FromString(text);
 }
 
@@ -198,8 +237,9 @@ static PyObject *position_repr(PositionObject *self) {
 
 static Py_hash_t position_hash(PositionObject *self) {
     Position position = self->position;
-    return (Py_hash_t)((size_t)scramble((uint64_t)position.board.mine << 32 |
-                                        position.board.theirs | position.turn) >>
+    return (Py_hash_t)((size_t)scramble(((uint64_t)position.board.mine << 32 |
+                                         position.board.theirs | position.turn) +
+                                        position.captured * LUCK_STEP) >>
                        1);
 }
 
@@ -227,22 +267,25 @@ static PyObject *get_is_over(PositionObject *self, void *unused) {
 }
 
 static PyObject *get_winner(PositionObject *self, void *unused) {
-    return side_new(self->rules->state,
-                    position_is_over(self->position) ? self->position.turn : NOBODY);
+    return side_new(self->rules->state, position_winner(&self->rules->rules, self->position));
 }
 
+/* The last item is there only if a piece has been captured. */
 static PyObject *position_reduce(PositionObject *self, PyObject *unused) {
-    PyObject *saved =
-        Py_BuildValue("iNNiO", PICKLE_VERSION, get_houses(self, (void *)LIGHT),
-                      get_houses(self, (void *)DARK), self->position.turn, self->rules);
+    Position position = self->position;
+    PyObject *saved = Py_BuildValue(position.captured ? "iNNiO(II)" : "iNNiO", PICKLE_VERSION,
+                                    get_houses(self, (void *)LIGHT), get_houses(self, (void *)DARK),
+                                    position.turn, self->rules, position_captured(position, LIGHT),
+                                    position_captured(position, DARK));
     return reduce_to_function(self->rules->state, "restore_position", saved);
 }
 
 static PyObject *restore_position(PyObject *module, PyObject *saved) {
     if (!check_saved(saved, "Position")) return NULL;
-    UNPACK_TUPLE("a pickled Position", saved, "version", "light", "dark", "turn", "rules");
-    return from_houses(PyModule_GetState(module), argument[1], argument[2], argument[3],
-                       argument[4]);
+    DECLARE_ARGUMENTS("a pickled Position", 5, 6, "version", "light", "dark", "turn", "rules",
+                      "captured");
+    if (!unpack_tuple(&signature, saved, NULL, argument)) return NULL;
+    return from_houses(PyModule_GetState(module), argument + 1);
 }
 
 static PyObject *module_perft(PyObject *module, ARGUMENTS) {
@@ -266,10 +309,12 @@ PyMethodDef position_functions[] = {
 static PyGetSetDef getset[] = {
     {"light", (getter)get_houses, NULL, "Light's houses, rising.", (void *)LIGHT},
     {"dark", (getter)get_houses, NULL, "Dark's houses, rising.", (void *)DARK},
-    {"turn", (getter)get_turn, NULL, "The side to throw; in a finished game, the winner.", NULL},
+    {"turn", (getter)get_turn, NULL,
+     "The side to throw; in a finished game, the winner, or light after a draw.", NULL},
     {"rules", (getter)get_rules, NULL, "The Rules.", NULL},
-    {"is_over", (getter)get_is_over, NULL, "Whether a side has borne off every piece.", NULL},
-    {"winner", (getter)get_winner, NULL, "The side that has borne off every piece, or None.", NULL},
+    {"is_over", (getter)get_is_over, NULL, "Whether a side has no piece left on the board.", NULL},
+    {"winner", (getter)get_winner, NULL,
+     "The side that has won; None in play, and after a draw by count.", NULL},
     {NULL},
 };
 
@@ -280,10 +325,11 @@ static PyMethodDef methods[] = {
     {"parse", WITH_ARGUMENTS(position_class_parse) | METH_CLASS,
      "parse($type, text, rules=None)\n--\n\n"
      "Read text such as 'dldldldldl/........../.......... l 5': houses 1-30, the side to throw,\n"
-     "and the pieces that each side began with, which replaces `rules.pieces`."},
+     "and the pieces that each side began with, which replaces `rules.pieces`. Under hit='remove'\n"
+     "the pieces that light and dark have lost may follow."},
     {"legal_moves", WITH_ARGUMENTS(position_legal_moves),
      "legal_moves($self, roll)\n--\n\n"
-     "The Moves for a roll, in rising order of source.\n\n"
+     "The Moves for a roll, in rising order of source; a pass by choice is first.\n\n"
      "A lone pass if nothing can move, so it is empty only when the game is over."},
     {"move", WITH_ARGUMENTS(position_move),
      "move($self, roll, move)\n--\n\n"
@@ -291,16 +337,27 @@ static PyMethodDef methods[] = {
      "it."},
     {"after", WITH_ARGUMENTS(position_after_move),
      "after($self, move)\n--\n\nThe Position after one of this position's legal Moves."},
-    {"borne_off", WITH_ARGUMENTS(position_borne_off),
-     "borne_off($self, side)\n--\n\nHow many of the side's pieces have left the board."},
-    {"protected", WITH_ARGUMENTS(position_protected),
+    {"borne_off", WITH_ARGUMENTS(method_borne_off),
+     "borne_off($self, side)\n--\n\nHow many of the side's pieces have been borne off."},
+    {"captured", WITH_ARGUMENTS(method_captured),
+     "captured($self, side)\n--\n\nHow many pieces the side has lost, under hit='remove'."},
+    {"_is_frozen", WITH_ARGUMENTS(method_is_frozen),
+     "_is_frozen($self, side)\n--\n\nWhether a piece in the water keeps the side's others from "
+     "moving."},
+    {"_aftermath", (PyCFunction)position_aftermath, METH_O,
+     "_aftermath($self, move, /)\n--\n\n"
+     "What a legal Move does that it does not tell: (aim, refuge, returns).\n\n"
+     "aim: for a fall, 27 or the taken house that the piece headed for; else the move's target.\n"
+     "refuge: where the piece that is hit goes; None if none is, or if it is captured.\n"
+     "returns: (source, target) for each piece that then goes back from 28-30, in order."},
+    {"protected", WITH_ARGUMENTS(method_protected),
      "protected($self, side)\n--\n\nThe houses of the side's pieces that a neighbour protects."},
-    {"blockades", WITH_ARGUMENTS(position_blockades),
+    {"blockades", WITH_ARGUMENTS(method_blockades),
      "blockades($self, side)\n--\n\nThe houses of the side's pieces that stand in a blockade."},
-    {"threats", WITH_ARGUMENTS(position_threats),
+    {"threats", WITH_ARGUMENTS(method_threats),
      "threats($self, side)\n--\n\n"
      "For each of the side's pieces that is at risk, by house: the chance that the enemy's next\n"
-     "throw allows a swap with it, forward or backward."},
+     "throw allows a hit on it, forward or backward."},
     {"diagram", NO_ARGUMENTS(position_diagram),
      "diagram($self)\n--\n\nThe board as text. Empty, house 15 shows as +, 26 as * and the water "
      "as ~."},
@@ -312,8 +369,9 @@ static PyMethodDef methods[] = {
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Position(light, dark, turn=0, rules=None)\n--\n\n"
-                "Each side's houses, the side to throw (by default light) and the rules.\n\n"
+    {Py_tp_doc, "Position(light, dark, turn=0, rules=None, captured=None)\n--\n\n"
+                "Each side's houses, the side to throw (by default light) and the rules.\n"
+                "Under hit='remove', `captured` is the pieces that light and dark have lost.\n\n"
                 "Immutable, and equal when those are. str(position) is what `parse` reads."},
     {Py_tp_new, position_tp_new},
     {Py_tp_dealloc, position_dealloc},

@@ -50,7 +50,8 @@ bool check_in_play(const Situation *situation) {
 static PyObject *explain(const Situation *situation, const Attempt *attempt, Reason reason) {
     if (reason != REASON_BAD_MOVE) {
         char text[EXPLANATION_SIZE];
-        explain_refusal(reason, situation->position.turn, situation->roll, attempt->name, text);
+        explain_refusal(situation->rules, situation->position, situation->roll, reason,
+                        attempt->name, text);
         return PyUnicode_FromString(text);
     }
     PyObject *shown = brief(attempt->given);
@@ -65,6 +66,9 @@ static PyObject *explain(const Situation *situation, const Attempt *attempt, Rea
 
 bool judge(const Situation *situation, const Attempt *attempt, Move *move) {
     if (!check_in_play(situation)) return false;
+    if (UNLIKELY(!is_roll(situation->rules, situation->roll)))
+        return refuse(REASON_BAD_MOVE,
+                      PyUnicode_FromFormat("The dice of these rules give no %d.", situation->roll));
     Reason reason = REASON_BAD_MOVE;
     if (attempt->readable)
         reason = judge_move(situation->rules, situation->position.board, situation->roll,

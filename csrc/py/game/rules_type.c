@@ -41,6 +41,7 @@ static bool to_field(const State *state, const FieldInfo *info, PyObject *object
     int count = 0;
     switch (info->kind) {
     case KIND_HOUSES: return to_houses(state, object, info->name, out);
+    case KIND_ROLLS: return to_rolls(state, object, info->name, out);
     case KIND_NUMBER: return to_listed_number(state, info, object, out);
     case KIND_WORD: return to_listed_word(info, object, out);
     case KIND_COUNT:
@@ -55,7 +56,7 @@ static bool to_field(const State *state, const FieldInfo *info, PyObject *object
 }
 
 static PyObject *value_new(const FieldInfo *info, uint32_t value) {
-    if (info->kind == KIND_HOUSES) return houses_new(value);
+    if (info->kind == KIND_HOUSES || info->kind == KIND_ROLLS) return houses_new(value);
     if (info->kind == KIND_FLAG) return PyBool_FromLong(value);
     if (info->kind != KIND_WORD) return PyLong_FromLong(value);
     const FieldValue *listed = info->values;
@@ -67,7 +68,7 @@ static PyObject *get_field(RulesObject *self, void *field) {
     return value_new(&FIELDS[(intptr_t)field], self->rules.fields.of[(intptr_t)field]);
 }
 
-/* Each value that the field may have, with its label; none for a flag or for houses. */
+/* Each value that the field may have, with its label; none for a flag or a set. */
 static PyObject *choices_new(const FieldInfo *info) {
     bool counts = info->kind == KIND_COUNT;
     PyObject *choices = PyTuple_New(counts ? (int)info->most : value_count(info));
@@ -85,8 +86,8 @@ PyObject *fields_new(void) {
     for (int field = 0; fields && field < FIELD_COUNT; field++) {
         const FieldInfo *info = &FIELDS[field];
         PyObject *row =
-            Py_BuildValue("ssNNss", info->name, KIND_NAMES[info->kind], choices_new(info),
-                          value_new(info, info->standard), info->label, info->help);
+            Py_BuildValue("ssNNsss", info->name, KIND_NAMES[info->kind], choices_new(info),
+                          value_new(info, info->standard), info->label, info->help, info->group);
         if (!row || PyTuple_SetItem(fields, field, row) < 0) Py_CLEAR(fields);
     }
     return fields;
@@ -140,7 +141,10 @@ static PyObject *with_changes(State *state, PyObject *base, PyObject *changes) {
     for (Py_ssize_t at = 0; ok && PyDict_Next(copy, &at, &name, &value);)
         ok = change_field(state, &fields, name, value);
     Py_XDECREF(copy);
-    return ok ? (PyObject *)rules_new(state, fields) : NULL;
+    if (!ok) return NULL;
+    const char *fault = fields_settle(&fields);
+    return fault ? PyErr_Format(PyExc_ValueError, "%s", fault)
+                 : (PyObject *)rules_new(state, fields);
 }
 
 static PyObject *rules_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
@@ -208,26 +212,51 @@ static PyObject *restore_rules(PyObject *module, PyObject *saved) {
 }
 
 static PyObject *get_rolls(RulesObject *self, void *closure) {
-    PyObject *rolls = PyTuple_New(MAX_ROLL);
-    for (Roll roll = 1; rolls && roll <= MAX_ROLL; roll++) {
-        PyObject *pair = Py_BuildValue("id", roll, (double)ROLL_ODDS[roll] / ROLL_ODDS_TOTAL);
-        if (!pair || PyTuple_SetItem(rolls, roll - 1, pair) < 0) Py_CLEAR(rolls);
+    const Rules *rules = &self->rules;
+    PyObject *rolls = PyTuple_New(place_count(GENERAL, rules));
+    for (int place = 1; rolls && place <= place_count(GENERAL, rules); place++) {
+        Roll roll = roll_at_place(GENERAL, rules, place);
+        PyObject *pair = Py_BuildValue("id", roll, (double)rules->odds[roll] / ROLL_ODDS_TOTAL);
+        if (!pair || PyTuple_SetItem(rolls, place - 1, pair) < 0) Py_CLEAR(rolls);
     }
     return rolls;
 }
 
-static PyGetSetDef getset[1 + FIELD_COUNT + 1] = {
-    {"rolls", (getter)get_rolls, NULL, "Each roll with its chance.", NULL},
+static PyObject *get_is_classic(RulesObject *self, void *closure) {
+    return PyBool_FromLong(self->rules.family == CLASSIC);
+}
+
+static PyObject *get_most_moves(RulesObject *self, void *closure) {
+    return PyLong_FromLong(self->rules.most_moves);
+}
+
+static PyObject *rules_faces(RulesObject *self, PyObject *object) {
+    Roll roll;
+    if (!to_roll(self->state, self->rules.dice, object, &roll)) return NULL;
+    if (self->rules.dice == DICE_D4) return new_ref(Py_None);
+    return faces_new(roll == self->rules.blank ? 0 : (1U << roll) - 1);
+}
+
+enum { OTHER_ATTRIBUTES = 3 };
+
+static PyGetSetDef getset[OTHER_ATTRIBUTES + FIELD_COUNT + 1] = {
+    {"rolls", (getter)get_rolls, NULL, "Each roll of the dice with its chance.", NULL},
+    {"_is_classic", (getter)get_is_classic, NULL, "Whether they are of the classic family.", NULL},
+    {"_most_moves", (getter)get_most_moves, NULL, "The most legal moves that a roll can have.",
+     NULL},
 };
 
 void rules_prepare(void) {
     for (intptr_t field = 0; field < FIELD_COUNT; field++)
-        getset[1 + field] = (PyGetSetDef){FIELDS[field].name, (getter)get_field, NULL,
-                                          FIELDS[field].help, (void *)field};
+        getset[OTHER_ATTRIBUTES + field] = (PyGetSetDef){FIELDS[field].name, (getter)get_field,
+                                                         NULL, FIELDS[field].help, (void *)field};
 }
 
 static PyMethodDef methods[] = {
     {"_changes", NO_ARGUMENTS(rules_changes), NULL},
+    {"_faces", (PyCFunction)rules_faces, METH_O,
+     "_faces($self, roll, /)\n--\n\nFour sticks that give this roll, the light ones first; None "
+     "for a die."},
     {"__reduce__", NO_ARGUMENTS(rules_reduce), NULL},
     {NULL},
 };

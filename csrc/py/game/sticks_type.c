@@ -124,7 +124,7 @@ static PyMethodDef methods[] = {
     {"throw", WITH_ARGUMENTS(method_throw),
      "throw($self, n)\n--\n\nThe number of light faces in throw `n`, 0 to 4."},
     {"roll", WITH_ARGUMENTS(method_roll),
-     "roll($self, n)\n--\n\nWhat throw `n` is worth in houses, 1 to 5."},
+     "roll($self, n)\n--\n\nWhat throw `n` is worth in houses, 1 to 5, under dice='sticks'."},
     {"rolls", WITH_ARGUMENTS(method_rolls),
      "rolls($self, start, stop)\n--\n\n"
      "The rolls of throws `start` to `stop` - 1, at most a hundred million, as an int64 array."},

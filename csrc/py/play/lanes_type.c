@@ -47,8 +47,8 @@ static PyObject *final_observations(const Batch *batch, size_t count) {
     float *rows;
     PyObject *bytes = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
     for (size_t i = 0; bytes && i < count; i++)
-        encode_observation(batch->setup.rules, batch->endings[i].board, batch->endings[i].roll,
-                           rows + i * OBSERVATION_SIZE);
+        encode_observation(GENERAL, batch->setup.rules, batch->endings[i].position,
+                           batch->endings[i].roll, rows + i * OBSERVATION_SIZE);
     return bytes;
 }
 
@@ -166,22 +166,24 @@ FILLING_METHOD(is_over, uint8_t, 1, fill_is_over)
 FILLING_METHOD(save, uint8_t, SAVED_LANE_SIZE, fill_saved)
 
 LANES_METHOD(method_afterstates) {
-    UNPACK("afterstates", 4, "actions", "features", "same_turn", "terminated");
-    size_t count = self->batch.size * (size_t)self->rules->rules.pieces;
+    UNPACK("afterstates", 5, "actions", "features", "same_turn", "terminated", "reward");
+    size_t count = self->batch.size * (size_t)self->rules->rules.most_moves;
     Afterstates out;
     out.actions = buffer_to_write(buffers, argument[0], count, sizeof *out.actions);
     out.features =
         buffer_to_write(buffers, argument[1], count * FEATURE_SIZE, sizeof *out.features);
     out.same_turn = buffer_to_write(buffers, argument[2], count, 1);
     out.terminated = buffer_to_write(buffers, argument[3], count, 1);
+    out.reward = buffer_to_write(buffers, argument[4], count, sizeof *out.reward);
     if (buffers->failed) return NULL;
     Interrupt interrupt;
     lanes_begin(self, &interrupt);
     for (size_t done = 0; goes_on(&interrupt, done, self->batch.size); done += ROWS_BETWEEN_STOPS) {
         Batch part = part_from(&self->batch, done);
-        size_t at = done * (size_t)self->rules->rules.pieces;
-        batch_afterstates(&part, &(Afterstates){out.actions + at, out.features + at * FEATURE_SIZE,
-                                                out.same_turn + at, out.terminated + at});
+        size_t at = done * (size_t)self->rules->rules.most_moves;
+        batch_afterstates(&part,
+                          &(Afterstates){out.actions + at, out.features + at * FEATURE_SIZE,
+                                         out.same_turn + at, out.terminated + at, out.reward + at});
     }
     return none_if(interrupt_end(&interrupt, STATUS_OK));
 }

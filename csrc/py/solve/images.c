@@ -10,8 +10,8 @@ static bool check_layer(int mine, int theirs) {
 
 bool to_layer(const State *state, PyObject *tuple, int *mine, int *theirs) {
     UNPACK_TUPLE("a layer", tuple, "mine", "theirs");
-    return to_int(state, argument[0], "mine", 1, MAX_PIECES, mine) &&
-           to_int(state, argument[1], "theirs", 1, MAX_PIECES, theirs) &&
+    return to_int(state, argument[0], "mine", 1, CLASSIC_PIECES, mine) &&
+           to_int(state, argument[1], "theirs", 1, CLASSIC_PIECES, theirs) &&
            check_layer(*mine, *theirs);
 }
 
@@ -84,3 +84,9 @@ PyMethodDef image_functions[] = {
      "Whether the checksums of some blocks are right, having first written them if asked."},
     {NULL},
 };
+
+bool check_solvable(RulesObject *rules) {
+    return rules->rules.family == CLASSIC ||
+           fail(PyExc_ValueError, "the solver takes only the classic family of rules, not %R",
+                rules);
+}

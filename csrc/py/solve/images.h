@@ -2,7 +2,7 @@
 #ifndef SENET_PY_IMAGES_H
 #define SENET_PY_IMAGES_H
 
-#include "py/support/state.h"
+#include "py/game/objects.h"
 
 #include "engine/solve/table.h"
 
@@ -19,5 +19,8 @@ bool to_layer(const State *state, PyObject *tuple, int *mine, int *theirs);
 bool images_hold(Images *images, PyObject *dict, int mine, int theirs, bool writable);
 
 void images_release(Images *images);
+
+/* Raises ValueError unless tables can hold the values of these rules. */
+bool check_solvable(RulesObject *rules);
 
 #endif

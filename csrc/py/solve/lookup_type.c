@@ -41,7 +41,7 @@ static void raise_no_value(const Lookup *self, Board board) {
 }
 
 static bool evaluate_boards(const Evaluator *evaluator, const Rules *rules, const Board *boards,
-                            size_t count, float *values) {
+                            const Word *words, size_t count, float *values) {
     const Lookup *self = (const Lookup *)evaluator;
     size_t failed = table_values(&self->table, boards, count, values);
     if (failed == count) return true;
@@ -75,7 +75,8 @@ static PyObject *lookup_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
     RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
     PyObject *dict = argument[2], *name = argument[3];
     uint64_t key;
-    if (!rules || !to_whole(state, argument[1], "key", 0, UINT64_MAX, &key) ||
+    if (!rules || !check_solvable(rules) ||
+        !to_whole(state, argument[1], "key", 0, UINT64_MAX, &key) ||
         !to_instance(&PyUnicode_Type, name, "name"))
         return NULL;
     LookupObject *self = object_new(type);
@@ -110,7 +111,7 @@ static PyObject *evaluate(LookupObject *self, ARGUMENTS) {
     const PositionObject *position = to_position(self->lookup.rules->state, argument[0]);
     float value;
     if (!position || !plays_alike(&self->lookup, position->rules) ||
-        !evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, 1, &value))
+        !evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, NULL, 1, &value))
         return NULL;
     return PyFloat_FromDouble(value);
 }
@@ -131,7 +132,8 @@ static bool look_up_all(const LookupObject *self, const Board *boards, size_t co
             if (!is_board(copies[i]))
                 return fail(PyExc_ValueError, "row %zu is no board", first + i);
         PyThreadState *released = PyEval_SaveThread();
-        bool ok = evaluate_boards(&self->lookup.evaluator, NULL, copies, size, values + first);
+        bool ok =
+            evaluate_boards(&self->lookup.evaluator, NULL, copies, NULL, size, values + first);
         PyEval_RestoreThread(released);
         if (!ok || PyErr_CheckSignals() < 0) return false;
     }

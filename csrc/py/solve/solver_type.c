@@ -33,7 +33,8 @@ static PyObject *solver_type_new(PyTypeObject *type, PyObject *args, PyObject *k
     RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
     PyObject *dict = argument[2];
     int mine, theirs;
-    if (!rules || !to_layer(state, argument[1], &mine, &theirs)) return NULL;
+    if (!rules || !check_solvable(rules) || !to_layer(state, argument[1], &mine, &theirs))
+        return NULL;
     SolverObject *self = object_new(type);
     if (!self) return NULL;
     self->cancel.stop.requested = is_cancelled;

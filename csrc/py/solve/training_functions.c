@@ -38,7 +38,7 @@ static PyObject *function_self_play(PyObject *module, ARGUMENTS) {
     bool deepen;
     uint64_t luck;
     Examples examples = {0};
-    if (!rules || !to_flag(state, argument[2], "search", &deepen) ||
+    if (!rules || !check_network_reads(rules) || !to_flag(state, argument[2], "search", &deepen) ||
         !to_whole(state, argument[3], "luck", 0, UINT64_MAX, &luck) ||
         !to_size(state, argument[4], "count", MAX_KEYED, &examples.count))
         return NULL;
@@ -80,13 +80,16 @@ static bool to_pass(const State *state, PyObject *tuple, Buffers *buffers, Pass 
     UNPACK_TUPLE("a pass", tuple, "rules", "count", "boards", "rows", "sums");
     PyObject *boards = argument[2], *rows = argument[3], *sums = argument[4];
     RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
-    if (!rules || !to_size(state, argument[1], "count", MAX_PASS, &pass->count)) return false;
+    if (!rules || !check_network_reads(rules) ||
+        !to_size(state, argument[1], "count", MAX_PASS, &pass->count))
+        return false;
     pass->rules = &rules->rules;
     pass->boards = boards_to_read(buffers, boards, pass->count);
     pass->rows = buffer_to_write(buffers, rows, NETWORK_ROWS * NETWORK_WIDTH, sizeof(int16_t));
     pass->sums = buffer_to_write(buffers, sums, pass->count * NETWORK_WIDTH, sizeof(int16_t));
     bool ok = !buffers->failed;
-    for (size_t i = 0; ok && i < pass->count; i++) ok = check_board(pass->boards[i], MAX_PIECES);
+    for (size_t i = 0; ok && i < pass->count; i++)
+        ok = check_board(pass->boards[i], CLASSIC_PIECES);
     return ok;
 }
 

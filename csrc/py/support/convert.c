@@ -91,13 +91,19 @@ int to_choice(PyObject *object, const char *what, const char *const *words, int 
     return -1;
 }
 
-bool to_roll(const State *state, PyObject *object, Roll *out) {
-    if (!to_int(state, object, "a roll", 1, MAX_ROLL, out)) {
+bool to_roll(const State *state, Dice dice, PyObject *object, Roll *out) {
+    static const char *const HINTS[] = {
+        [DICE_STICKS] = " (a throw of 0 light faces is a roll of 5)",
+        [DICE_STICKS6] = " (a throw of 0 light faces is a roll of 6, and there is no 5)",
+        [DICE_D4] = " (the die has four sides)",
+    };
+    if (!to_int(state, object, "a roll", 1, front_house(dice_rolls(dice)), out)) {
         if (is_whole(state, object) && PyErr_ExceptionMatches(PyExc_ValueError))
-            extend_error(" (a throw of 0 light faces is a roll of 5)");
+            extend_error(HINTS[dice]);
         return false;
     }
-    return true;
+    return dice_rolls(dice) >> *out & 1 ||
+           fail(PyExc_ValueError, "these dice give no roll of %d%s", *out, HINTS[dice]);
 }
 
 bool to_side(const State *state, PyObject *object, const char *what, Side *out) {
@@ -132,22 +138,29 @@ PyObject *to_tuple(PyObject *object, const char *what, Py_ssize_t limit) {
     return tuple;
 }
 
-bool to_houses(const State *state, PyObject *object, const char *what, Houses *out) {
-    PyObject *items = to_tuple(object, what, LAST_HOUSE);
+/* Different numbers from 1 to `most`, as bits. `each` is "a house" or "a roll". */
+static bool to_set(const State *state, PyObject *object, const char *what, const char *each,
+                   int most, uint32_t *out) {
+    PyObject *items = to_tuple(object, what, most);
     bool ok = items != NULL;
     *out = 0;
     for (Py_ssize_t i = 0; ok && i < PyTuple_Size(items); i++) {
-        House house = NO_HOUSE;
-        ok = to_int(state, PyTuple_GetItem(items, i), "a house", 1, LAST_HOUSE, &house);
-        if (ok && house == WATER)
-            ok = fail(PyExc_ValueError, "%s may not have house 27: no piece stays in the water",
-                      what);
-        if (ok && *out & HOUSE(house))
-            ok = fail(PyExc_ValueError, "%s has house %d twice", what, house);
-        *out |= HOUSE(house);
+        int number = 0;
+        ok = to_int(state, PyTuple_GetItem(items, i), each, 1, most, &number);
+        if (ok && *out >> number & 1)
+            ok = fail(PyExc_ValueError, "%s has %s %d twice", what, each + strlen("a "), number);
+        *out |= 1U << number;
     }
     Py_XDECREF(items);
     return ok;
+}
+
+bool to_houses(const State *state, PyObject *object, const char *what, Houses *out) {
+    return to_set(state, object, what, "a house", LAST_HOUSE, out);
+}
+
+bool to_rolls(const State *state, PyObject *object, const char *what, uint32_t *out) {
+    return to_set(state, object, what, "a roll", MAX_ROLL, out);
 }
 
 static PyObject *seed_bytes(const State *state, PyObject *object) {

@@ -30,13 +30,17 @@ const char *to_text(PyObject *object, const char *what, size_t *size);
 /* The index of one of `count` words; -1 on failure. */
 int to_choice(PyObject *object, const char *what, const char *const *words, int count);
 
-bool to_roll(const State *state, PyObject *object, Roll *out);
+/* A roll that these dice can give. */
+bool to_roll(const State *state, Dice dice, PyObject *object, Roll *out);
 
 /* A Side, its number or its name. */
 bool to_side(const State *state, PyObject *object, const char *what, Side *out);
 
 /* An iterable of different houses. */
 bool to_houses(const State *state, PyObject *object, const char *what, Houses *out);
+
+/* An iterable of different rolls of any dice, as bits. */
+bool to_rolls(const State *state, PyObject *object, const char *what, uint32_t *out);
 
 enum { MAX_SEED_SIZE = 1 << 20 };
 

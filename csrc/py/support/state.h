@@ -40,7 +40,7 @@ typedef enum {
     KEPT_SIDES,     /* (LIGHT, DARK) */
     KEPT_NUMPY_BOOL,
     KEPT_NETWORKS, /* the first of the shipped ones, by set; each NULL until it is used */
-    KEPT_COUNT = KEPT_NETWORKS + RULE_SET_COUNT,
+    KEPT_COUNT = KEPT_NETWORKS + CLASSIC_SET_COUNT,
 } Kept;
 
 typedef struct {

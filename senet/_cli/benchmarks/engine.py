@@ -10,9 +10,12 @@ from collections.abc import Callable, Iterator
 import senet
 from senet._base.machine import thread_count
 from senet._cli.benchmarks.timing import Figure, rate
+from senet._core import CLASSIC_SETS
 
-# What `signature` gives. It may never change.
+# What `signature` gives for the classic sets, and for the others. Neither may ever change.
 SIGNATURE = 94_594_173
+OTHER_SETS = tuple(name for name in senet.RULE_SETS if name not in CLASSIC_SETS)
+OTHER_SIGNATURE = 0
 
 # Three pieces take seconds, so a run with less time for each measurement leaves them out.
 THREE_PIECES_FROM_SECONDS = 0.5
@@ -45,6 +48,7 @@ def matches(seconds: float) -> Iterator[Figure]:
     label = "a choice by hard (depth 3)"
     yield Figure("hard_choice_us", label, choice_microseconds(senet.Agent("hard"), seconds), "µs")
     yield Figure("signature", "signature of the four fixed levels' play", signature(), "")
+    yield Figure("other_signature", "the same beyond the classic sets", signature(OTHER_SETS), "")
 
 
 def choice_microseconds(agent: senet.Agent, seconds: float) -> float:
@@ -59,12 +63,12 @@ def choice_microseconds(agent: senet.Agent, seconds: float) -> float:
     return 1e6 / rate(choose_all, seconds)
 
 
-def signature() -> int:
+def signature(sets: tuple[str, ...] = CLASSIC_SETS) -> int:
     """A number that is the same on every machine, and changes with any change in play."""
     records = (
         senet.play(level, "hard", seed=rules, rules=rules).to_record()
         for level in ("random", "easy", "normal")
-        for rules in senet.RULE_SETS
+        for rules in sets
     )
     return zlib.crc32("".join(records).encode())
 
