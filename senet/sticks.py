@@ -1,7 +1,7 @@
 """The four sticks, as plain functions. They agree bit for bit with CPAN's Game::Senet::Sticks.
 
-A *throw* is the number of light faces, 0 to 4. A *roll* is its worth in houses, 1 to 5: these functions
-give that of the classic rules. `Rules.rolls` and `Rules.again` tell of other dice.
+A *throw* is the number of light faces, 0 to 4. A *roll* is its worth in houses, 1 to 5 under
+the classic rules, as here. `Rules.rolls` and `Rules.again` tell of other dice.
 """
 
 from collections.abc import Sequence

@@ -79,9 +79,9 @@ static void check_readers(const Sweep *sweep, Board board) {
         Options options = legal_options(&sweep->rules, board, roll);
         for (Houses left = options.sources; left; left &= left - 1) {
             Houses piece = rear_only(left);
-            Board next =
-                board_moved(board, piece,
-                            effect_in(for_one(CLASSIC), &sweep->rules, board, piece, options.step));
+            Board next = board_moved(
+                board, piece,
+                effect_in(for_one(CLASSIC), &sweep->rules, board, piece, stride_of(options.step)));
             Houses occupied = next.mine | next.theirs;
             if (house_count(occupied) < sweep->pieces || row_of(occupied) == row) continue;
             sweep->states[row].stale = false;

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import CLASSIC_SETS
 
 import senet
 from senet import _core
@@ -79,7 +80,7 @@ def test_agrees_with_plain_value_iteration_in_doubles(rules):
 
 
 @SLOW
-@pytest.mark.parametrize("name", senet.RULE_SETS)
+@pytest.mark.parametrize("name", CLASSIC_SETS)
 def test_three_pieces_agree_with_the_reference_values(name):
     rules = senet.Rules(name, pieces=3)
     table = senet.solve(rules)

@@ -3,7 +3,7 @@ import itertools
 import random
 
 import pytest
-from support import DATA, copies, reason_for, texts
+from support import CLASSIC_SETS, DATA, copies, reason_for, texts
 
 import senet
 from senet import DARK, LIGHT, Game, Position
@@ -15,7 +15,7 @@ def finish(game):
     return game
 
 
-@pytest.mark.parametrize("name", senet.RULE_SETS)
+@pytest.mark.parametrize("name", CLASSIC_SETS)
 def test_invariants_of_random_play(name):
     rng = random.Random(name)
     for seed in range(15):

@@ -1,8 +1,10 @@
 import gzip
+import itertools
 import json
+import pickle
 
 import pytest
-from support import DATA, model, random_cases, reason_for, state_of, texts
+from support import DATA, mixed_cases, model, reason_for, state_of, texts
 
 import senet
 from senet import DARK, LIGHT, Position, Rules
@@ -11,55 +13,65 @@ START = "dldldldldl/........../.......... l 5"
 
 
 def test_moves_agree_with_the_plain_model():
-    for fields, state, position in random_cases(4000, seed=2):
-        for roll in range(1, 6):
+    for fields, state, position in mixed_cases(4000, seed=2):
+        for roll in model.odds(fields):
             found = {str(m): state_of(position.after(m)) for m in position.legal_moves(roll)}
             assert list(found.items()) == list(model.moves(fields, state, roll).items())
 
 
 def test_refusals_agree_with_the_plain_model():
     seen = set()
-    for fields, state, position in random_cases(600, seed=3):
-        for roll in range(1, 6):
-            for house in state[state[2]]:
-                for target in {min(house + roll, 31), max(house - roll, 0)} - {0}:
-                    reason = model.refusal(fields, state, roll, house, target < house)
-                    seen.add(reason)
-                    if reason:
-                        assert reason_for(position.move, roll, f"{house}-{target}") == reason
-                    else:
-                        assert position.move(roll, f"{house}-{target}").source == house
-    assert len(seen) == 10
+    for fields, state, position in mixed_cases(1200, seed=3):
+        mine, theirs = state[state[2]], state[1 - state[2]]
+        for roll, house in itertools.product(model.odds(fields), mine):
+            ahead = model.forward_name(fields, mine, theirs, house, roll)
+            for way, target in ((model.forward, ahead), (model.backward, house - roll)):
+                if target < 1:
+                    continue
+                reason = model.refusal(fields, state, roll, house, way)
+                seen.add(reason)
+                if reason:
+                    assert reason_for(position.move, roll, f"{house}-{target}") == reason
+                else:
+                    assert position.move(roll, f"{house}-{target}").source == house
+    assert len(seen) == 14
 
 
 def test_tactics_agree_with_the_plain_model():
-    for fields, state, position in random_cases(1500, seed=4):
+    for fields, state, position in mixed_cases(1500, seed=4):
         for side in (LIGHT, DARK):
             own, enemy = state[side], state[side.other]
             assert position.protected(side) == tuple(sorted(model.protected(fields, own)))
             assert position.blockades(side) == tuple(sorted(model.blockades(fields, own)))
             assert position.threats(side) == model.threats(fields, own, enemy)
-            assert position.borne_off(side) == fields["pieces"] - len(own)
+            assert position.borne_off(side) == fields["pieces"] - len(own) - state[3][side]
 
 
 def test_a_moves_attributes_say_what_it_does():
-    for _, state, position in random_cases(1500, seed=5):
-        for roll in range(1, 6):
+    for fields, state, position in mixed_cases(1500, seed=5):
+        for roll in model.odds(fields):
+            legal, ahead = model.destinations(fields, state[state[2]], state[1 - state[2]], roll)
             for move in position.legal_moves(roll):
+                _, refuge = legal.get(move.source, (None, None))
                 assert position.move(roll, int(move)) is position.move(roll, str(move)) is move
+                assert pickle.loads(pickle.dumps(move)) is move
                 assert (move.roll, int(move)) == (roll, move.source)
-                assert move.is_swap == (move.target in state[1 - state[2]])
-                assert move.is_backward == (move.target == move.source - roll)
-                assert move.is_water == (move.source - move.target > 5)
+                assert move.is_hit == bool(refuge)
+                assert move.is_swap == (refuge == move.source and fields["hit"] == "swap")
+                assert position._aftermath(move)[1] == (None if refuge == "captured" else refuge)
+                assert move.is_backward == (not ahead and not move.is_pass)
+                if move.target != 27:
+                    assert move.is_water == (ahead and 27 != move.source > move.target)
                 assert move.is_off == (move.target == senet.OFF)
                 assert move.is_pass == (move.source == move.target == 0)
 
 
 @pytest.mark.pinned
-def test_stored_moves():
-    with gzip.open(DATA / "moves.jsonl.gz", "rt") as file:
+@pytest.mark.parametrize(("name", "count"), [("moves", 760), ("families-moves", 960)])
+def test_stored_moves(name, count):
+    with gzip.open(DATA / f"{name}.jsonl.gz", "rt") as file:
         cases = [json.loads(line) for line in file]
-    assert len(cases) == 760
+    assert len(cases) == count
     for case in cases:
         rules = Rules(**case["rules"]) if isinstance(case["rules"], dict) else case["rules"]
         position = Position.parse(case["position"], rules)
@@ -67,10 +79,14 @@ def test_stored_moves():
         assert found == list(case["after"].items())
 
 
-@pytest.mark.parametrize("case", json.loads((DATA / "perft.json").read_text()))
+@pytest.mark.parametrize(
+    "case",
+    [case for path in sorted(DATA.glob("*perft.json")) for case in json.loads(path.read_text())],
+)
 def test_perft(case):
     position = Position.parse(case["position"], case["rules"])
-    assert [senet.perft(position, depth) for depth in range(5)] == [1, *case["perft"]]
+    counts = [1, *case["perft"]]
+    assert [senet.perft(position, depth) for depth in range(len(counts))] == counts
 
 
 def test_a_deep_perft_reports_its_progress_and_counts_the_same():
@@ -82,9 +98,10 @@ def test_a_deep_perft_reports_its_progress_and_counts_the_same():
 
 
 def test_text_and_repr_give_the_position_back():
-    for _, _, position in random_cases(300, seed=6):
+    for _, _, position in mixed_cases(300, seed=6):
         assert Position.parse(str(position), position.rules) == position
         assert eval(repr(position), vars(senet)) == position
+        assert pickle.loads(pickle.dumps(position)) == position
 
 
 def test_the_start():

@@ -44,9 +44,8 @@ def test_a_record_of_game_senet():
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("kendall", "skyruk"),
-        ("protect=none", "protect=ends"),
-        ("reach26=exact", "reach26=any"),
+        ("kendall", "tait"),
+        ("reach26=exact", "reach26=never"),
         ("throw_on_26=0", "throw_on_26=1"),
     ],
 )

@@ -2,7 +2,7 @@ import itertools
 import re
 
 import pytest
-from support import ROOT, random_cases
+from support import CLASSIC_SETS, ROOT, mixed_cases
 
 import senet
 from senet import Rules
@@ -11,22 +11,29 @@ from senet._records.rules_text import FIELDS, _value_text
 
 def test_the_sets_are_as_the_manual_tabulates_them():
     lines = (ROOT / "docs" / "rules.md").read_text().splitlines()
-    rows = {
-        cells[0]: cells[2:]
-        for line in lines
-        if len(cells := re.sub("[`*]", "", line).strip("| ").split(" | ")) == 8
-    }
-    assert tuple(rows["field"]) == senet.RULE_SETS
-    for field in FIELDS:
-        stated = [{"on": "1", "off": "0"}.get(cell, cell.replace(" ", ",")) for cell in rows[field]]
-        assert stated == [_value_text(getattr(Rules(name), field)) for name in senet.RULE_SETS]
+    stated = {name: {} for name in senet.RULE_SETS}
+    for line in lines:
+        cells = re.sub("[`*]", "", line).strip("| ").split(" | ")
+        if cells[0] == "field":
+            heads = cells
+        elif cells[0] in FIELDS:
+            for name, cell in zip(heads, cells, strict=True):
+                if name in stated:
+                    stated[name][cells[0]] = {"on": "1", "off": "0"}.get(
+                        cell, cell.replace(" ", ",")
+                    )
+    for name, fields in stated.items():
+        # The table of the classic sets leaves out the fields in which none of them differs.
+        assert len(fields) == (12 if name in CLASSIC_SETS else len(FIELDS))
+        assert fields == {field: _value_text(getattr(Rules(name), field)) for field in fields}
+        assert Rules(**{field: getattr(Rules(name), field) for field in fields}) == Rules(name)
 
 
 def test_fields_read_back_and_the_repr_pastes():
-    for fields, _, position in random_cases(200, seed=1):
+    for fields, _, position in mixed_cases(200, seed=1):
         rules = position.rules
         assert {name: getattr(rules, name) for name in fields} == fields | {
-            "safe": tuple(sorted(fields["safe"]))
+            name: tuple(sorted(fields[name])) for name in ("safe", "again", "must_leave")
         }
         assert eval(repr(rules), vars(senet)) == rules
 
@@ -36,8 +43,20 @@ def test_rules_are_equal_when_their_fields_are():
     assert long == Rules("long")
     assert hash(long) == hash(Rules("long"))
     assert repr(long) == "Rules('long')"
-    assert len({Rules(name) for name in senet.RULE_SETS}) == 6
+    assert len({Rules(name) for name in senet.RULE_SETS}) == 12
     assert Rules() != "standard"
+
+
+def test_again_names_the_blank_throw_by_the_dice():
+    assert Rules(again=[6, 2]).again == (2, 5)
+    assert Rules(dice="sticks6").again == (1, 4, 6)
+    assert Rules(dice="d4") == Rules(dice="d4", again=[1, 4])
+    assert Rules("shop").rolls[-1] == (6, 1 / 16)
+    assert Rules("bell").rolls == tuple((roll, 1 / 4) for roll in range(1, 5))
+
+
+def test_classic_rules_are_named_by_a_classic_set():
+    assert repr(Rules("course", again=[1, 4, 5], end_houses="wait")).startswith("Rules('long', ")
 
 
 def test_rules_are_immutable():
@@ -58,8 +77,8 @@ def test_sides():
         ({"base": "Kendall_Open"}, ValueError, "did you mean 'kendall-open'"),
         ({"base": 5}, TypeError, "a rule set's name"),
         ({"peices": 3}, TypeError, "did you mean 'pieces'"),
-        ({"pieces": 8}, ValueError, "from 1 to 7, not 8"),
-        ({"pieces": 2**80}, ValueError, "from 1 to 7"),
+        ({"pieces": 11}, ValueError, "from 1 to 10, not 11"),
+        ({"pieces": 2**80}, ValueError, "from 1 to 10"),
         ({"pieces": True}, TypeError, "not bool"),
         ({"pieces": 3.0}, TypeError, "not float"),
         ({"blockade": 1}, ValueError, "0 .off., 2 or 3"),
@@ -67,6 +86,10 @@ def test_sides():
         ({"protection": "no"}, TypeError, "True or False"),
         ({"overshoot": "watr"}, ValueError, "did you mean 'water'"),
         ({"safe": [27]}, ValueError, "27"),
+        ({"must_leave": [27], "water": "throw"}, ValueError, "27 only with water='none'"),
+        ({"base": "bell", "water": "start"}, ValueError, "27 only with water='none'"),
+        ({"again": [7]}, ValueError, "from 1 to 6"),
+        ({"again": [1, 1]}, ValueError, "roll 1 twice"),
         ({"safe": [31]}, ValueError, "from 1 to 30"),
         ({"safe": 28}, TypeError, "iterable"),
         ({"safe": "28"}, TypeError, "iterable"),

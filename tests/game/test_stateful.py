@@ -7,13 +7,13 @@ import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
-from support import model, random_cases, state_of, texts
+from support import mixed_cases, model, state_of, texts
 
 import senet
 from senet import Batch, Game
 
 LANES = 4
-CASES = st.integers(0, 10**6).map(lambda seed: next(random_cases(1, seed, most_pieces=3)))
+CASES = st.integers(0, 10**6).map(lambda seed: next(mixed_cases(1, seed, most_pieces=3)))
 FLAGS = st.lists(st.booleans(), min_size=LANES, max_size=LANES)
 
 
@@ -34,12 +34,13 @@ class GameMachine(RuleBasedStateMachine):
             return {}
         return model.moves(self.fields, self.states[-1], self.rolls[len(self.states) - 1])
 
-    @rule(roll=st.integers(1, 5), pick=st.integers(0, 6))
-    def throw_and_play(self, roll, pick):
+    @rule(place=st.integers(0, 4), pick=st.integers(0, 6))
+    def throw_and_play(self, place, pick):
         if self.over:
             return
         if not self.moves:
-            self.game.set_roll(roll)
+            rolls = list(model.odds(self.fields))
+            self.game.set_roll(roll := rolls[place % len(rolls)])
             self.rolls.append(roll)
         text, state = list(self.moves.items())[pick % len(self.moves)]
         self.game.play(text)
@@ -48,7 +49,7 @@ class GameMachine(RuleBasedStateMachine):
     @rule()
     def play_badly(self):
         with pytest.raises(senet.IllegalMoveError):
-            self.game.play(27)
+            self.game.play(31)
 
     @precondition(lambda self: self.resigned or len(self.states) > 1)
     @rule()
@@ -115,7 +116,7 @@ class BatchMachine(RuleBasedStateMachine):
     @rule(lane=st.integers(0, LANES - 1))
     def step_badly(self, lane):
         actions = self.batch.action_mask().argmax(axis=1)
-        actions[lane] = 27
+        actions[lane] = 31
         with pytest.raises(senet.IllegalMoveError, match=f"lane {lane}"):
             self.batch.step(actions)
 

@@ -7,13 +7,14 @@ import time
 import numpy as np
 import pytest
 from support import (
+    CLASSIC_SETS,
     DATA,
     PINNED_LEVELS,
     copies,
+    mixed_cases,
     model,
     position_of,
     progress_model,
-    random_cases,
     reason_for,
 )
 
@@ -43,7 +44,7 @@ def test_each_level_gives_away_less_than_the_one_below():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", [*senet.RULE_SETS, senet.Rules(protection=False)], ids=str)
+@pytest.mark.parametrize("rules", [*CLASSIC_SETS, senet.Rules(protection=False)], ids=str)
 def test_hard_beats_normal_under_other_rules(rules):
     assert senet.match("hard", "normal", games=600, seed=1, rules=rules).ci95[0] > 0.5
 
@@ -51,8 +52,9 @@ def test_hard_beats_normal_under_other_rules(rules):
 @pytest.mark.parametrize("depth", [0, 1, 2, 3])
 def test_the_search_equals_plain_expectimax(depth, each_kernel):
     static, agent = Agent("hard", depth=0), Agent("hard", depth=depth)
-    cases = random_cases(60 // (depth + 1) ** 2 + 3, seed=depth, most_pieces=7 - 4 * (depth > 2))
-    for roll, (fields, state, position) in zip(itertools.cycle(range(1, 6)), cases):
+    cases = mixed_cases(120 // (depth + 1) ** 3 + 8, seed=depth, most_pieces=[10, 10, 7, 3][depth])
+    for place, (fields, state, position) in enumerate(cases):
+        roll, _ = position.rules.rolls[place % len(position.rules.rolls)]
 
         def leaf(state, rules=position.rules):
             return static.evaluate(position_of(state, rules))
@@ -77,7 +79,8 @@ def test_a_search_too_big_for_one_batch_is_the_average_of_smaller_ones():
 @pytest.mark.parametrize("level", senet.LEVELS)
 def test_rank_and_choice_under_any_rules(level):
     agent = Agent(level, seed=1)
-    for roll, (_, _, position) in zip(itertools.cycle(range(1, 6)), random_cases(100, seed=8)):
+    for place, (_, _, position) in enumerate(mixed_cases(150, seed=8)):
+        roll, _ = position.rules.rolls[place % len(position.rules.rolls)]
         moves, values = zip(*agent.rank(position, roll), strict=True)
         assert sorted(moves, key=int) == list(position.legal_moves(roll))
         assert list(values) == sorted(values, reverse=True)

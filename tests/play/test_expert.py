@@ -3,6 +3,7 @@
 import pickle
 
 import pytest
+from support import CLASSIC_SETS
 
 import senet
 
@@ -87,7 +88,7 @@ def test_its_repr_names_the_network_that_it_borrows_for_custom_rules():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", senet.RULE_SETS)
+@pytest.mark.parametrize("rules", CLASSIC_SETS)
 def test_it_beats_hard(rules):
     quick = senet.Agent("expert", depth=0)
     result = senet.match(quick, senet.Agent("hard", depth=1), games=6000, seed=1, rules=rules)
@@ -95,7 +96,7 @@ def test_it_beats_hard(rules):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", senet.RULE_SETS)
+@pytest.mark.parametrize("name", CLASSIC_SETS)
 @pytest.mark.parametrize("pieces", [2, 3])
 def test_it_gives_little_away_against_a_table(name, pieces):
     table = senet.solve(senet.Rules(name, pieces=pieces))

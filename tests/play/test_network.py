@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import DATA, copies
+from support import CLASSIC_SETS, DATA, copies
 
 import senet
 from senet import _core
@@ -59,7 +59,7 @@ def plain_value(weights, position):
     return 1 / (1 + np.exp(-(np.concatenate([first, second]) @ w3 + b3[0])))
 
 
-@pytest.mark.parametrize("rules", senet.RULE_SETS)
+@pytest.mark.parametrize("rules", CLASSIC_SETS)
 def test_values_are_those_of_a_plain_model(rules):
     network = senet.Network.shipped(rules)
     assert network.rules == senet.Rules(rules)
@@ -91,7 +91,7 @@ def test_an_agent_searches_with_it():
 
 def test_the_shipped_networks_fit_in_8_mb():
     files = list((PACKAGE / "data").glob("*.net"))
-    assert sorted(file.stem for file in files) == sorted(senet.RULE_SETS)
+    assert sorted(file.stem for file in files) == sorted(CLASSIC_SETS)
     assert sum(file.stat().st_size for file in files) <= 8_000_000
 
 

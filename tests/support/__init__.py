@@ -16,23 +16,35 @@ from support import model
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
 PINNED_LEVELS = ("random", "easy", "normal", "hard")
+CLASSIC_SETS, OTHER_SETS = senet.RULE_SETS[:6], senet.RULE_SETS[6:]
 
 
 def position_of(state, rules):
-    return senet.Position(state[0], state[1], state[2], rules)
+    return senet.Position(state[0], state[1], state[2], rules, state[3])
 
 
 def state_of(position):
-    return frozenset(position.light), frozenset(position.dark), int(position.turn)
+    lost = position.captured(senet.LIGHT), position.captured(senet.DARK)
+    return frozenset(position.light), frozenset(position.dark), int(position.turn), lost
 
 
-def random_cases(count, seed, most_pieces=7):
-    """(fields, state, position) under random mixes of the fields."""
+def random_cases(count, seed, most_pieces=7, draw=model.random_fields):
+    """(fields, state, position) under random mixes of the classic fields."""
     rng = random.Random(seed)
     for _ in range(count):
-        fields = model.random_fields(rng, most_pieces)
-        state = model.random_state(rng, fields["pieces"])
+        fields = draw(rng, most_pieces)
+        state = model.random_state(rng, fields)
         yield fields, state, position_of(state, senet.Rules(**fields))
+
+
+def mixed_cases(count, seed, most_pieces=10):
+    """As `random_cases`: one in three classic, the others under mixes of all the fields."""
+
+    def draw(rng, most):
+        classic = rng.random() < 1 / 3
+        return model.random_fields(rng, min(most, 7)) if classic else model.any_fields(rng, most)
+
+    return random_cases(count, seed, most_pieces, draw)
 
 
 def texts(moves):

@@ -27,7 +27,7 @@ static bool names_forward(const Rules *rules, Board board, Roll roll, MoveName n
     }
     if (name.target == plain) return true;
     if (!rules_destination(rules, name.source, roll)) return false;
-    Effect effect = effect_in(for_one(GENERAL), rules, board, piece, roll);
+    Effect effect = effect_in(for_one(GENERAL), rules, board, piece, stride_of(roll));
     return effect.falls && (name.target == WATER || HOUSE(name.target) == effect.target);
 }
 
@@ -60,7 +60,7 @@ static Reason why_not_forward(const Rules *rules, Board board, Roll roll, MoveNa
     }
     Houses locks = houses_if(destination == OFF, board.mine & rules->exit_locks);
     if (locks) return rear_house(locks) <= FIRST_ROW_END ? REASON_FIRST_ROW : REASON_SECOND_ROW;
-    bool falls = effect_in(for_one(GENERAL), rules, board, HOUSE(source), roll).falls;
+    bool falls = effect_in(for_one(GENERAL), rules, board, HOUSE(source), stride_of(roll)).falls;
     return obstacle(rules, board, source, destination, falls);
 }
 

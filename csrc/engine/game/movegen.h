@@ -56,23 +56,22 @@ INLINE Houses water_shadow(Family family, Houses walls, Roll roll) {
     return walls >> 1 | walls >> 3 | walls >> 4;
 }
 
-/* masks[roll]; none for what is no roll, such as a backward step. */
-INLINE Houses by_roll(Mode mode, const Houses *masks, int roll) {
+/* masks[roll]. */
+INLINE Houses by_roll(Mode mode, const Houses *masks, Roll roll) {
     Roll most = mode.family == CLASSIC ? ROLL_PLACES : MAX_ROLL;
-    if (!mode.in_vectors) return masks[roll > 0 ? roll : NO_ROLL];
+    if (!mode.in_vectors) return masks[roll];
     Houses mask = 0;
     for (Roll each = 1; each <= most; each++) mask |= houses_if(roll == each, masks[each]);
     return mask;
 }
 
 /* The houses from which a piece would bear off by this roll, if its side may. */
-INLINE Houses open_exits(Mode mode, const Rules *rules, Board board, int roll) {
+INLINE Houses open_exits(Mode mode, const Rules *rules, Board board, Roll roll) {
     return houses_if(!(board.mine & rules->exit_locks), by_roll(mode, rules->exits, roll));
 }
 
 /* Forward moves if there are any, else backward ones. */
 INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll) {
-    if (roll < 1 && !mode.in_vectors) __builtin_unreachable();
     Houses occupied = board.mine | board.theirs;
     Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
     Houses walls = blockade_pieces(rules, board.theirs), shadow = wall_shadow(walls, roll);
@@ -128,9 +127,19 @@ typedef struct {
     Houses refuge; /* where that goes; none if it is captured */
 } Effect;
 
+/* A step with its roll: a caller that has the roll already spares a loop the second look-up. */
+typedef struct {
+    Roll roll;
+    int step;
+} Stride;
+
+INLINE Stride stride_of(int step) { return (Stride){step < 0 ? -step : step, step}; }
+
 /* `piece` is one of the legal sources, or none for a pass. */
-INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece, int step) {
-    Houses drowns = by_roll(mode, rules->drowns, step), exits = by_roll(mode, rules->exits, step);
+INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece, Stride stride) {
+    int step = stride.step;
+    Houses drowns = by_roll(mode, rules->drowns, stride.roll),
+           exits = by_roll(mode, rules->exits, stride.roll);
     Houses occupied = board.mine | board.theirs, reborn = rebirth(mode.family, occupied);
     Houses forward = houses_if(step > 0, piece), backward = piece ^ forward;
     Houses walks = forward & ~(drowns | exits), falls = forward & drowns;
@@ -140,11 +149,11 @@ INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece
         if (mode.in_vectors || UNLIKELY(piece & (drowns | exits)))
             target = walks << (step & 31) | backward >> (-step & 31) | houses_if(falls, reborn);
         Houses hit = target & board.theirs;
-        return (Effect){target, piece & drowns, hit, houses_if(hit, piece)};
+        return (Effect){target, falls, hit, houses_if(hit, piece)};
     }
     Houses aim = (walks & ~(rules->stops | rules->pool)) << (step & 31) |
                  (walks & rules->stops) << 1 | backward >> (-step & 31);
-    Houses rescued = forward & rules->pool & ~open_exits(mode, rules, board, step);
+    Houses rescued = forward & rules->pool & ~open_exits(mode, rules, board, stride.roll);
     Houses lowest = lowest_empty(occupied ^ piece), basin = rules->basin & ~occupied;
     Houses sunk = either(basin, basin, either(rules->fall_restarts, lowest, reborn));
     falls |= aim & occupied & rules->mover_falls;
@@ -183,12 +192,11 @@ INLINE Side ahead_on_count(Position position) {
 
 /* The position after a whole ply, as whoever throws next sees it. */
 INLINE Position position_after_in(Mode mode, const Rules *rules, Position position, Houses piece,
-                                  int step) {
+                                  Stride stride) {
     Board before = position.board;
-    Effect effect = effect_in(mode, rules, before, piece, step);
+    Effect effect = effect_in(mode, rules, before, piece, stride);
     Board board = board_moved(before, piece, effect);
-    Houses handover =
-        houses_if(board.mine, throws_again(rules, step < 0 ? -step : step, !piece) - 1U);
+    Houses handover = houses_if(board.mine, throws_again(rules, stride.roll, !piece) - 1U);
     if (mode.family == GENERAL) {
         Houses overdue = overdue_pieces(rules, before, piece);
 #pragma GCC unroll 3
@@ -197,7 +205,7 @@ INLINE Position position_after_in(Mode mode, const Rules *rules, Position positi
         position.captured +=
             houses_if(effect.hit & rules->hit_captures, losses(other_side(position.turn), 1));
 
-        handover = houses_if(!houses_if(step > 0, effect.target & rules->bonuses), handover);
+        handover = houses_if(!houses_if(stride.step > 0, effect.target & rules->bonuses), handover);
         handover |= houses_if(before.mine & rules->freezes, ~0U);
         Houses to_winner =
             houses_if(rules->hit_captures, -(Houses)(ahead_on_count(position) ^ position.turn));
@@ -211,8 +219,8 @@ INLINE Position position_after_in(Mode mode, const Rules *rules, Position positi
 
 INLINE Position position_after(const Rules *rules, Position position, Houses piece, int step) {
     if (rules->family == CLASSIC)
-        return position_after_in(for_one(CLASSIC), rules, position, piece, step);
-    return position_after_in(for_one(GENERAL), rules, position, piece, step);
+        return position_after_in(for_one(CLASSIC), rules, position, piece, stride_of(step));
+    return position_after_in(for_one(GENERAL), rules, position, piece, stride_of(step));
 }
 
 /* An action is a move's source house, or 0 for a pass. This is the set of the legal ones. */

@@ -1,7 +1,5 @@
 #include "position.h"
 
-#include <stdlib.h>
-
 Position position_start(const Rules *rules, Side first) {
     Houses even = 0x55555555U & HOUSE_RANGE(1, 2 * rules->pieces);
     return position_of(even, even >> 1, first);
@@ -27,13 +25,12 @@ const char *position_settle(const Rules *rules, Position *position) {
     return NULL;
 }
 
-Move move_of(const Rules *rules, Board board, Options options, House action) {
-    Move move = {.source = (uint8_t)action, .roll = (uint8_t)abs(options.step)};
+INLINE Move move_in(Family family, const Rules *rules, Board board, Options options, House action) {
+    Stride stride = stride_of(options.step);
+    Move move = {.source = (uint8_t)action, .roll = (uint8_t)stride.roll};
     if (action == NO_HOUSE) return move;
 
-    Effect effect = rules->family == CLASSIC
-                        ? effect_in(for_one(CLASSIC), rules, board, HOUSE(action), options.step)
-                        : effect_in(for_one(GENERAL), rules, board, HOUSE(action), options.step);
+    Effect effect = effect_in(for_one(family), rules, board, HOUSE(action), stride);
     move.target = effect.target ? (uint8_t)rear_house(effect.target) : OFF;
     if (effect.hit) move.flags |= effect.hit & rules->hit_swaps ? MOVE_SWAP : MOVE_OUST;
     if (options.step < 0) move.flags |= MOVE_BACKWARD;
@@ -41,9 +38,14 @@ Move move_of(const Rules *rules, Board board, Options options, House action) {
     return move;
 }
 
+Move move_of(const Rules *rules, Board board, Options options, House action) {
+    if (rules->family == CLASSIC) return move_in(CLASSIC, rules, board, options, action);
+    return move_in(GENERAL, rules, board, options, action);
+}
+
 Aftermath aftermath_of(const Rules *rules, Board board, Move move) {
     Houses piece = piece_of(move.source), overdue = overdue_pieces(rules, board, piece);
-    Effect effect = effect_in(for_one(GENERAL), rules, board, piece, move_step(move));
+    Effect effect = effect_in(for_one(GENERAL), rules, board, piece, stride_of(move_step(move)));
     Aftermath aftermath = {
         .aim = effect.falls ? rules_destination(rules, move.source, move.roll) : move.target,
         .refuge = effect.refuge ? rear_house(effect.refuge) : NO_HOUSE,
@@ -57,9 +59,14 @@ Aftermath aftermath_of(const Rules *rules, Board board, Move move) {
     return aftermath;
 }
 
-int legal_moves(const Rules *rules, Board board, Options options, Move moves[MAX_PIECES]) {
+INLINE int moves_in(Family family, const Rules *rules, Board board, Options options, Move *moves) {
     int count = 0;
     for (Houses actions = legal_actions(options); actions; actions = drop_rear(actions))
-        moves[count++] = move_of(rules, board, options, rear_house(actions));
+        moves[count++] = move_in(family, rules, board, options, rear_house(actions));
     return count;
+}
+
+int legal_moves(const Rules *rules, Board board, Options options, Move moves[MAX_PIECES]) {
+    if (rules->family == CLASSIC) return moves_in(CLASSIC, rules, board, options, moves);
+    return moves_in(GENERAL, rules, board, options, moves);
 }

@@ -24,8 +24,9 @@ INLINE uint64_t lines_in(Family family, const Rules *rules, Position position, i
             continue;
         }
         for (Houses actions = legal_actions(options); actions; actions = drop_rear(actions)) {
-            Position after = position_after_in(for_one(family), rules, position,
-                                               piece_of(rear_house(actions)), options.step);
+            Position after =
+                position_after_in(for_one(family), rules, position, piece_of(rear_house(actions)),
+                                  stride_of(options.step));
             lines += perft(rules, after, depth - 1, stop);
         }
     }

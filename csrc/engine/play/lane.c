@@ -78,8 +78,8 @@ INLINE void play_group(Mode mode, const Setup *setup, Turn *const *lanes, size_t
     for (size_t i = 0; i < count; i++) {
         Board board = {group.mine[i], group.theirs[i]};
         Position before = position_with(board, mode.family == GENERAL ? group.words[i] : 0);
-        Position after =
-            position_after_in(mode, rules, before, piece_of(group.actions[i]), group.steps[i]);
+        Position after = position_after_in(mode, rules, before, piece_of(group.actions[i]),
+                                           stride_of(group.steps[i]));
 
         Roll roll = roll_in(mode.family, rules, group.faces[i]);
         Options options = options_in(mode, rules, after.board, roll);

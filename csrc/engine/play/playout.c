@@ -32,7 +32,7 @@ INLINE void play_ply(Family family, const Rules *restrict rules, Columns *restri
                                              random_below(scramble(games->luck[i]), count)));
         piece = houses_if(games->plies_left[i], piece);
 
-        position = position_after_in(mode, rules, position, piece, options.step);
+        position = position_after_in(mode, rules, position, piece, (Stride){roll, options.step});
         games->mine[i] = position.board.mine;
         games->theirs[i] = position.board.theirs;
         games->word[i] = position_word(position);

@@ -34,7 +34,8 @@ INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *r
 DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows);
 
 INLINE void batch_afterstates_body(Kernel kernel, Family family, const Batch *batch,
-                                   const Afterstates *out) {
+                                   const Afterstates *shared) {
+    const Afterstates local = *shared, *out = &local; /* which no store can seem to change */
     const Rules *rules = batch->setup.rules;
     size_t at = 0;
     for (const Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++) {
@@ -47,7 +48,7 @@ INLINE void batch_afterstates_body(Kernel kernel, Family family, const Batch *ba
             Position after = turn->position;
             if (in_play)
                 after = position_after_in(for_one(family), rules, after, piece_of(action),
-                                          turn->options.step);
+                                          (Stride){turn->roll, turn->options.step});
             out->actions[at] = action;
             out->same_turn[at] = after.turn == turn->position.turn;
             bool ends = in_play && is_over_in(family, after.board);

@@ -100,22 +100,28 @@ int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board boa
 /* What rules beyond the classic ones add to a count. */
 typedef struct {
     int32_t of_house[LAST_HOUSE + 1 - WATER]; /* each piece on 27-30 */
+    int32_t piece;                            /* each piece on the board */
     int32_t in_range;                         /* each piece that TERM_IN_RANGE counts */
     int32_t loss;                             /* each captured piece */
     float share;                              /* how much of the usual count still matters */
 } Extras;
 
-/* A piece that waits in the water, or that may have to return, is about as far on as one that is
- * reborn. Where pieces are captured only they decide the game, and the race is a means. */
+/* A piece that waits in the water is about as far on as one that is reborn. Where pieces return,
+ * getting one home is worth so much that the risk is always worth taking: else both sides would
+ * dawdle before 26.
+ * Where pieces are captured only they decide the game, and the race is a means. */
 INLINE Extras extras_of(const Rules *rules, const int32_t *weight) {
     const int32_t *worth = weight + TERM_HOUSE - 1;
     Extras extras = {.in_range = rules->hit_restarts ? -40 : 0, .share = 1};
     if (rules->pool) extras.of_house[0] = worth[REBIRTH - 2] - worth[WATER];
+    if (rules->returning) extras.piece = -1600;
     for (House house = WATER + 1; rules->returning && house <= LAST_HOUSE; house++) {
         int misses = 0;
         for (Roll roll = 1; roll <= MAX_ROLL; roll++)
             if (!(rules->exits[roll] & HOUSE(house))) misses += rules->odds[roll];
-        extras.of_house[house - WATER] = (worth[REBIRTH] - worth[house]) * misses / ROLL_ODDS_TOTAL;
+        extras.of_house[house - WATER] =
+            ((worth[REBIRTH] - worth[house]) * misses - extras.piece * (ROLL_ODDS_TOTAL - misses)) /
+            ROLL_ODDS_TOTAL;
     }
     return rules->hit_captures ? (Extras){.in_range = -300, .loss = -2000, .share = 0.125F}
                                : extras;
@@ -126,6 +132,7 @@ INLINE int32_t extra_lead(const Extras *extras, const Rules *rules, Position pos
     int32_t lead =
         extras->in_range * surplus(GENERAL, shape_of(rules, board.mine, board.theirs).in_range,
                                    shape_of(rules, board.theirs, board.mine).in_range);
+    lead += extras->piece * surplus(GENERAL, board.mine, board.theirs);
     lead += extras->loss * (int32_t)(position_captured(position, position.turn) -
                                      position_captured(position, other_side(position.turn)));
     for (House house = WATER; house <= LAST_HOUSE; house++)

@@ -70,7 +70,7 @@ INLINE size_t add_moves(Family family, const Rules *rules, const Level *level, s
                         uint32_t stride) {
     Board board = parent.board;
     if (family == CLASSIC && UNLIKELY(board.mine == rear_only(options.sources)) &&
-        !effect_in(for_one(CLASSIC), rules, board, board.mine, options.step).target) {
+        !effect_in(for_one(CLASSIC), rules, board, board.mine, stride_of(options.step)).target) {
         level->slots[slot] = 1;
         return size;
     }
@@ -100,13 +100,13 @@ INLINE bool make_moves_body(Kernel kernel, Family family, const Rules *shared, c
         Houses piece = first_piece(family, local.sources[i]);
         Board board = {boards[i].mine, boards[i].theirs};
         if (family == CLASSIC) {
-            Board child =
-                board_moved(board, piece, effect_in(mode, &rules, board, piece, local.steps[i]));
+            Board child = board_moved(
+                board, piece, effect_in(mode, &rules, board, piece, stride_of(local.steps[i])));
             boards[i] = board_flipped_if(links[i] & 1, child);
             continue;
         }
-        Position child =
-            position_after_in(mode, &rules, position_with(board, words[i]), piece, local.steps[i]);
+        Position child = position_after_in(mode, &rules, position_with(board, words[i]), piece,
+                                           stride_of(local.steps[i]));
         links[i] |= (child.turn ^ words[i]) & 1;
         boards[i].mine = child.board.mine;
         boards[i].theirs = child.board.theirs;

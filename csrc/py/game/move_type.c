@@ -5,25 +5,23 @@
 #include "py/support/errors.h"
 #include "py/support/pickling.h"
 
-/* A source and a roll allow three ways to go, each with no hit, a swap or another hit; and a fall,
- * or from 27 a rescue, for each house where that may end. */
-typedef enum { FORWARD, BACKWARD, STOPPED, WAYS } Way;
-static const uint8_t HITS[] = {0, MOVE_SWAP, MOVE_OUST};
+/* A source and a roll allow a kind of move for each mix of the flags, in which the water's place
+ * marks a stop on 26; and a fall, or from 27 a rescue, for each house where that may end. */
 enum {
-    DRY_KINDS = WAYS * 3,
+    STOPPED = MOVE_WATER,
+    DRY_KINDS = 16,
     KINDS = DRY_KINDS + WATER,
     MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * KINDS
 };
 
-static int kind_of(Move move) {
-    if (move.flags & MOVE_WATER || (move.source == WATER && move.target < WATER))
-        return DRY_KINDS + move.target - 1;
-    Way way = move.flags & MOVE_BACKWARD ? BACKWARD : FORWARD;
-    if (move.source == BEAUTY - 1 && move.target == BEAUTY && move.roll > 1) way = STOPPED;
-    return 3 * (int)way + (move.flags & MOVE_OUST ? 2 : move.flags & MOVE_SWAP);
+INLINE int kind_of(Move move) {
+    if (move.flags & MOVE_WATER) return DRY_KINDS + move.target - 1;
+    if (move.source < BEAUTY - 1) return move.flags;
+    if (move.source == WATER && move.target < WATER) return DRY_KINDS + move.target - 1;
+    return move.flags | (move.target == BEAUTY && move.roll > 1 ? STOPPED : 0);
 }
 
-static Py_ssize_t index_of(Move move) {
+INLINE Py_ssize_t index_of(Move move) {
     return (move.source * MAX_ROLL + move.roll - 1) * KINDS + kind_of(move);
 }
 
@@ -31,7 +29,7 @@ static Py_ssize_t index_of(Move move) {
 static bool move_at(int index, Move *move) {
     int kind = index % KINDS, roll = index / KINDS % MAX_ROLL + 1,
         source = index / KINDS / MAX_ROLL;
-    int target = source + roll, flags = HITS[kind % 3];
+    int target = source + roll, flags = kind & ~STOPPED;
     bool exists = true;
     if (source == NO_HOUSE) {
         target = NO_HOUSE;
@@ -41,11 +39,12 @@ static bool move_at(int index, Move *move) {
         flags = source == WATER ? 0 : MOVE_WATER;
         exists = source + roll > BEAUTY && (source <= WATER || source + roll < OFF) &&
                  (target <= 2 * MAX_PIECES || (target == WATER && source != WATER));
-    } else if (kind / 3 == BACKWARD) {
+    } else if ((kind & MOVE_HIT) == MOVE_HIT) {
+        exists = false;
+    } else if (kind & MOVE_BACKWARD) {
         target = source - roll;
-        flags |= MOVE_BACKWARD;
-        exists = target >= 1 && source <= BEAUTY;
-    } else if (kind / 3 == STOPPED) {
+        exists = target >= 1 && source <= BEAUTY && !(kind & STOPPED);
+    } else if (kind & STOPPED) {
         target = BEAUTY;
         exists = source == BEAUTY - 1 && roll > 1;
     } else if (target >= OFF) {
