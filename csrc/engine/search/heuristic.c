@@ -25,7 +25,7 @@ const Weights HARD_WEIGHTS[2] = {[CLASSIC] = {{
      -349,  -312,  -303,  -272,  -248,  -222,  -196,  -172,  -154,  -123,
       -95,   -86,   -58,   -35,   -52,    47,     0,    44,    50,   121,
 }}, [GENERAL] = {{
-       90,     5,    90,     0,   -25,    10,    60,     0,     0,     0,
+       90,     5,   102,    46,   -30,    10,    66,     0,     0,     0,
     -1185, -1138, -1092, -1046, -1001,  -956,  -912,  -868,  -825,  -782,
      -740,  -698,  -657,  -616,  -576,  -536,  -497,  -458,  -420,  -382,
      -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
@@ -106,13 +106,14 @@ typedef struct {
     float share;                              /* how much of the usual count still matters */
 } Extras;
 
-/* A piece that waits in the water is about as far on as one that is reborn. Where pieces return,
- * getting one home is worth so much that the risk is always worth taking: else both sides would
- * dawdle before 26.
- * Where pieces are captured only they decide the game, and the race is a means. */
+/* A piece in range counts against its side where a hit costs more, and where nothing protects:
+ * there both sides would else swap back and forth for ever. A piece that waits in the water is
+ * about as far on as one that is reborn. Where pieces return, getting one home is worth so much
+ * that the risk is always taken. Where pieces are captured only they decide, and the race is a
+ * means. */
 INLINE Extras extras_of(const Rules *rules, const int32_t *weight) {
     const int32_t *worth = weight + TERM_HOUSE - 1;
-    Extras extras = {.in_range = rules->hit_restarts ? -40 : 0, .share = 1};
+    Extras extras = {.in_range = rules->hit_restarts || !rules->protectable ? -70 : 0, .share = 1};
     if (rules->pool) extras.of_house[0] = worth[REBIRTH - 2] - worth[WATER];
     if (rules->returning) extras.piece = -1600;
     for (House house = WATER + 1; rules->returning && house <= LAST_HOUSE; house++) {
