@@ -29,6 +29,8 @@ def test_refusals_agree_with_the_plain_model():
                 if target < 1:
                     continue
                 reason = model.refusal(fields, state, roll, house, way)
+                if f"{house}-{target}" in model.moves(fields, state, roll):
+                    reason = None  # also where a fall ends just as a backward move would
                 seen.add(reason)
                 if reason:
                     assert reason_for(position.move, roll, f"{house}-{target}") == reason

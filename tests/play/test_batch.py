@@ -118,7 +118,7 @@ def test_rolls_have_the_sticks_odds_all_through_a_long_game():
     batch = Batch(400, seed=1, rules="long")
     rolls = np.array([(batch.roll, batch.step(front(batch)))[0] for _ in range(300)])
     assert np.bincount(rolls.ravel())[1:] / rolls.size == pytest.approx(
-        list(model.ODDS.values()), abs=0.005
+        list(model.DICE["sticks"].values()), abs=0.005
     )
     assert all(np.mean(rolls[lag:] == rolls[:-lag]) < 0.29 for lag in (1, 112, 128))
 

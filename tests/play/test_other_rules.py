@@ -17,7 +17,7 @@ LAST_CAPTURE = Position([2], [4], rules="bell", captured=(1, 0))
 
 
 @pytest.mark.pinned
-def test_the_signatures_of_play(each_kernel):
+def test_the_signature_of_play(each_kernel):
     assert engine.signature(engine.OTHER_SETS) == engine.OTHER_SIGNATURE
 
 
