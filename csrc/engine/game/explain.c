@@ -38,7 +38,8 @@ static bool names_backward(Options options, Roll roll, MoveName name) {
 
 static bool passes_blockade(const Rules *rules, Board board, House source, House destination) {
     House low = source < destination ? source : destination, high = source + destination - low;
-    return blockade_pieces(rules, board.theirs) & houses_ahead(low) & houses_behind(high);
+    Houses between = HOUSE_RANGE(low, high) & ~(HOUSE(low) | HOUSE(high));
+    return blockade_pieces(rules, board.theirs) & between;
 }
 
 /* Why the other pieces bar a move that the track allows. With `falls`, what stands there cannot. */

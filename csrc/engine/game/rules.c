@@ -94,8 +94,8 @@ Rules rules_compile(RuleFields fields) {
     for (int left = 0; left <= MAX_PIECES; left++)
         rules.borne_off[left] = (float)(rules.pieces - left) / (float)rules.pieces;
     for (Faces faces = 0; faces < ROLL_ODDS_TOTAL; faces++) rules.odds[rules_roll(&rules, faces)]++;
-    for (Houses rolls = rules.rolls; rolls; rolls = drop_rear(rolls))
-        compile_track(&rules, rear_house(rolls));
+    for (Roll roll = 1; roll <= MAX_ROLL; roll++)
+        if (is_roll(&rules, roll)) compile_track(&rules, roll);
     compile_hits(&rules);
     compile_water(&rules);
     return rules;

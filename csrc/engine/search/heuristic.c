@@ -17,15 +17,15 @@ const Weights NORMAL_WEIGHTS = {{
      -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
 }};
 
-/* The classic ones are from docs/scripts/fit_hard.py. The others add the shapes that it found to
- * matter to the progress of `normal`, since what the last houses are worth varies with the rules. */
+/* The classic ones are from docs/scripts/fit_hard.py. The others keep the progress of `normal`, as
+ * the worth of the last houses varies with the rules, and have shapes tuned by matches against it. */
 const Weights HARD_WEIGHTS[2] = {[CLASSIC] = {{
        55,     3,    64,    29,   -19,     6,    41,   -24,  3607,    -8,
      -541,  -531,  -518,  -524,  -486,  -468,  -452,  -419,  -397,  -367,
      -349,  -312,  -303,  -272,  -248,  -222,  -196,  -172,  -154,  -123,
       -95,   -86,   -58,   -35,   -52,    47,     0,    44,    50,   121,
 }}, [GENERAL] = {{
-       90,     5,   102,    46,   -30,    10,    66,     0,     0,     0,
+       90,     5,   165,    90,   -35,    30,    90,     8,     0,     0,
     -1185, -1138, -1092, -1046, -1001,  -956,  -912,  -868,  -825,  -782,
      -740,  -698,  -657,  -616,  -576,  -536,  -497,  -458,  -420,  -382,
      -345,  -308,  -272,  -236,  -201,  -166,  -132,   -98,   -65,   -32,
