@@ -31,7 +31,7 @@ def against_tables(folders: list[str], games: int) -> None:
 
 
 def each_set(games: int) -> None:
-    for name in senet.RULE_SETS:
+    for name in senet._core.CLASSIC_SETS:
         result = senet.match("expert", "hard", games=games, seed=SEED, rules=name)
         small = points(senet.Agent("expert"), senet.solve(senet.Rules(name, pieces=3)), 300)
         low, high = result.ci95
@@ -52,7 +52,7 @@ def random_rules(rng: random.Random, pieces: int) -> senet.Rules:
         "end_houses": ["wait", "advance"],
         "exit_30": ["exact", "any"],
     }
-    base = senet.Rules(rng.choice(senet.RULE_SETS))
+    base = senet.Rules(rng.choice(senet._core.CLASSIC_SETS))
     changes = {
         field: rng.choice([x for x in choices[field] if senet.Rules(base, **{field: x}) != base])
         for field in rng.sample(list(choices), rng.randint(1, 4))
@@ -63,7 +63,7 @@ def random_rules(rng: random.Random, pieces: int) -> senet.Rules:
 def custom_rules(pieces: int, mixes: int, games: int) -> None:
     rng = random.Random(SEED)
     agents = {"expert": senet.Agent("expert", depth=1), "hard": senet.Agent("hard")}
-    for name in senet.RULE_SETS:
+    for name in senet._core.CLASSIC_SETS:
         agents[name] = senet.Agent(evaluator=senet.Network.shipped(name), depth=1)
     rows = []
     for _ in range(mixes):

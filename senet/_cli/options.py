@@ -32,7 +32,7 @@ def _metavar(field: Field) -> str:
     values = [str(value) for value, _ in field.choices]
     if field.kind == "count":
         return f"{values[0]}-{values[-1]}"
-    return "HOUSE,...|none" if field.kind == "houses" else "|".join(values)
+    return {"houses": "HOUSE,...|none", "rolls": "ROLL,...|none"}.get(field.kind, "|".join(values))
 
 
 def add_set_argument(parser: argparse.ArgumentParser) -> None:

@@ -18,9 +18,11 @@ def rule_choices(rules: Rules) -> dict[str, Any]:
     """What the form for a new game is made of. A set of houses has a box for the usual ones."""
     values = fields_of(rules)
     fields = []
-    for name, kind, choices, _, label, _ in FIELDS.values():
+    for name, kind, choices, _, label, *_ in FIELDS.values():
         if kind == "houses":
             choices = tuple((h, str(h)) for h in sorted({*_MARKED_HOUSES, *values[name]}))
+        if kind == "rolls":  # the form has one kind of control for any set of numbers
+            kind, choices = "houses", tuple((roll, str(roll)) for roll in range(1, 7))
         fields.append({"name": name, "kind": kind, "label": label, "choices": choices})
     sets = {name: fields_of(Rules(name)) for name in RULE_SETS}
     return {"fields": fields, "sets": sets, "rules": values}

@@ -174,7 +174,7 @@ def test_a_bad_action_changes_nothing(history, params, action, message):
     ("params", "message"),
     [
         ({"rules": "kendal"}, "kendall"),
-        ({"pieces": 8}, "pieces"),
+        ({"pieces": 11}, "pieces"),
         ({"first": "throw"}, "needs a bound"),
         ({"illegal": "ignore"}, "lose, raise"),
         ({"position": "ld"}, "position"),

@@ -86,7 +86,7 @@ def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
         ("match :bot easy", "module:function"),
         ("match hard:99 easy", "from 0 to 16"),
         ("match easy easy --rules stict", "did you mean 'strict'"),
-        ("match easy easy --pieces 9", "from 1 to 7"),
+        ("match easy easy --pieces 11", "from 1 to 10"),
         ("match easy easy --safe 27", "27"),
         ("match easy easy --games 0", "games must be"),
         ("match easy easy --position dl", "no position"),

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from support import CLASSIC_SETS
 
 import senet
 from senet import DARK, LIGHT, Game, Position
@@ -43,7 +44,7 @@ def description(picture):
     return ElementTree.fromstring(picture).find(f"{SVG}desc").text
 
 
-@pytest.mark.parametrize("rules", senet.RULE_SETS)
+@pytest.mark.parametrize("rules", CLASSIC_SETS)
 def test_every_piece_is_drawn_where_it_stands(rules):
     game, agent = Game(rules, seed=rules), senet.Agent("normal", seed=0)
     while not game.is_over:
