@@ -27,10 +27,11 @@ def test_the_signature_of_play(each_kernel):
     [
         ("easy", "random", 2000),
         ("normal", "easy", 2000),
-        pytest.param("hard", "normal", 400, marks=pytest.mark.slow),
+        pytest.param("hard", "normal", 2000, marks=pytest.mark.slow),
     ],
 )
 def test_each_level_beats_the_one_below(rules, stronger, weaker, games):
+    games //= 40 if (rules, stronger) == ("course", "hard") else 1  # long games, and a wide lead
     assert senet.match(stronger, weaker, games=games, seed=1, rules=rules).ci95[0] > 0.5
 
 
