@@ -31,16 +31,18 @@ static House forward_destination(const uint32_t *field, House source, Roll roll)
                                                                                        : NO_HOUSE;
 }
 
-static void compile_track(Rules *rules, Roll roll) {
+static void compile_track(Rules *rules) {
     const uint32_t *field = rules->fields.of;
-    for (House source = 1; source <= LAST_HOUSE; source++) {
-        House target = forward_destination(field, source, roll);
-        bool overshoots = source < BEAUTY && field[FIELD_OVERSHOOT] == OVERSHOOT_WATER;
-        bool falls = target == WATER && (overshoots || field[FIELD_WATER] != WATER_NONE);
-        if (target == OFF) rules->exits[roll] |= HOUSE(source);
-        else if (falls) rules->drowns[roll] |= HOUSE(source);
-        else if (target == source + roll) rules->walks[roll] |= HOUSE(source);
-        else if (source == WATER && target == REBIRTH) rules->rescues |= 1U << roll;
+    for (Roll roll = 1; roll <= MAX_ROLL; roll++) {
+        for (House source = 1; is_roll(rules, roll) && source <= LAST_HOUSE; source++) {
+            House target = forward_destination(field, source, roll);
+            bool overshoots = source < BEAUTY && field[FIELD_OVERSHOOT] == OVERSHOOT_WATER;
+            bool falls = target == WATER && (overshoots || field[FIELD_WATER] != WATER_NONE);
+            if (target == OFF) rules->exits[roll] |= HOUSE(source);
+            else if (falls) rules->drowns[roll] |= HOUSE(source);
+            else if (target == source + roll) rules->walks[roll] |= HOUSE(source);
+            else if (source == WATER && target == REBIRTH) rules->rescues |= 1U << roll;
+        }
     }
 }
 
@@ -94,8 +96,7 @@ Rules rules_compile(RuleFields fields) {
     for (int left = 0; left <= MAX_PIECES; left++)
         rules.borne_off[left] = (float)(rules.pieces - left) / (float)rules.pieces;
     for (Faces faces = 0; faces < ROLL_ODDS_TOTAL; faces++) rules.odds[rules_roll(&rules, faces)]++;
-    for (Roll roll = 1; roll <= MAX_ROLL; roll++)
-        if (is_roll(&rules, roll)) compile_track(&rules, roll);
+    compile_track(&rules);
     compile_hits(&rules);
     compile_water(&rules);
     return rules;
