@@ -147,13 +147,17 @@ static Status deal(Batch *batch, size_t count, Stop *stop) {
     return STATUS_OK;
 }
 
-Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *stop) {
+Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, const Key *const *own_keys,
+                   Stop *stop) {
     save(batch);
     size_t count = 0;
     for (size_t i = 0; i < batch->size; i++) {
         Lane *lane = &batch->lanes[i];
         if (where && !where[i]) continue;
-        if (key) lane_start(lane, &batch->setup, (StreamPlace){.key = *key, .lane = (uint32_t)i});
+        if (own_keys && own_keys[i])
+            lane_start(lane, &batch->setup, (StreamPlace){.key = *own_keys[i]});
+        else if (key)
+            lane_start(lane, &batch->setup, (StreamPlace){.key = *key, .lane = (uint32_t)i});
         else start_next_game(batch, lane);
         batch->picked[count++] = &lane->turn;
         if (count % PLIES_BETWEEN_STOPS == 0 && stop_requested(stop))

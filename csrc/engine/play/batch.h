@@ -44,8 +44,10 @@ typedef struct {
 bool batch_allocate(Batch *batch);
 void batch_free(Batch *batch);
 
-/* Starts each lane's next game, or with a key its game number 0 under that key. */
-Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *stop);
+/* Starts each lane's next game, or with a key its game number 0 under that key. `own_keys` is NULL,
+ * or has for each lane NULL or a key, under which it starts over as the only lane of a batch. */
+Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, const Key *const *own_keys,
+                   Stop *stop);
 
 /* Lets new opponents make the moves that are theirs. */
 Status batch_catch_up(Batch *batch, Stop *stop);

@@ -79,7 +79,6 @@ DELEGATE(method_save, "save_game")
 DELEGATE(method_from_record, "from_record")
 DELEGATE(method_load, "load_game")
 DELEGATE(method_replay, "replay")
-DELEGATE(method_svg, "draw_board")
 
 typedef PyObject *Getter(GameObject *self);
 
@@ -272,7 +271,7 @@ static PyMethodDef methods[] = {
      "replay($self, **options)\n--\n\nA page that steps through the game, and shows itself in a "
      "notebook."},
     {"_skip_forced", WITH_ARGUMENTS(method_skip_forced), NULL},
-    {"_repr_svg_", DELEGATED_METHOD(method_svg), NULL},
+    {"_repr_svg_", NO_ARGUMENTS(svg_of), NULL},
     {"__getstate__", WITH_ARGUMENTS(method_getstate), NULL},
     {"__setstate__", (PyCFunction)game_setstate, METH_O, NULL},
     {"__reduce__", NO_ARGUMENTS(reduce_to_state), NULL},

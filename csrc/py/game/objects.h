@@ -54,6 +54,9 @@ PyObject *position_new(RulesObject *rules, Position position);
 /* A borrowed Position. */
 PositionObject *to_position(const State *state, PyObject *object);
 
+/* The _repr_svg_ of a Position or a Game: a plain str. */
+PyObject *svg_of(PyObject *self, PyObject *unused);
+
 PyObject *move_new(const State *state, Move move);
 PyObject *moves_new(const State *state, const Rules *rules, Board board, Options options);
 PyObject *all_moves_new(State *state);

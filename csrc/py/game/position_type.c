@@ -220,7 +220,12 @@ static PyObject *position_diagram(PositionObject *self, PyObject *unused) {
     return PyUnicode_FromString(text);
 }
 
-DELEGATE(position_svg, "draw_board")
+PyObject *svg_of(PyObject *self, PyObject *unused) {
+    PyObject *picture = delegate("draw_board", "(O)", self);
+    PyObject *text = picture ? PyUnicode_FromObject(picture) : NULL;
+    Py_XDECREF(picture);
+    return text;
+}
 
 static PyObject *position_str(PositionObject *self) {
     char text[POSITION_TEXT_SIZE];
@@ -363,7 +368,7 @@ static PyMethodDef methods[] = {
      "as ~."},
     {"_forced_move", WITH_ARGUMENTS(position_forced_move),
      "_forced_move($self, roll)\n--\n\nThe Move that `skip_forced` would play, or None."},
-    {"_repr_svg_", DELEGATED_METHOD(position_svg), NULL},
+    {"_repr_svg_", NO_ARGUMENTS(svg_of), NULL},
     {"__reduce__", NO_ARGUMENTS(position_reduce), NULL},
     {NULL},
 };

@@ -97,7 +97,8 @@ static bool restore(Batch *batch, const uint8_t *saved, size_t size) {
     for (size_t i = 0; ok && i < batch->size; i++) {
         SavedLane lane;
         memcpy(&lane, saved + i * sizeof lane, sizeof lane);
-        ok = lane.place.lane == i && lane_can_restore(&batch->setup, &lane);
+        ok = (lane.place.lane == i || lane.place.lane == 0) &&
+             lane_can_restore(&batch->setup, &lane);
         if (ok) lane_restore(&batch->lanes[i], &batch->setup, &lane);
         if (!no_signal(i)) return false;
     }
@@ -108,7 +109,8 @@ static bool deal(LanesObject *self, const uint8_t *seed, size_t size) {
     Key key = key_from_seed(seed, size, "batch");
     Interrupt interrupt;
     lanes_begin(self, &interrupt);
-    return lanes_end(self, &interrupt, batch_reset(&self->batch, NULL, &key, &interrupt.stop));
+    return lanes_end(self, &interrupt,
+                     batch_reset(&self->batch, NULL, &key, NULL, &interrupt.stop));
 }
 
 PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {

@@ -27,9 +27,9 @@ static const uint8_t *to_where(const Batch *batch, Buffers *buffers, PyObject *w
 }
 
 /* Adds the lane's number to the exception that is set, by a hook. */
-static PyObject *name_lane(const char *function, const Lane *lane) {
+static PyObject *name_lane(const Batch *batch, const char *function, const Lane *lane) {
     PyObject *error = take_error();
-    raise_instance(delegate(function, "NI", error, lane->stream->place.lane));
+    raise_instance(delegate(function, "Nn", error, (Py_ssize_t)(lane - batch->lanes)));
     return NULL;
 }
 
@@ -40,7 +40,7 @@ static PyObject *refuse_action(LanesObject *self, const Lane *lane, int64_t acti
     Move move;
     if (number) to_legal_move(self->rules->state, &situation, number, &move); /* which says why */
     Py_XDECREF(number);
-    return name_lane("name_lane", lane);
+    return name_lane(&self->batch, "name_lane", lane);
 }
 
 static PyObject *final_observations(const Batch *batch, size_t count) {
@@ -85,22 +85,56 @@ static bool start_from(LanesObject *self, PyObject *object) {
     return true;
 }
 
+static bool to_key(PyObject *object, Key *key) {
+    size_t size;
+    const uint8_t *seed = to_bytes(object, "a seed", &size);
+    if (seed) *key = key_from_seed(seed, size, "batch");
+    return seed != NULL;
+}
+
+/* batch_reset's `own_keys`, from a tuple with a seed or None for each lane. To be given to free().
+ */
+static const Key **to_own_keys(PyObject *seeds, size_t count) {
+    if ((size_t)PyTuple_Size(seeds) != count) {
+        fail(PyExc_ValueError, "there are %zu lanes but %zd seeds", count, PyTuple_Size(seeds));
+        return NULL;
+    }
+    const Key **own = calloc(count, sizeof *own + sizeof(Key));
+    if (!own) return (void *)PyErr_NoMemory();
+    Key *keys = (Key *)(own + count);
+    for (size_t i = 0; i < count; i++) {
+        PyObject *seed = PyTuple_GetItem(seeds, (Py_ssize_t)i);
+        if (!is_given(seed)) continue;
+        own[i] = &keys[i];
+        if (!to_key(seed, &keys[i])) {
+            free(own);
+            return NULL;
+        }
+    }
+    return own;
+}
+
 LANES_METHOD(method_reset) {
     UNPACK("reset", 2, "where", "seed", "position");
     const uint8_t *where = to_where(&self->batch, buffers, argument[0]);
-    bool seeded = is_given(argument[1]);
-    char *seed = NULL;
-    Py_ssize_t size = 0;
-    if (buffers->failed || (seeded && PyBytes_AsStringAndSize(argument[1], &seed, &size) < 0))
-        return NULL;
-    Key key = seeded ? key_from_seed((const uint8_t *)seed, (size_t)size, "batch") : (Key){0};
+    PyObject *seed = argument[1];
+    bool by_lane = PyTuple_Check(seed), seeded = is_given(seed) && !by_lane;
+    Key key;
+    const Key **own_keys = NULL;
     const Setup usual = self->batch.setup;
-    if (is_given(argument[2]) && !start_from(self, argument[2])) return NULL;
-    Interrupt interrupt;
-    lanes_begin(self, &interrupt);
-    Status status = batch_reset(&self->batch, where, seeded ? &key : NULL, &interrupt.stop);
-    self->batch.setup = usual;
-    return none_if(lanes_end(self, &interrupt, status));
+    bool ok = !buffers->failed && (!seeded || to_key(seed, &key)) &&
+              (!by_lane || (own_keys = to_own_keys(seed, self->batch.size))) &&
+              (!is_given(argument[2]) || start_from(self, argument[2]));
+    if (ok) {
+        Interrupt interrupt;
+        lanes_begin(self, &interrupt);
+        Status status =
+            batch_reset(&self->batch, where, seeded ? &key : NULL, own_keys, &interrupt.stop);
+        self->batch.setup = usual;
+        ok = lanes_end(self, &interrupt, status);
+    }
+    free(own_keys);
+    return none_if(ok);
 }
 
 LANES_METHOD(method_set_opponents) {
@@ -222,7 +256,7 @@ static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
     if (interrupt_end(&interrupt, status)) return true;
     const Lane *culprit = (const Lane *)bot->player.culprit;
     if (!bot->culprit_is_sure || !bot_is_to_blame(bot, &interrupt)) return false;
-    name_lane(bot->thinker.model.gave_bad_value ? "name_lane" : "note_lane", culprit);
+    name_lane(batch, bot->thinker.model.gave_bad_value ? "name_lane" : "note_lane", culprit);
     return false;
 }
 
