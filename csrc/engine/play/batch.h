@@ -8,7 +8,7 @@ enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000 };
 
 /* The last view of a game. */
 typedef struct {
-    Board board;
+    Position position;
     Roll roll;
 } Ending;
 
@@ -44,8 +44,10 @@ typedef struct {
 bool batch_allocate(Batch *batch);
 void batch_free(Batch *batch);
 
-/* Starts each lane's next game, or with a key its game number 0 under that key. */
-Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, Stop *stop);
+/* Starts each lane's next game, or with a key its game number 0 under that key. `own_keys` is NULL,
+ * or has for each lane NULL or a key, under which it starts over as the only lane of a batch. */
+Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, const Key *const *own_keys,
+                   Stop *stop);
 
 /* Lets new opponents make the moves that are theirs. */
 Status batch_catch_up(Batch *batch, Stop *stop);
@@ -70,12 +72,13 @@ INLINE Side batch_learner(const Batch *batch, const Lane *lane) {
     return batch->side == NOBODY ? (Side)(lane->luck & 1) : batch->side;
 }
 
-/* The board as the side to throw sees it; but a learner sees its finished games too as its own. */
-INLINE Board batch_view(const Batch *batch, const Lane *lane) {
+/* The position as the side to throw sees it; but a learner sees its finished games too as its own.
+ */
+INLINE Position batch_view(const Batch *batch, const Lane *lane) {
     Position position = lane->turn.position;
     bool flipped = lane->outcome != IN_PLAY && batch->opponent_count &&
                    position.turn != batch_learner(batch, lane);
-    return UNLIKELY(flipped) ? board_flipped(position.board) : position.board;
+    return UNLIKELY(flipped) ? position_flipped(position) : position;
 }
 
 #endif
