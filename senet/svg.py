@@ -38,7 +38,8 @@ class Picture(str):
             import resvg_py
         except ImportError as error:
             raise missing_extra(error, "A PNG", "video") from error
-        return bytes(resvg_py.svg_to_bytes(str(self)))
+        # Its own last resort is Times, and without that it leaves the words out.
+        return bytes(resvg_py.svg_to_bytes(str(self), serif_family="DejaVu Serif"))
 
 
 class Replay(Saved):

@@ -1,9 +1,11 @@
 import signal
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from senet import _core
+from senet._cli import main
 
 # A shell starts a background job with Ctrl-C ignored, and tests here press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -26,3 +28,16 @@ def each_kernel(request):
     _core.use_kernel(request.param)
     yield request.param
     _core.use_kernel(before)
+
+
+@pytest.fixture
+def command(capsys, monkeypatch, tmp_path):
+    """Runs `senet` in an empty folder, and gives its status, its output and its errors."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def run(*words):
+        status = main([str(word) for word in words])
+        return (status, *capsys.readouterr())
+
+    return run

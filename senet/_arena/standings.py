@@ -57,7 +57,7 @@ class Tournament(Saved):
         scores, variances = np.zeros((2, len(names), len(names)))
         for (i, a), (j, b) in itertools.combinations(enumerate(names), 2):
             rate, low, high = results[a, b]._best_estimate
-            games, rate = results[a, b].games, min(1.0, max(0.0, rate))
+            games = results[a, b].games
             scores[i, j], scores[j, i] = games * rate, games * (1 - rate)
             variances[i, j] = variances[j, i] = (games * max(rate - low, high - rate) / Z95) ** 2
         ratings, margins = fit_elo(
@@ -87,7 +87,7 @@ class Tournament(Saved):
     def scores(self) -> dict[str, float]:
         """Each bot's mean score over all its games, 0 to 1."""
         rates = {a: [each._best_estimate[0] for each in self._matches_of(a)] for a in self.elo}
-        return {a: min(1.0, max(0.0, sum(each) / len(each))) for a, each in rates.items()}
+        return {a: sum(each) / len(each) for a, each in rates.items()}
 
     @property
     def faults(self) -> dict[str, list[Fault]]:
@@ -123,11 +123,18 @@ class Tournament(Saved):
         }
 
     def chart(self, theme: str = "light") -> Picture:
-        """The ratings with their intervals."""
+        """The ratings with their intervals. A bot whose every game had a fault is left out."""
         colours = palette.THEMES[options.theme_of(theme, options.THEMES)]
-        figures = [(elo, *self.elo_ci95[name]) for name, elo in self.elo.items()]
+        names = [name for name in self.elo if self._has_a_sound_game(name)] or list(self.elo)
+        figures = [(self.elo[name], *self.elo_ci95[name]) for name in names]
         panel = intervals.Panel("Elo, with 95% intervals", figures)
-        return Picture(intervals.chart(list(self.elo), [panel], colours))
+        return Picture(intervals.chart(names, [panel], colours))
+
+    def _has_a_sound_game(self, name: str) -> bool:
+        matches = self._matches_of(name)
+        return not any(each.faults[name] for each in matches) or any(
+            each.games - each.unplayed > len(each._faults) for each in matches
+        )
 
     def save(self, path: StrPath, *, progress: ProgressArgument = None) -> None:
         """Write one `.html` page: ranks, cross-table, and each bot's faults and worst mistakes."""

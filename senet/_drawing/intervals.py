@@ -10,6 +10,8 @@ from senet._drawing.palette import GOLD, Palette
 from senet._drawing.scene import document
 
 _ROW, _HEAD, _FOOT, _NAMES, _GAP = 22, 40, 30, 150, 30
+# In letters. Longer names widen the picture, as rules often differ only at their ends.
+_SHORT_NAME, _LONG_NAME, _LETTER = 16, 60, 7.8
 
 
 class Panel(NamedTuple):
@@ -23,8 +25,13 @@ def chart(names: Sequence[str], panels: Sequence[Panel], palette: Palette) -> st
     columns = min(len(panels), 3)
     width, height = (WIDTH - _NAMES) / columns, _HEAD + _ROW * len(names) + _FOOT
     whole = height * math.ceil(len(panels) / columns) + 8
+    room = next(
+        (n for n in range(_SHORT_NAME, _LONG_NAME) if all(shorten(x, n) == x for x in names)),
+        _LONG_NAME,
+    )
+    extra = round(_LETTER * (room - _SHORT_NAME))
     drawn = [
-        f'<rect x="1" y="1" width="{WIDTH - 2}" height="{whole - 2}" rx="14" '
+        f'<rect x="1" y="1" width="{WIDTH + extra - 2}" height="{whole - 2}" rx="14" '
         f'fill="{palette.page}" stroke="{palette.line}"/>'
     ]
     for number, panel in enumerate(panels):
@@ -34,11 +41,11 @@ def chart(names: Sequence[str], panels: Sequence[Panel], palette: Palette) -> st
             y = top + _ROW * row
             if row % 2 == 0:
                 drawn.append(
-                    f'<rect x="8" y="{y}" width="{WIDTH - 16}" height="{_ROW}" rx="5" '
+                    f'<rect x="8" y="{y}" width="{WIDTH + extra - 16}" height="{_ROW}" rx="5" '
                     f'fill="{palette.panel}"/>'
                 )
-            drawn.append(text(shorten(name, 17), 16, y + 16, 13.5, palette.text))
-        drawn += _panel(panel, _NAMES + column * width, width - _GAP, top, palette)
+            drawn.append(text(shorten(name, room), 16, y + 16, 13.5, palette.text))
+        drawn += _panel(panel, _NAMES + extra + column * width, width - _GAP, top, palette)
     words = " ".join(
         f"{panel.title}: "
         + ", ".join(
@@ -47,7 +54,7 @@ def chart(names: Sequence[str], panels: Sequence[Panel], palette: Palette) -> st
         + "."
         for panel in panels
     )
-    return document(drawn, whole, WIDTH, words)
+    return document(drawn, whole, WIDTH + extra, words)
 
 
 def _panel(panel: Panel, left: float, width: float, top: float, palette: Palette) -> list[str]:

@@ -45,16 +45,20 @@ class Mistake(NamedTuple):
             len(count(after, side)) - len(count(better, side))
             for count in (Position.blockades, Position.protected, Position.threats)
         )
+        rules = self.position.rules
+        hit, is_gate = "swap" if rules.hit == "swap" else "hit", rules.overshoot != "free"
         kinds = {
+            "A pass that did not pay": move.is_pass,
+            "A move where a pass was better": best.is_pass,
             "A needless fall into the water": move.is_water and not best.is_water,
             "Bearing off too soon": move.is_off and not best.is_off,
-            "A missed swap": best.is_swap and not move.is_swap,
-            "Leaving 26 too soon": move.source == 26,
-            "Not taking 26": best.target == 26,
+            f"A missed {hit}": best.is_hit and not move.is_hit,
+            "Leaving 26 too soon": is_gate and move.source == 26,
+            "Not taking 26": is_gate and best.target == 26,
             "A wall broken or not built": walls < 0,
             "A pair broken or not made": pairs < 0,
             "A piece left open": risks > 0,
-            "A swap that did not pay": move.is_swap and not best.is_swap,
+            f"A {hit} that did not pay": move.is_hit and not best.is_hit,
             "Too much fear of the water": best.is_water and not move.is_water,
             "Bearing off too late": best.is_off and not move.is_off,
         }
@@ -133,16 +137,17 @@ def as_dict(mistake: Mistake) -> dict[str, Any]:
     return {"loss": mistake.loss, "roll": mistake.roll} | texts
 
 
-def gallery(lessons: Iterable[Lesson]) -> str:
+def gallery(lessons: Iterable[Lesson], with_kinds: bool = True) -> str:
     """Boards that show both moves' values, with an arrow for the best."""
     pictures = []
     for mistake, value in lessons:
         loss, position, roll, move, best = mistake
         ranking = [(best, value), (move, max(0.0, value - loss))]
         words = (
-            f"{mistake.kind}. {str(position.turn).capitalize()} threw {roll} and played {move}."
+            f"{str(position.turn).capitalize()} threw {roll} and played {move}."
             f" {best} was {100 * loss:.1f} points better."
         )
+        words = f"{mistake.kind}. {words}" if with_kinds else words
         pictures.append((str(board(position, roll, ranking=ranking)), words))
     return pages.gallery(pictures)
 
@@ -160,7 +165,7 @@ def by_kind(lessons: Sequence[Lesson], level: int) -> str:
                 f"{len(kinds[kind])} of the {len(lessons)} costliest mistakes, worth"
                 f" {100 * costs[kind]:.1f} points."
             ),
-            gallery(kinds[kind][:BOARDS_OF_A_KIND]),
+            gallery(kinds[kind][:BOARDS_OF_A_KIND], with_kinds=False),
             level=level,
         )
         for kind in sorted(costs, key=lambda kind: -costs[kind])

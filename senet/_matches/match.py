@@ -80,16 +80,17 @@ def match(
     workers = Workers(threads, executor, (*bots, fixture.judge))
     ledger = Ledger(fixture, games, Streaks(), (0, 1), until)
     tasks = (Task(ledger.fixture.play, share) for share in workers.shares(games, bool(until)))
-    with (
-        Progress(progress, games, "games") as bar,
-        contextlib.closing(workers.run(tasks, bar.update)) as outcomes,
-    ):
-        for task, played in outcomes:
-            ledger.add(task.share, played)
-            if ledger.trial:
-                bar.note = progress_text(ledger.trial.test, ledger.trial.llr)
-            if ledger.is_settled:
-                break
+    with Progress(progress, games, "games") as bar:
+
+        def report(done: int) -> None:
+            bar.note = progress_text(ledger.trial.test, ledger.trial.llr) if ledger.trial else ""
+            bar.update(done)
+
+        with contextlib.closing(workers.run(tasks, report)) as outcomes:
+            for task, played in outcomes:
+                ledger.add(task.share, played)
+                if ledger.is_settled:
+                    break
     return ledger.close()
 
 

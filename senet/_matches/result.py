@@ -145,9 +145,9 @@ class MatchResult(Saved):
 
     @property
     def _best_estimate(self) -> tuple[float, float, float]:
-        """The score and its interval: adjusted, if there was a judge."""
-        rate = self.adjusted_win_rate
-        return self.win_rate if rate is None else rate, *(self.adjusted_ci95 or self.ci95)
+        """The score and its interval, within 0 to 1: adjusted, if there was a judge."""
+        rate = self.win_rate if self.adjusted_win_rate is None else self.adjusted_win_rate
+        return max(0.0, min(1.0, rate)), *(self.adjusted_ci95 or self.ci95)
 
     @property
     def faults(self) -> dict[str, list[Fault]]:

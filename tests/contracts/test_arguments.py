@@ -65,6 +65,11 @@ def usual_calls():
     yield senet.play, {"light": "easy", "dark": front_bot, "seed": 1, "max_plies": 9}
     yield senet.match, {"a": "easy", "b": front_bot, "threads": 1, "executor": None} | games
     yield senet.tournament, {"bots": ["easy", "random"], "games": 2, "seed": 1}
+    judged = {"judge": "easy", "until": None, "on_fault": "forfeit", "max_plies": 9}
+    yield senet.match, {"a": "easy", "b": "easy", "games": 2} | judged
+    yield senet.SPRT, {"low": 0.5, "high": 0.6, "alpha": 0.1, "beta": 0.1}
+    yield senet.Contestant, {"bot": ["x"], "move_time": 1, "memory": None, "folder": None}
+    yield Agent, {"heuristic": len}
     yield senet.review, {"game": Game(), "agent": "normal"}
     yield Batch, {"n": 2, "seed": 1, "opponent": "easy", "side": 0, "autoreset": True}
     methods = {

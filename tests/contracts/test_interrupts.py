@@ -50,6 +50,10 @@ ENDLESS = {
     "opponent": "Batch(9, opponent=Agent('hard', depth=16), side='dark')",
     "choose": "Agent('hard', depth=16).choose(Batch(9))",
     "review": "senet.review(Game(), Agent('hard', depth=16))",
+    "judge": "senet.match('easy', 'easy', judge=Agent('hard', depth=16), threads=1)",
+    "exam": "senet.exam(Agent('hard', depth=16), threads=2)",
+    "compare": "senet.compare_rules(['strict'], 10**7)",
+    "heuristic": "Agent(heuristic=lambda position: 0.5, depth=16)(Position.start(), 1)",
     "solve": "senet.solve(Rules(pieces=4), threads=2)",
     "regret": f"senet.regret('easy', senet.Table.load({str(DATA / 'table-v1')!r}), games=10**8)",
 }

@@ -36,6 +36,14 @@ def play_on(batch):
     return batch.positions()
 
 
+def judged_match():
+    def bot(position, roll):
+        return position.legal_moves(roll)[0] if roll < 5 or 26 not in position.light else "1-30"
+
+    terms = {"judge": "normal", "until": senet.SPRT(0.5, 0.6), "on_fault": "forfeit"}
+    return senet.match(bot, "easy", games=4, seed=1, rules=RULES, **terms)
+
+
 def error_fields(error):
     return type(error), str(error), vars(error)
 
@@ -64,6 +72,14 @@ SAMPLES = {
         lambda: senet.review(game(), "normal"),
         lambda review: (review.plies, review.totals),
     ),
+    "SPRT": (lambda: senet.SPRT(0.5, 0.6, 0.01), repr),
+    "Fault": (lambda: senet.Fault("time", "slow", "[senet 1]", "", 3), tuple),
+    "Contestant": (lambda: senet.Contestant(["bot"], folder="/"), lambda bot: bot._entry),
+    "MatchResult-judged": (judged_match, lambda result: (result.to_dict(), result.faults)),
+    "MatchReview": (
+        lambda: senet.review(judged_match(), "normal"),
+        lambda review: (review.to_dict(), review.regrets[0].losses.tolist()),
+    ),
     "Picture": (lambda: senet.svg.Picture("<svg/>"), str),
     "IllegalMoveError": (lambda: senet.IllegalMoveError("No.", "blockade"), error_fields),
     "RecordError": (lambda: senet.RecordError("no", 3), error_fields),
@@ -78,7 +94,18 @@ def test_copies_and_the_stored_sample(name):
     stored = pickle.loads((DATA / "pickles" / f"{name}-v1.pickle").read_bytes())
     expected = essence(make())
     for twin in (stored, *copies(make())):
-        assert (type(twin).__name__, essence(twin)) == (name, expected)
+        assert (type(twin).__name__, essence(twin)) == (name.partition("-")[0], expected)
+
+
+def test_stored_results_that_are_slow_to_make_or_rest_on_the_expert():
+    exam, comparison = (
+        pickle.loads((DATA / "pickles" / f"{name}-v1.pickle").read_bytes())
+        for name in ("Exam", "Comparison")
+    )
+    assert exam.to_dict() == senet.exam("normal").to_dict()
+    assert (comparison.rules, comparison.games) == ({"mine": RULES}, 20)
+    for result in (exam, comparison):
+        assert all(twin._repr_html_() == result._repr_html_() for twin in copies(result))
 
 
 @pytest.mark.parametrize("name", ["Game", "Agent", "Batch", "MatchResult"])

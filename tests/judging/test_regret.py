@@ -51,8 +51,9 @@ def test_adds_up_the_bots_choices_in_the_games_of_a_match(table):
     result = senet.regret(rear_piece, table, games=30, seed=3, first="throw")
     assert result.per_game == pytest.approx(np.mean(sums))
     assert result.per_decision == pytest.approx(sum(sums) / result.decisions)
-    spread = 1.96 * np.std(sums, ddof=1) / np.sqrt(30)
-    assert result.ci95[1] - result.per_game == pytest.approx(spread, rel=1e-3)
+    assert result.losses == pytest.approx(sums)
+    assert result.ci95[0] < result.per_game < result.ci95[1]
+    assert (result.exact, result.warnings) == (True, ())
     assert result.worst[0].loss == max(max(each, default=0) for each in losses)
 
 

@@ -58,6 +58,17 @@ def test_a_thread_pool(expected):
             match("easy", "easy", executor=pool, threads=2)
 
 
+def test_the_shares_on_a_thread_pool_stop_with_the_match():
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    endless = senet.Agent("hard", depth=16)
+    with ThreadPoolExecutor(2) as pool:
+        with pytest.raises(KeyboardInterrupt):
+            match(endless, "easy", executor=pool, progress=interrupt)
+        assert pool.submit(int).result(timeout=60) == 0
+
+
 def test_a_bots_traceback_comes_back_from_the_worker():
     def lost(position, roll):
         return {}[roll]

@@ -1,26 +1,13 @@
 import csv
 import json
-import sys
 
 import pytest
 from support import DATA, front_bot, run_python
 
 import senet
-from senet._cli import main
 
 RECORD = DATA / "playthroughs" / "standard.senet"
-
-
-@pytest.fixture
-def command(capsys, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", sys.path.copy())
-
-    def run(*words):
-        status = main([str(word) for word in words])
-        return (status, *capsys.readouterr())
-
-    return run
+SMALL = senet.Rules(pieces=2)
 
 
 def test_python_m_senet():
@@ -121,3 +108,54 @@ def test_review_saves_its_chart(command, tmp_path):
 def test_bench_reports_figures(command):
     status, out, _ = command("bench", "batch", "--seconds", 0.01, "--json")
     assert (status, json.loads(out)["batch_steps_per_s"] > 0) == (0, True)
+
+
+def test_two_bots_with_helpers_of_one_name(command, tmp_path):
+    for folder, index in (("a", -1), ("b", 0)):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "helpers.py").write_text(f"INDEX = {index}")
+        source = "from helpers import INDEX\ndef f(p, roll): return p.legal_moves(roll)[INDEX]"
+        (tmp_path / folder / "bot.py").write_text(source)
+    _, out, _ = command("match", "a/bot.py:f", "b/bot.py:f", "--games", 40, "--seed", 1, "--json")
+    expected = senet.match(front_bot, lambda p, roll: p.legal_moves(roll)[0], games=40, seed=1)
+    assert json.loads(out)["wins"] == expected.wins
+
+
+def test_a_bots_prints_stay_out_of_the_json(tmp_path):
+    source = "import os\ndef f(p, r): print(1); os.write(1, b'2'); return p.legal_moves(r)[0]"
+    (tmp_path / "loud.py").write_text(source)
+    done = run_python("-m", "senet", "match", tmp_path / "loud.py", "easy", "--games=2", "--json")
+    assert (json.loads(done.stdout)["games"], set(done.stderr)) == (2, set("12\n"))
+
+
+@pytest.mark.parametrize(
+    ("body", "words"),
+    [
+        ("raise SystemExit(0)", "SystemExit"),
+        ("raise MemoryError", "MemoryError"),
+        ("raise ValueError('\\x1b[2J')", "[2J"),
+    ],
+)
+def test_no_failure_of_a_bot_passes_for_success_or_reaches_the_terminal_raw(
+    command, tmp_path, body, words
+):
+    (tmp_path / "bad.py").write_text(f"def f(p, r): {body}\nf.__name__ = '\\x1b[1m'")
+    status, _, err = command("match", "bad.py", "easy")
+    assert (status, words in err, "\x1b" in err) == (1, True, False)
+
+
+def test_the_judging_commands(command, tmp_path):
+    def report(*words):
+        status, out, _ = command(*words, "--json")
+        assert status == 0
+        return json.loads(out)
+
+    small = "--pieces", 2, "--seed", 1
+    found = report("match", "normal", "easy", "--judge", "--until", 0.5, 0.51, *small)
+    assert (found["verdict"], found["adjusted_win_rate"] > 0.51) == ("above", True)
+    found = report("regret", "easy", "--games", 30, "--html", "easy.html", *small)
+    assert found["per_game"] == senet.regret("easy", games=30, seed=1, rules=SMALL).per_game
+    assert report("exam", "Normal")["per_game"] == senet.exam("normal").per_game
+    found = report("compare", "Standard  Pieces=2", "--games", 20, "--seed", 1, "--chart", "c.svg")
+    assert found["rows"] == senet.compare_rules([SMALL], 20, 1).to_dict()["rows"]
+    assert {"easy.html", "c.svg"} <= {path.name for path in tmp_path.iterdir()}

@@ -1,0 +1,68 @@
+import shutil
+import subprocess
+
+import pytest
+from support import ROOT
+
+import senet
+
+
+def rear_bot(position, roll):
+    return position.legal_moves(roll)[0]
+
+
+def script(text):
+    return senet.Contestant(["sh", "-c", text], move_time=0.5)
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    if not shutil.which("cc"):
+        pytest.skip("there is no C compiler")
+    path = tmp_path_factory.mktemp("c") / "first_move"
+    subprocess.run(["cc", ROOT / "docs" / "examples" / "first_move.c", "-o", path], check=True)
+    return path
+
+
+@pytest.mark.parametrize("rules", ["standard", "bell", "kendall-water"])
+def test_a_bot_in_c(program, rules):
+    terms = {"games": 6, "seed": 1, "rules": rules}
+    result = senet.match(senet.Contestant(program, move_time=30), "easy", **terms)
+    expected = senet.match(rear_bot, "easy", **terms)
+    assert [result.game(n).history for n in range(6)] == [
+        expected.game(n).history for n in range(6)
+    ]
+
+
+@pytest.mark.pinned
+def test_version_1_as_it_is_spoken():
+    """With a BOM, Windows' line ends, capitals, remarks and blank lines in reply."""
+    greeting = r"""read l; printf '\357\273\277# %s\r\n\r\nREADY\r\n' "$l";"""
+    with script(greeting + 'read l; echo "# $l"; echo " 10 "; read l') as bot:
+        assert str(bot(senet.Position.start(senet.Rules(blockade=2)), 4)) == "10-14"
+        assert bot.output.splitlines() == [
+            "# senet 1 standard blockade=2",
+            "# play dldldldldl/........../.......... l 5 roll 4 moves 8-12 10-14",
+        ]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "words"),
+    [
+        ("echo hello; cat", "load", "'ready'"),
+        ("echo ready; read l; read l; echo what; cat", "illegal", "what"),
+        ("echo ready; read l; read l; printf 10; cat >/dev/null", "time", "flushed"),
+        ("echo ready; yes '#'", "time", "flushed"),
+        ("echo ready; read l; exit 3", "exit", "status 3"),
+        ("echo ready; tr '\\0' x </dev/zero", "illegal", "a line of over"),
+    ],
+)
+def test_faults(text, kind, words):
+    result = senet.match(script(text), "easy", games=1, seed=1, on_fault="forfeit")
+    [fault] = result.faults[result.names[0]]
+    assert (fault.kind, words in fault.message) == (kind, True)
+
+
+def test_a_program_that_is_not_there():
+    with pytest.raises(senet.BotError, match="did not load"):
+        senet.match(senet.Contestant(["./no-such-program"]), "easy")

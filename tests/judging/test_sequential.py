@@ -1,0 +1,89 @@
+import numpy as np
+import pytest
+from support import copies, front_bot
+
+import senet
+from senet._matches.sprt import Trial
+
+
+def plain(rng, mean, games):
+    return (rng.random(games) < mean).astype(float)
+
+
+def close(rng, mean, games):
+    return rng.normal(mean, 0.03, games)
+
+
+def rare_blunders(rng, mean, games):
+    return mean + 0.005 - 0.5 * (rng.random(games) < 0.01) + rng.normal(0, 0.005, games)
+
+
+def rare_gifts(rng, mean, games):
+    return 2 * mean - rare_blunders(rng, mean, games)
+
+
+def forfeits_alone(rng, mean, games):
+    """Two bots that are the same, but that one of them crashes now and then."""
+    return 0.505 - 0.505 * (rng.random(games) < 1 - mean / 0.505 + 1e-9)
+
+
+def share_of_wrong_verdicts(test, draw, mean, trials):
+    rng, wrong = np.random.default_rng(1), 0
+    for _ in range(trials):
+        trial = Trial(test)
+        while not trial.verdict:
+            trial.add(draw(rng, mean, 2000))
+        wrong += trial.verdict == ("above" if mean == test.low else "below")
+    return wrong / trials
+
+
+def check_error_rates(draw, alpha, beta, trials):
+    test = senet.SPRT(0.5, 0.53 if draw is plain else 0.505, alpha, beta)
+    for mean, rate in ((test.low, alpha), (test.high, beta)):
+        noise = 2 * np.sqrt(rate * (1 - rate) / trials)
+        assert share_of_wrong_verdicts(test, draw, mean, trials) <= rate + noise
+
+
+DRAWS = [plain, close, rare_blunders, rare_gifts, forfeits_alone]
+
+
+@pytest.mark.parametrize("draw", DRAWS)
+def test_both_error_rates_hold(draw):
+    check_error_rates(draw, 0.05, 0.05, 400)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("draw", DRAWS)
+@pytest.mark.parametrize(("alpha", "beta"), [(0.05, 0.05), (0.01, 0.2)])
+def test_both_error_rates_hold_closely(draw, alpha, beta):
+    check_error_rates(draw, alpha, beta, 4000)
+
+
+@pytest.mark.parametrize("judge", [None, "normal"])
+def test_one_seed_stops_at_one_game(judge):
+    terms = {"games": 10**6, "seed": 1, "judge": judge, "until": senet.SPRT(0.5, 0.52)}
+    one, *others = (senet.match("normal", "easy", threads=n, **terms) for n in (1, 2, 7))
+    assert (one.verdict, one.games < 2000) == ("above", True)
+    assert all(other.to_dict() == one.to_dict() for other in others)
+    assert one.wins == senet.match("normal", "easy", games=one.games, seed=1).wins
+    assert f"after {one.games} games; LLR" in repr(one)
+
+
+def test_the_other_verdicts():
+    test = senet.SPRT(0.5, 0.52)
+    assert senet.match(front_bot, "normal", games=10**6, seed=1, until=test).verdict == "below"
+    undecided = senet.match("easy", "easy", games=11, seed=1, until=test)
+    assert (undecided.verdict, undecided.games) == (None, 11)
+    assert "no verdict" in repr(undecided)
+    assert all(twin == test for twin in copies(test))
+
+
+def test_the_ratio_is_shown_as_it_goes(capsys):
+    senet.match("normal", "easy", games=10**5, seed=1, until=senet.SPRT(0.5, 0.51), progress=True)
+    assert "LLR +" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("arguments", [(0.5, 0.5), (0, 5), (0.5, 0.6, 0), (0.5, float("nan"))])
+def test_impossible_tests_are_refused(arguments):
+    with pytest.raises(ValueError, match=r"two scores|chances of error"):
+        senet.SPRT(*arguments)
