@@ -5,6 +5,6 @@ python3 -m venv --clear "$SENET_CI_DIR/venvs/readme"
 use_venv readme
 
 pip install -q -e .
-senet match hard normal --games 2000
+senet match hard normal --judge
 pip install -q -e ".[test]"
 pytest

@@ -54,7 +54,9 @@ def chart(names: Sequence[str], panels: Sequence[Panel], palette: Palette) -> st
         + "."
         for panel in panels
     )
-    return document(drawn, whole, WIDTH + extra, words)
+    scale = WIDTH / (WIDTH + extra)
+    scaled = [f'<g transform="scale({scale:.5f})">', *drawn, "</g>"]
+    return document(scaled, math.ceil(whole * scale), WIDTH + extra, words)
 
 
 def _panel(panel: Panel, left: float, width: float, top: float, palette: Palette) -> list[str]:
