@@ -10,8 +10,10 @@ from senet._base.side import SideLike
 from senet._core import Agent, Evaluator, Game, Move, Position, check_flag, check_roll, check_whole
 from senet._drawing import layout, palette
 from senet._drawing.options import THEMES, names_of, sides_of, theme_of
-from senet._drawing.scene import Scene, faces_for, led_to
+from senet._drawing.routes import led_to
+from senet._drawing.scene import Scene
 from senet._play.bots import as_judge
+from senet._records.narration import plies
 
 __all__ = ["Picture", "Replay", "board"]
 
@@ -92,13 +94,13 @@ def board(
     """Draw a position, or a game as it stands.
 
     Args:
-        roll: what the sticks show, 1 to 5. A game brings its own.
+        roll: what the sticks or the die show. A game brings its own.
         theme: `"light"` or `"dark"`.
         width: in pixels. The picture shrinks to fit a narrower page.
         names: the light player's and the dark player's.
         last_move: mark a game's last move, or the `Move` that led to a position.
         legal_moves: make the pieces that can move glow, and ring where they land. Needs a roll.
-        threats: give the chance that the enemy's next throw can swap a piece.
+        threats: give the chance that the enemy's next throw can hit a piece.
         protected: put a shield by each protected piece.
         walls: draw blockades. These three take one side, or `True` for both.
         ranking: give each move's value for the mover, and an arrow for the best. Takes an
@@ -110,12 +112,15 @@ def board(
     if not isinstance(last_move, Move | bool | None):
         raise wrong_type("last_move", "a Move, True or False", last_move)
     legal_moves = check_flag(legal_moves, "legal_moves")
+    before = None
     if isinstance(subject, Game):
         position, faces = subject.position, None
         if roll is None:
             roll, faces = subject.roll, subject.faces
         if last_move is True and subject.history:
             last_move = subject.history[-1]
+            # A classic move tells all that it did, which spares going through the game.
+            before = None if subject.rules._is_classic else plies(subject)[-1].before
     elif isinstance(subject, Position):
         position, faces = subject, None
         if roll is None and not position.is_over and (legal_moves or ranking is not None):
@@ -130,13 +135,14 @@ def board(
         position,
         names=names_of(names, ("", "")),
         last_move=last_move if isinstance(last_move, Move) else None,
+        before=before,
         threats=sides_of(threats, "threats"),
         protected=sides_of(protected, "protected"),
         walls=sides_of(walls, "walls"),
     )
     if roll is not None:
         moves = position.legal_moves(roll)
-        scene.faces = faces or faces_for(check_roll(roll))
+        scene.roll, scene.faces = check_roll(roll, position.rules), faces
         if legal_moves:
             scene.legal_moves = moves
         if ranking is not None and moves:

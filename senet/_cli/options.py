@@ -16,11 +16,14 @@ from senet._records.rules_text import FIELDS, Field, read_field
 
 def add_rule_flags(parser: argparse.ArgumentParser) -> None:
     """`--rules SET`, and a flag for each field. `rules_from` reads them."""
-    group = parser.add_argument_group("rules")
-    group.add_argument(
+    about = "A set, and any of the flags below to change single rules of it."
+    parser.add_argument_group("rules", about).add_argument(
         "--rules", metavar="SET", help=f"{', '.join(senet.RULE_SETS)} (default: the first)"
     )
+    headings = dict.fromkeys(field.group for field in FIELDS.values())
+    groups = {name: parser.add_argument_group(f"rules: {name.lower()}") for name in headings}
     for field in FIELDS.values():
+        group = groups[field.group]
         flag = f"--{field.name.replace('_', '-')}"
         if field.kind == "flag":
             group.add_argument(flag, action=argparse.BooleanOptionalAction, help=field.help)

@@ -41,7 +41,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--real-sticks",
         action=argparse.BooleanOptionalAction,
-        help="throw sticks of your own, and type how they fell",
+        help="throw sticks or a die of your own, and type what fell",
     )
     parser.add_argument("--play-forced", action="store_true", help="forced moves play themselves")
     parser.add_argument(
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
         rolls: list[int] | None = [] if seats.real_sticks else None
         if seats.real_sticks and arguments.first == "throw":
             try:
-                rolls = opening_throws(screen, names)
+                rolls = opening_throws(screen, names, rules)
             except EOFError:
                 return 0
         game = senet.Game(rules, seed=arguments.seed, first=arguments.first, rolls=rolls)

@@ -1,7 +1,9 @@
 """What never moves: the box, its inlay, the track and the drawer."""
 
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
+from senet._core import Rules
 from senet._drawing import layout
 from senet._drawing.layout import (
     BOX_HEIGHT,
@@ -10,11 +12,12 @@ from senet._drawing.layout import (
     HOUSE_WIDTH,
     MARGIN,
     ROW_GAP,
-    WATER,
     WIDTH,
 )
 from senet._drawing.lettering import number, number_width
 from senet._drawing.palette import CARNELIAN, GOLD, LAPIS, TURQUOISE, Palette
+from senet._records.narration import WATER
+from senet._records.rulebook import marked_houses
 
 _ANKH = (
     "M0-24c-12.5 0-12 14.5-3.5 21.5l-12-1.5v8.5l12-1.5l-2 20h11l-2-20l12 1.5v-8.5l-12 1.5"
@@ -28,14 +31,26 @@ _LOTUS = (
 )
 _WAVES = "".join(f"M-21 {y}" + "l5.25-6l5.25 6" * 4 for y in (-8, 3, 14))
 _DOTS = {28: ((0, -10), (-11, 9), (11, 9)), 29: ((-11, 0), (11, 0)), 30: ((0, 0),)}
-MARKED = (15, 26, WATER, 28, 29, 30)
+_DOTS[WATER] = ((-10, -10), (10, -10), (-10, 10), (10, 10))
 
 # The radii of the corners that shape the track into an S, clockwise from the top left.
 BENDS = {1: (8, 0, 0, 8), 10: (0, 26, 0, 0), 11: (0, 0, 26, 0)}
 BENDS |= {20: (14, 0, 0, 0), 21: (0, 0, 0, 26), 30: (0, 8, 8, 0)}
 
 
-def sign(house: int, colour: str) -> str:
+class Marking(NamedTuple):
+    """The houses that bear a sign. Without water, 27 has four dots for the roll that leaves it."""
+
+    houses: tuple[int, ...]
+    has_water: bool
+
+
+@lru_cache(64)
+def marking_of(rules: Rules) -> Marking:
+    return Marking(marked_houses(rules), rules.water != "none")
+
+
+def sign(house: int, marking: Marking, colour: str) -> str:
     """The sign of a marked house, centred on the origin."""
     if house == 15:
         return f'<path d="{_ANKH}" fill="{colour}" fill-rule="evenodd"/>'
@@ -44,7 +59,7 @@ def sign(house: int, colour: str) -> str:
             f'<circle r="20" fill="none" stroke="{colour}" stroke-width="2"/>'
             f'<path d="{_STAR}" fill="{colour}" stroke="{colour}"/>'
         )
-    if house == WATER:
+    if house == WATER and marking.has_water:
         return f'<path d="{_WAVES}" fill="none" stroke="{colour}" stroke-width="2.6"/>'
     return "".join(
         f'<circle cx="{x}" cy="{y}" r="7.5" fill="none" stroke="{colour}" stroke-width="1.6"/>'
@@ -53,10 +68,10 @@ def sign(house: int, colour: str) -> str:
     )
 
 
-def ground(house: int, palette: Palette) -> str:
+def ground(house: int, marking: Marking, palette: Palette) -> str:
     """The colour of a house."""
-    if house in MARKED:
-        return palette.water if house == WATER else palette.marked
+    if house in marking.houses:
+        return palette.water if house == WATER and marking.has_water else palette.marked
     return palette.tile if house % 2 else palette.other_tile
 
 
@@ -74,11 +89,11 @@ def outline(house: int) -> str:
 
 
 @cache
-def sign_on(house: int, is_occupied: bool, palette: Palette) -> str:
+def sign_on(house: int, is_occupied: bool, marking: Marking, palette: Palette) -> str:
     """A marked house's sign, which withdraws to a corner when a piece stands there."""
     x, y = layout.middle(house)
     place = f"({x + 20:g} {y - 30:g})scale(.4)" if is_occupied else f"({x:g} {y:g})"
-    return f'<g transform="translate{place}">{sign(house, palette.sign)}</g>'
+    return f'<g transform="translate{place}">{sign(house, marking, palette.sign)}</g>'
 
 
 def lotus(x: float, y: float, scale: float, colour: str) -> str:
@@ -134,7 +149,7 @@ def _dividers(palette: Palette) -> str:
 
 
 @cache
-def box(palette: Palette) -> str:
+def box(marking: Marking, palette: Palette) -> str:
     wells = "".join(
         f'<rect x="{left}" y="{layout.WELL_TOP}" width="{layout.WELL_WIDTH}" '
         f'height="{layout.WELL_HEIGHT}" rx="9" fill="{palette.well}"/>'
@@ -147,17 +162,19 @@ def box(palette: Palette) -> str:
         f'<rect x="14" y="{BOX_HEIGHT - 4}" width="{WIDTH - 28}" height="9" opacity=".25"/>'
         f'<rect x="1" y="1" width="{WIDTH - 2}" height="{BOX_HEIGHT - 2}" rx="18" '
         f'fill="{palette.wood}" {edge}/>{_border(palette)}'
-        + "".join(f'<path d="{outline(h)}" fill="{ground(h, palette)}"/>' for h in range(1, 31))
+        + "".join(
+            f'<path d="{outline(h)}" fill="{ground(h, marking, palette)}"/>' for h in range(1, 31)
+        )
         + _dividers(palette)
     )
 
 
 @cache
-def numbers(palette: Palette) -> str:
+def numbers(marking: Marking, palette: Palette) -> str:
     drawn = ""
     for house in range(1, 31):
         x, y = layout.corner(house)
-        colour = palette.sign if house in MARKED else palette.number
+        colour = palette.sign if house in marking.houses else palette.number
         drawn += number(
             str(house), x + 6 + number_width(str(house), 10.5) / 2, y + 11, 10.5, colour
         )

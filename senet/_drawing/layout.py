@@ -12,8 +12,6 @@ WELL_TOP, WELL_WIDTH, WELL_HEIGHT = 326, 232, 76
 WELL_LEFT = (28, WIDTH - 28 - WELL_WIDTH)
 HOME_SCALE = 0.78
 
-WATER = 27
-
 
 def corner(house: int) -> Point:
     """The top left of a house."""
@@ -28,7 +26,16 @@ def middle(house: int) -> Point:
     return x + HOUSE_WIDTH / 2, y + 42
 
 
+def _home_step(pieces: int) -> int:
+    return min(40, (WELL_WIDTH - 16) // pieces)
+
+
+def home_scale(pieces: int) -> float:
+    """The size of a piece in a well, where eight or more have to shrink."""
+    return min(HOME_SCALE, round(_home_step(pieces) / 35, 2))
+
+
 def home(side: int, count: int, pieces: int) -> Point:
     """The middle of the piece that a side bears off after `count` others, of `pieces` in all."""
-    step = min(40, (WELL_WIDTH - 16) // pieces)
+    step = _home_step(pieces)
     return WELL_LEFT[side] + WELL_WIDTH / 2 + (count - (pieces - 1) / 2) * step, WELL_TOP + 50

@@ -9,6 +9,7 @@ from senet._drawing import furniture, layout
 from senet._drawing.layout import HOUSE_HEIGHT, HOUSE_WIDTH, Point
 from senet._drawing.lettering import number, number_width, shorten, text
 from senet._drawing.palette import CARNELIAN, EBONY, GOLD, IVORY, LAPIS, Palette
+from senet._records.narration import WATER
 
 
 @cache
@@ -21,10 +22,10 @@ def glow(house: int, palette: Palette) -> str:
     return f'<g class="glow" data-from="{house}" fill="{palette.glow}">{discs}</g>'
 
 
-def ring(source: int, at: Point, palette: Palette) -> str:
+def ring(source: int, at: Point, marking: furniture.Marking, palette: Palette) -> str:
     """Where the piece on `source` would land."""
     in_well = at[1] > layout.BOX_HEIGHT
-    on_marked = any(at == layout.middle(house) for house in furniture.MARKED)
+    on_marked = any(at == layout.middle(house) for house in marking.houses)
     colour = palette.glow if in_well or on_marked else palette.ring
     return (
         f'<circle class="ring" data-from="{source}" cx="{at[0]:g}" cy="{at[1]:g}" '
@@ -48,6 +49,8 @@ def _arc(start: Point, end: Point) -> tuple[str, str]:
     length = math.dist(start, end)
     across, down = (end[0] - start[0]) / length, (end[1] - start[1]) / length
     bow = min(18 + length / 16, 34) * (1 if across > 0 or (across == 0 and down > 0) else -1)
+    if end == layout.middle(WATER) and across < 0:
+        bow = -1.5 * bow  # a fall from the last houses, under the move that led there
     bend = (start[0] + end[0]) / 2 + down * bow, (start[1] + end[1]) / 2 - across * bow
     tail, tip = _toward(start, bend, 17), _toward(end, bend, 17)
     x, y = _toward(tip, bend, 10)
@@ -62,12 +65,23 @@ def arrow(route: Sequence[Point], colour: str, edge: str, kind: str) -> str:
     """An arrow along `route`, edged so that it shows on every house."""
     arcs = [_arc(start, end) for start, end in pairwise(route)]
     shafts, heads = "".join(arc[0] for arc in arcs), "".join(arc[1] for arc in arcs)
+    return _arrow(shafts, heads, colour, edge, f'class="{kind}"')
+
+
+def _arrow(shafts: str, heads: str, colour: str, edge: str, attributes: str) -> str:
     return (
-        f'<g class="{kind}" fill="none">'
+        f'<g {attributes} fill="none">'
         f'<path d="{shafts}{heads}" stroke="{edge}" stroke-width="5.5" opacity=".75"/>'
         f'<path d="{shafts}" stroke="{colour}" stroke-width="2.8"/>'
         f'<path d="{heads}" fill="{colour}" stroke="{colour}" stroke-width="2"/></g>'
     )
+
+
+def loop(house: int, colour: str, edge: str, kind: str) -> str:
+    """An arrow that comes back to where it began, for a piece that stays by choice."""
+    x, y = layout.middle(house)
+    shaft, head = "M12-24A27 27 0 1 1-18-20", "M-9-25.5l-11 1l5 8.5z"
+    return _arrow(shaft, head, colour, edge, f'class="{kind}" transform="translate({x:g} {y:g})"')
 
 
 def _label(digits: str, x: float, y: float, height: float, fill: str, ink: str) -> str:
@@ -118,15 +132,15 @@ def wall(house: int, palette: Palette) -> str:
 
 
 @cache
-def turn(side: int, has_won: bool) -> str:
-    """A gold edge around the well of the side to throw; the winner's is filled."""
+def turn(side: int, is_over: bool) -> str:
+    """A gold edge around the well of the side to throw, filled for one that has won or drawn."""
     left, top = layout.WELL_LEFT[side], layout.WELL_TOP
     drawn = (
         f'<rect class="turn" x="{left}" y="{top}" width="{layout.WELL_WIDTH}" '
         f'height="{layout.WELL_HEIGHT}" rx="9" fill="{GOLD}" '
-        f'fill-opacity="{0.3 if has_won else 0}" stroke="{GOLD}" stroke-width="2"/>'
+        f'fill-opacity="{0.3 if is_over else 0}" stroke="{GOLD}" stroke-width="2"/>'
     )
-    if has_won:
+    if is_over:
         return drawn
     x, way = (left, -8) if side == 1 else (left + layout.WELL_WIDTH, 8)
     return f'{drawn}<path d="M{x} {top + 30}l{way} 8l{-way} 8z" fill="{GOLD}"/>'

@@ -1,4 +1,4 @@
-"""What is picked up: cones, spools and sticks."""
+"""What is picked up: cones, spools, sticks and the die."""
 
 from functools import cache
 
@@ -7,14 +7,18 @@ from senet._drawing.furniture import lotus
 from senet._drawing.layout import Point
 from senet._drawing.lettering import number
 from senet._drawing.palette import CARNELIAN, EBONY, GOLD, IVORY, Palette
+from senet._records.narration import WATER
 
 # Both are centred on the origin.
 _CONE = "M-3.6-13Q-11 1-15 18a15 5.2 0 0 0 30 0Q11 1 3.6-13a5.8 5.8 0 1 0-7.2 0z"
 _SPOOL = "M-15-14v3C-5-5-5 8-16.5 15v3a16.5 5.2 0 0 0 33 0v-3C5 8 5-5 15-11v-3a15 5 0 0 0-30 0z"
+_KINDS = ("cone", "spool")
 
 _STICKS_LEFT, _STICKS_MIDDLE, _STICK_STEP = 293, 365, 24
-_CEDAR = "#a97c4b"
+_CEDAR, _FOAM = "#a97c4b", "#bfe3ee"
 _TILTS = (-5, 3, -2, 5)
+_PIPS = {1: ((0, 10),), 2: ((-7, 13), (7, 13)), 3: ((0, 0), (-9, 16), (9, 16))}
+_PIPS[4] = ((0, -6), (0, 10), (-14, 19), (14, 19))
 
 
 def shape(side: int, palette: Palette) -> str:
@@ -44,29 +48,60 @@ def place_name(at: Point) -> str:
     return f"{at[0]:g} {at[1]:g}"
 
 
-def _placed(side: int, at: Point, scale: float, palette: Palette) -> str:
+def _placed(kind: str, at: Point, scale: float, drawn: str) -> str:
     place = place_name(at)
     return (
-        f'<g class="{("cone", "spool")[side]}" data-at="{place}" '
-        f'transform="translate({place})scale({scale})">{shape(side, palette)}</g>'
+        f'<g class="{kind}" data-at="{place}" '
+        f'transform="translate({place})scale({scale})">{drawn}</g>'
     )
 
 
 @cache
-def on_house(side: int, house: int, palette: Palette) -> str:
-    return _placed(side, layout.middle(house), 1, palette)
+def on_house(side: int, house: int, is_frozen: bool, palette: Palette) -> str:
+    """A piece, which fades while one in the water keeps it from moving."""
+    drawn = shape(side, palette)
+    if is_frozen:
+        drawn = f'<g class="frozen" opacity=".6">{drawn}</g>'
+    return _placed(_KINDS[side], layout.middle(house), 1, drawn)
 
 
 @cache
-def borne_off(side: int, count: int, pieces: int, palette: Palette) -> str:
-    """A side's well: `count` pieces, and hollows for the rest."""
+def in_water(side: int, palette: Palette) -> str:
+    """A piece up to its waist in the waves."""
+    crest = "M-25 9" + "l5-5l5 5" * 5
+    waves = (
+        f'<g class="waves"><path d="{crest}Q22 28 0 28T-25 9z" fill="{palette.water}" '
+        f'opacity=".9"/><path d="{crest}M-15 19{"l5-5l5 5" * 3}" fill="none" '
+        f'stroke="{palette.sign}" stroke-width="2"/></g>'
+    )
+    # The pale disc sets a dark spool off from the blue.
+    tilted = (
+        f'<path d="M-22 9a23.5 23.5 0 1 1 44 0z" fill="{_FOAM}" opacity=".6"/>'
+        f'<g transform="translate(0 -3)rotate(-10)">{shape(side, palette)}</g>'
+    )
+    return _placed(_KINDS[side], layout.middle(WATER), 1, tilted + waves)
+
+
+@cache
+def well(side: int, home: int, lost: int, pieces: int, palette: Palette) -> str:
+    """A side's pieces borne off from the left, those captured from the right, hollows between."""
     places = [layout.home(side, index, pieces) for index in range(pieces)]
+    scale, piece = layout.home_scale(pieces), shape(side, palette)
     hollows = "".join(
-        f'<path transform="translate({x:g} {y:g})scale({layout.HOME_SCALE})" '
+        f'<path transform="translate({x:g} {y:g})scale({scale})" '
         f'd="{(_CONE, _SPOOL)[side]}" fill="{palette.drawer}" fill-opacity=".55"/>'
-        for x, y in places[count:]
+        for x, y in places[home : pieces - lost]
     )
-    return hollows + "".join(_placed(side, at, layout.HOME_SCALE, palette) for at in places[:count])
+    cross = '<path d="M-8-3l16 17m0-17l-16 17"'
+    crossed = (
+        f'<g opacity=".7">{piece}</g>{cross} stroke="{IVORY}" stroke-width="7"/>'
+        f'{cross} stroke="{CARNELIAN}" stroke-width="4.4"/>'
+    )
+    return (
+        hollows
+        + "".join(_placed(_KINDS[side], at, scale, piece) for at in places[:home])
+        + "".join(_placed("captured", at, scale, crossed) for at in places[pieces - lost :])
+    )
 
 
 def _stick(face: int | None, palette: Palette) -> str:
@@ -84,7 +119,7 @@ def _stick(face: int | None, palette: Palette) -> str:
 
 
 @cache
-def sticks(faces: tuple[int, ...] | None, palette: Palette) -> str:
+def sticks(faces: tuple[int, ...] | None, roll: int | None, palette: Palette) -> str:
     """The four sticks and their roll; with no faces, sticks that wait to be thrown."""
     drawn = "".join(
         f'<g transform="translate({_STICKS_LEFT + index * _STICK_STEP} {_STICKS_MIDDLE})'
@@ -92,13 +127,34 @@ def sticks(faces: tuple[int, ...] | None, palette: Palette) -> str:
         f"{_stick(faces[index] if faces else None, palette)}</g></g>"
         for index, tilt in enumerate(_TILTS)
     )
+    return drawn + _roll(roll, palette)
+
+
+@cache
+def die(roll: int | None, palette: Palette) -> str:
+    """A four-sided die and its roll; with none, a die that waits to be thrown."""
+    face, flank, ink = (
+        (IVORY, "#d9c398", CARNELIAN) if roll else (_CEDAR, "#85603a", palette.drawer)
+    )
+    pips = "".join(
+        f'<circle class="pip" cx="{x}" cy="{y}" r="4.2" fill="{ink}"/>'
+        for x, y in (_PIPS[roll] if roll else ())
+    )
+    return (
+        f'<g transform="translate(328 {_STICKS_MIDDLE})rotate({-4 if roll else 0})"><g class="die">'
+        f'<path d="M0-31L45 6L34 29z" fill="{flank}" stroke="{flank}" stroke-width="3"/>'
+        f'<path d="M0-31L34 29H-34z" fill="{face}" stroke="{face}" stroke-width="3"/>'
+        f'<path d="M0-24.5L28.3 25.7H-28.3z" fill="none" stroke="{GOLD if roll else ink}" '
+        f'stroke-width="1.3"/>{pips}</g></g>{_roll(roll, palette)}'
+    )
+
+
+def _roll(roll: int | None, palette: Palette) -> str:
     x, y = 413, _STICKS_MIDDLE
     disc = f'<circle cx="{x}" cy="{y}" r="22" fill="none" stroke="{palette.inlay}" opacity=".5"/>'
-    if faces:
-        disc += (
-            f'<g class="roll"><circle cx="{x}" cy="{y}" r="18.5" fill="{GOLD}"/>'
-            f"{number(str(sum(faces) or 5), x, y, 19, EBONY)}</g>"
-        )
-    else:
-        disc += lotus(x, y - 1, 0.95, _CEDAR)
-    return drawn + disc
+    if not roll:
+        return disc + lotus(x, y - 1, 0.95, _CEDAR)
+    return (
+        f'{disc}<g class="roll"><circle cx="{x}" cy="{y}" r="18.5" fill="{GOLD}"/>'
+        f"{number(str(roll), x, y, 19, EBONY)}</g>"
+    )

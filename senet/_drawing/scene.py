@@ -5,31 +5,15 @@ from dataclasses import dataclass
 
 from senet._base.side import Side
 from senet._core import Move, Position
-from senet._drawing import furniture, layout, marks, pieces
-from senet._drawing.layout import HEIGHT, WATER, WIDTH, Point
+from senet._drawing import furniture, marks, pieces, routes
+from senet._drawing.layout import HEIGHT, WIDTH
 from senet._drawing.lettering import escape
-from senet._drawing.palette import EBONY, GOLD, Palette
-from senet._records.narration import describe_position
-from senet.sticks import extra_throw
+from senet._drawing.palette import EBONY, GOLD, IVORY, LAPIS, Palette
+from senet._drawing.routes import Route
+from senet._records import narration
+from senet._records.narration import WATER, Ply, spell
 
-Faces = tuple[int, ...]
-
-
-def faces_for(roll: int) -> Faces:
-    """One way for the sticks to fall, for a roll whose faces are not known."""
-    return tuple(int(stick < roll % 5) for stick in range(4))
-
-
-def _mover(move: Move, after: Position) -> Side:
-    return after.turn if after.is_over or extra_throw(move.roll) else after.turn.other
-
-
-def led_to(move: Move, after: Position) -> bool:
-    """Whether the piece that `move` shifted stands where it ended."""
-    side = _mover(move, after)
-    if move.is_off:
-        return after.borne_off(side) > 0
-    return move.is_pass or move.target in (after.light, after.dark)[side]
+_THREATENED = {"swap": "Can be swapped", "hit": "Can be hit", "capture": "Can be captured"}
 
 
 def opening_tag(height: int, shown_width: int, label: str) -> str:
@@ -50,9 +34,11 @@ def document(layers: Iterable[str], height: int, shown_width: int, description: 
 @dataclass
 class Scene:
     position: Position
-    faces: Faces | None = None
+    roll: int | None = None
     names: tuple[str, str] = ("", "")
+    faces: tuple[int, ...] | None = None  # how the sticks fell, if that is known
     last_move: Move | None = None
+    before: Position | None = None  # where the last move was made, which tells what else it did
     legal_moves: Sequence[Move] = ()
     threats: Iterable[Side] = ()
     protected: Iterable[Side] = ()
@@ -64,90 +50,117 @@ class Scene:
 
     def description(self) -> str:
         """The text alternative."""
-        words = describe_position(self.position, self.names)
-        if self.faces:
-            words += f" The sticks show {sum(self.faces) or 5}."
-        if self.last_move is not None:
+        rules = self.position.rules
+        words = narration.describe_position(self.position, self.names)
+        if self.roll:
+            words += f" The {'die shows' if rules.dice == 'd4' else 'sticks show'} {self.roll}."
+        if (ply := self._last_ply()) and not rules._is_classic:
+            words += f" Last move: {narration.describe_move(ply)}."
+        elif self.last_move is not None:
             words += f" Last move: {'a pass' if self.last_move.is_pass else self.last_move}."
-        if self.legal_moves:
-            spelt = ("pass" if move.is_pass else str(move) for move in self.legal_moves)
-            words += f" Legal moves: {', '.join(spelt)}."
-        for title, houses in (
-            ("Can be swapped", [f"{house} ({chance:.0%})" for house, chance in self._threats()]),
+        threats = [f"{house} ({chance:.0%})" for house, chance in self._threats()]
+        for title, items in (
+            ("Legal moves", [spell(move) for move in self.legal_moves]),
+            (_THREATENED[narration.hit_name(rules)], threats),
             ("Protected", [str(house) for house in self._protected()]),
             ("In a wall", [str(house) for house in self._walls()]),
-            ("Best first", [f"{move} ({value:.1%})" for move, value in self._ranked()]),
+            ("Best first", [f"{spell(move)} ({value:.1%})" for move, value in self._ranked()]),
         ):
-            if houses:
-                words += f" {title}: {', '.join(houses)}."
+            if items:
+                words += f" {title}: {', '.join(items)}."
         return words
 
     def layers(self, palette: Palette) -> list[str]:
         """The picture's fragments, from the bottom up."""
         position, last = self.position, self.last_move
-        sides = (position.light, position.dark)
+        marking, occupied = furniture.marking_of(position.rules), position.light + position.dark
         movable = [move for move in self.legal_moves if not move.is_pass]
-        ranked = self._ranked()
+        is_drawn = position.is_over and position.winner is None
 
-        drawn = [furniture.box(palette)]
+        drawn = [furniture.box(marking, palette)]
         if last is not None:
             drawn += [marks.tint(h, palette) for h in (last.source, last.target) if 1 <= h <= 30]
-        drawn += [
-            furniture.sign_on(house, house in sides[0] or house in sides[1], palette)
-            for house in furniture.MARKED
-        ]
+        drawn += [furniture.sign_on(h, h in occupied, marking, palette) for h in marking.houses]
         drawn += [marks.wall(house, palette) for house in self._walls()]
         drawn += [marks.glow(move.source, palette) for move in movable]
         drawn += [
-            marks.ring(move.source, stop, palette)
+            marks.ring(move.source, stop, marking, palette)
             for move in movable
             for stop in self._next_route(move)[1:]
         ]
-        drawn += [furniture.numbers(palette), marks.turn(position.turn, position.is_over)]
-        drawn.append(pieces.sticks(self.faces, palette))
+        drawn.append(furniture.numbers(marking, palette))
+        drawn += [marks.turn(s, position.is_over) for s in (Side if is_drawn else [position.turn])]
+        drawn.append(self._dice(palette))
         for side in Side:
-            drawn.append(marks.name(side, self.names[side]))
-            count = position.borne_off(side)
-            drawn.append(pieces.borne_off(side, count, position.rules.pieces, palette))
-            drawn += [pieces.on_house(side, house, palette) for house in sides[side]]
-        if last is not None and not last.is_pass:
-            drawn.append(marks.arrow(self._last_route(last), palette.trace, palette.page, "last"))
-        if ranked:
-            drawn.append(marks.arrow(self._next_route(ranked[0][0]), GOLD, EBONY, "best"))
+            drawn += [marks.name(side, self.names[side]), *self._pieces(side, palette)]
+        drawn += self._arrows(palette)
         drawn += [marks.shield(house) for house in self._protected()]
         drawn += [marks.threat(house, chance) for house, chance in self._threats()]
-        drawn += [
-            marks.value(move.source, value, place == 0)
-            for place, (move, value) in enumerate(ranked)
+        return drawn + self._values()
+
+    def motions(self) -> list[list[Route]]:
+        """How the last ply's pieces came: those of the move, then those that it sent away."""
+        ply = self._last_ply()
+        if ply is None:
+            return []
+        moved = []
+        if not ply.move.is_pass:
+            route = routes.of_move(ply.move, ply.after, ply.before)
+            steps = routes.on_foot(ply.move, route, ply.aim)
+            moved = [[steps[-1], steps[0]], steps] if ply.move.is_swap else [steps]
+        return [group for group in (moved, routes.of_others(ply)) if group]
+
+    def _dice(self, palette: Palette) -> str:
+        rules, roll = self.position.rules, self.roll
+        if rules.dice == "d4":
+            return pieces.die(roll, palette)
+        return pieces.sticks((self.faces or rules._faces(roll)) if roll else None, roll, palette)
+
+    def _pieces(self, side: Side, palette: Palette) -> list[str]:
+        position = self.position
+        counts = position.borne_off(side), position.captured(side), position.rules.pieces
+        swims, is_frozen = narration.swimmer(position) is side, position._is_frozen(side)
+        return [pieces.well(side, *counts, palette)] + [
+            pieces.in_water(side, palette)
+            if swims and house == WATER
+            else pieces.on_house(side, house, is_frozen, palette)
+            for house in (position.light, position.dark)[side]
         ]
+
+    def _arrows(self, palette: Palette) -> list[str]:
+        last, drawn = self.last_move, []
+        if ply := self._last_ply():
+            drawn += [marks.arrow(way, LAPIS, IVORY, "sent") for way in routes.of_others(ply)]
+            if ply.is_chosen_pass:
+                drawn.append(marks.loop(WATER, palette.trace, palette.page, "last"))
+        if last is not None and not last.is_pass:
+            route = routes.of_move(last, self.position, self.before)
+            drawn.append(marks.arrow(route, palette.trace, palette.page, "last"))
+        for best, _ in self._ranked()[:1]:
+            if best.is_pass:
+                drawn.append(marks.loop(WATER, GOLD, EBONY, "best"))
+            else:
+                drawn.append(marks.arrow(self._next_route(best), GOLD, EBONY, "best"))
         return drawn
 
-    def motions(self) -> list[list[Point]]:
-        """For each piece that the last move shifted, the points by which it came."""
-        move = self.last_move
-        if move is None or move.is_pass:
-            return []
-        way = -1 if move.is_backward else 1
-        last_step = WATER if move.is_water else min(move.target, 30)
-        steps = [layout.middle(house) for house in range(move.source, last_step + way, way)]
-        if move.is_water or move.is_off:
-            steps.append(self._last_route(move)[-1])
-        return [[steps[-1], steps[0]], steps] if move.is_swap else [steps]
+    def _values(self) -> list[str]:
+        """Each value under its piece; for one that may stay in the water, under where it ends."""
+        ranked = self._ranked()
+        houses = [move.source for move, _ in ranked]
+        if any(move.is_pass for move, _ in ranked):
+            houses = [WATER if move.is_pass else move.target for move, _ in ranked]
+        return [
+            marks.value(house, value, place == 0)
+            for place, (house, (_, value)) in enumerate(zip(houses, ranked, strict=True))
+        ]
 
-    def _route(self, move: Move, side: Side, borne_off: int) -> list[Point]:
-        houses = (move.source, WATER) if move.is_water else (move.source,)
-        if move.is_off:
-            end = layout.home(side, borne_off, self.position.rules.pieces)
-        else:
-            end = layout.middle(move.target)
-        return [*map(layout.middle, houses), end]
+    def _last_ply(self) -> Ply | None:
+        if self.last_move is None or self.before is None:
+            return None
+        return Ply(self.before, self.last_move, self.position)
 
-    def _next_route(self, move: Move) -> list[Point]:
-        return self._route(move, self.position.turn, self.position.borne_off(self.position.turn))
-
-    def _last_route(self, move: Move) -> list[Point]:
-        side = _mover(move, self.position)
-        return self._route(move, side, self.position.borne_off(side) - 1)
+    def _next_route(self, move: Move) -> Route:
+        return routes.of_move(move, self.position.after(move), self.position)
 
     def _threats(self) -> list[tuple[int, float]]:
         return [threat for side in self.threats for threat in self.position.threats(side).items()]
@@ -159,4 +172,9 @@ class Scene:
         return [house for side in self.walls for house in self.position.blockades(side)]
 
     def _ranked(self) -> list[tuple[Move, float]]:
-        return [(move, value) for move, value in self.ranking if not move.is_pass]
+        """The ranking, unless it is of a pass that has no alternative."""
+        return [
+            (move, value)
+            for move, value in self.ranking
+            if not move.is_pass or Ply.of(self.position, move).is_chosen_pass
+        ]

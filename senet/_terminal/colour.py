@@ -10,10 +10,10 @@ from rich.text import Text
 from senet._base.errors import printable
 from senet._base.side import Side
 from senet._core import Game, Move
-from senet._drawing.furniture import ground
+from senet._drawing.furniture import ground, marking_of
 from senet._drawing.lettering import shorten
 from senet._drawing.palette import CARNELIAN, DARK, EBONY, GOLD, IVORY, LAPIS, LIGHT, TURQUOISE
-from senet._drawing.scene import faces_for
+from senet._records.narration import WATER, swimmer
 from senet._terminal.screen import Screen
 
 _HOUSE = 6
@@ -25,6 +25,8 @@ _TOKENS = ("▲", "■")
 _INKS = (IVORY, "#0a0f24")
 _SIGNS = {15: ("☥", ""), 26: ("★", ""), 27: ("≈≈≈≈", "≈≈≈≈")}
 _SIGNS |= {28: ("●", "● ●"), 29: ("● ●", ""), 30: ("●", "")}
+_DRY = ("● ●", "● ●")
+_LOST = "#ff8a66"
 _TONES = {"good": "bold green", "bad": "red", "quiet": "dim"}
 
 
@@ -71,8 +73,10 @@ def _border() -> Text:
 
 
 def _house(game: Game, house: int, moves: Sequence[Move]) -> list[Text]:
-    position = game.position
-    figure, ink = _SIGNS.get(house, ("", "")), DARK.sign
+    position, marking = game.position, marking_of(game.rules)
+    figure, ink = _SIGNS[house] if house in marking.houses else ("", ""), DARK.sign
+    if house == WATER and not marking.has_water:
+        figure = _DRY
     for side, houses in enumerate((position.light, position.dark)):
         if house in houses:
             figure, ink = _PIECES[side], _INKS[side]
@@ -82,22 +86,27 @@ def _house(game: Game, house: int, moves: Sequence[Move]) -> list[Text]:
         ring = "○" if any(move.target == house for move in moves) else " "
         heading = Text.assemble((f" {house:<3}", DARK.number), (f"{ring} ", f"bold {DARK.ring}"))
     lines = [heading, *(Text(part.center(_HOUSE), ink) for part in figure)]
-    return [Text.assemble(line, style=f"on {ground(house, DARK)}") for line in lines]
+    if house == WATER and swimmer(position) is not None:
+        lines[-1] = Text("≈" * _HOUSE, DARK.sign)
+    return [Text.assemble(line, style=f"on {ground(house, marking, DARK)}") for line in lines]
 
 
 def _drawer(game: Game, names: tuple[str, str]) -> list[Text]:
-    """Two lines: each side's name over its pieces borne off, and the sticks between them."""
-    faces = game.faces or (faces_for(game.roll) if game.roll else ())
-    sticks = Text(" ").join(Text("█", IVORY if face else EBONY) for face in faces)
+    """Two lines: each side's name over its pieces borne off or lost, and the throw between."""
+    faces = game.faces or (game.roll and game.rules._faces(game.roll)) or ()
+    upper = lower = Text(" ").join(Text("█", IVORY if face else EBONY) for face in faces)
+    if game.roll and not faces:
+        upper, lower = Text(" ╱╲ ", IVORY), Text("╱__╲", IVORY)  # noqa: RUF001
     roll = Text(f" {game.roll} ", f"bold {EBONY} on {GOLD}") if game.roll else Text()
-    middles = Text.assemble(sticks, "  ", roll), Text.assemble(sticks, "     ")
+    middles = Text.assemble(upper, "  ", roll), Text.assemble(lower, "     ")
     wells = []
     for side in Side:
-        home, count = game.position.borne_off(side), game.rules.pieces
+        home, lost = game.position.borne_off(side), game.position.captured(side)
         name = Text(shorten(printable(names[side]), 20), GOLD if side == game.turn else IVORY)
         tokens = Text(" ").join(
-            Text(_TOKENS[side], _INKS[side]) if piece < home else Text("·", LIGHT.drawer)
-            for piece in range(count)
+            [Text(_TOKENS[side], _INKS[side])] * home
+            + [Text("·", LIGHT.drawer)] * (game.rules.pieces - home - lost)
+            + [Text("✗", _LOST)] * lost
         )
         wells.append([_centred(line, 22, f"on {LIGHT.well}") for line in (name, tokens)])
     return [

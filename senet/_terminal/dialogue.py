@@ -2,11 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Sequence
 
 from senet._base.errors import IllegalMoveError, printable
-from senet._core import Game, Move
-from senet._records import narration
+from senet._core import Game, Move, Position, Rules
+from senet._records import narration, rulebook
 from senet._terminal.saves import Save
 from senet._terminal.screen import Screen
 from senet._views.seats import Seats
@@ -15,6 +14,7 @@ from senet._views.sitting import Sitting
 HELP = [
     ("12-15", "move a piece; 12, 12 15, 12 to 15 and to 15 do as well"),
     ("26 off", "bear a piece off"),
+    ("pass", "stay in the water, and try again for a 4"),
     ("Enter", "play the only move"),
     ("hint", "show what each move is worth"),
     ("undo", "take back your last choice"),
@@ -24,19 +24,22 @@ HELP = [
     ("quit", "stop for now; the game is saved"),
 ]
 _SHORT = {"?": "help", "h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit"}
-# No light face is worth 5, and people type either.
-_ROLL_OF = {str(number): number or 5 for number in range(6)}
-_NO_THROW = "Type the number of light faces, 0 to 4."
 _FILLER = {"move", "play", "from", "bear", "piece", "house", "back", "swap", "with", "x", "the"}
+_FILLER |= {"hit", "capture", "take"}
 
 
-def spell_move(typed: str, moves: Sequence[Move]) -> str:
+def spell_move(typed: str, position: Position, roll: int) -> str:
     """What a person typed, as the engine spells moves. It is the engine that judges it."""
     words = [word for word in re.findall(r"[0-9]+|[^\W\d]+", typed.lower()) if word not in _FILLER]
     words = ["27" if word == "water" else "to" if word == "into" else word for word in words]
+    moves, mine = position.legal_moves(roll), (position.light, position.dark)[position.turn]
     match words:
         case [] if not typed and len(moves) == 1:
             return str(moves[0])
+        case ["p" | "stay" | "wait"]:
+            return "pass"
+        case ["27"] if narration.WATER in mine or not any(move.is_water for move in moves):
+            return "27"
         case ["to", place] | ["off" | "27" as place]:
             ending = [
                 m for m in moves if place == str(m).split("-")[1] or (place == "27" and m.is_water)
@@ -51,23 +54,51 @@ def spell_move(typed: str, moves: Sequence[Move]) -> str:
     return typed
 
 
-def _ask_for_faces(screen: Screen, name: str) -> str:
+def _read_throw(typed: str, rules: Rules) -> int | None:
+    rolls = {str(roll): roll for roll, _ in rules.rolls}
+    if rules.dice != "d4":  # for a blank throw, people type 0 or its worth
+        rolls["0"] = max(rolls.values())
+    return rolls.get(typed)
+
+
+def _refuse_throw(screen: Screen, rules: Rules) -> None:
+    wanted = "what the die shows, 1" if rules.dice == "d4" else "the number of light faces, 0"
+    screen.say(f"Type {wanted} to 4.", "bad")
+
+
+def _note(position: Position, move: Move) -> str:
+    """What sets a move on offer apart, in brackets."""
+    ply = narration.Ply.of(position, move)
+    fall = "fall" if position.rules.water == "none" else "water"
+    notes = {
+        "stay in the water": ply.is_chosen_pass,
+        "swap": move.is_swap,
+        "capture": move.is_hit and ply.refuge is None,
+        f"hit, to {ply.refuge}": move.is_hit and not move.is_swap and ply.refuge is not None,
+        fall: move.is_water,
+    } | {f"{source} goes back": True for source, _ in ply.returns}
+    said = [note for note, applies in notes.items() if applies]
+    return f" ({'; '.join(said)})" if said else ""
+
+
+def _ask_what_fell(screen: Screen, name: str, rules: Rules) -> str:
     whose = "Your throw" if name == narration.YOU else f"{printable(name)}'s throw"
-    return screen.ask(f"{whose}: how many light faces? ").strip()
+    question = "what does the die show" if rules.dice == "d4" else "how many light faces"
+    return screen.ask(f"{whose}: {question}? ").strip()
 
 
-def opening_throws(screen: Screen, names: tuple[str, str]) -> list[int]:
+def opening_throws(screen: Screen, names: tuple[str, str], rules: Rules) -> list[int]:
     """The contest for the start, with real sticks."""
     screen.say("The first to throw a 1 starts.")
     rolls: list[int] = []
     while 1 not in rolls:
-        typed = _ask_for_faces(screen, names[len(rolls) % 2]).lower()
+        typed = _ask_what_fell(screen, names[len(rolls) % 2], rules).lower()
         if _SHORT.get(typed, typed) == "quit":
             raise EOFError
-        if typed in _ROLL_OF:
-            rolls.append(_ROLL_OF[typed])
+        if roll := _read_throw(typed, rules):
+            rolls.append(roll)
         else:
-            screen.say(_NO_THROW, "bad")
+            _refuse_throw(screen, rules)
     return rolls
 
 
@@ -144,14 +175,15 @@ class Dialogue:
         return True
 
     def _ask_for_throw(self) -> None:
+        rules = self._game.rules
         while True:
-            typed = _ask_for_faces(self._screen, self._sitting.names[self._game.turn])
-            if typed in _ROLL_OF:
+            typed = _ask_what_fell(self._screen, self._sitting.names[self._game.turn], rules)
+            if roll := _read_throw(typed, rules):
                 self._earlier.append(self._game.copy())
-                self._game.set_roll(_ROLL_OF[typed])
+                self._game.set_roll(roll)
                 return
             if (is_changed := self._obey(typed)) is None:
-                self._screen.say(_NO_THROW, "bad")
+                _refuse_throw(self._screen, rules)
             elif is_changed:
                 return
 
@@ -166,7 +198,7 @@ class Dialogue:
                 continue
             try:
                 assert game.roll is not None
-                move = game.position.move(game.roll, spell_move(typed, game.legal_moves))
+                move = game.position.move(game.roll, spell_move(typed, game.position, game.roll))
             except IllegalMoveError as refusal:
                 advice = " Type help for the commands." if refusal.reason == "bad_move" else ""
                 screen.say(f"{refusal}{advice}" if typed else self._choices(), "bad")
@@ -183,11 +215,13 @@ class Dialogue:
 
     def _choices(self) -> str:
         game = self._game
-        spelt = [
-            f"{move}{' (swap)' * move.is_swap}{' (water)' * move.is_water}"
-            for move in game.legal_moves
-        ]
-        way = " No way forward." if game.legal_moves[0].is_backward else ""
+        moves = sorted(game.legal_moves, key=lambda move: move.is_pass)
+        spelt = [narration.spell(move) + _note(game.position, move) for move in moves]
+        way = ""
+        if moves[0].is_backward:
+            way = " No way forward."
+        elif moves[0].source in game.rules.must_leave:
+            way = f" Move on from {narration.listed([move.source for move in moves], 'or')}."
         offer = (
             f"Play {narration.listed(spelt, 'or')}." if spelt[1:] else f"Enter plays {spelt[0]}."
         )
@@ -206,20 +240,25 @@ class Dialogue:
                 game.resign(game.turn if self._sitting.bot is None else self._sitting.side)
                 return True
             case "help":
-                screen.table(HELP)
+                screen.table(
+                    [row for row in HELP if row[0] != "pass" or game.rules.water == "choice"]
+                )
             case "board" | "moves":
                 self._offer()
             case "rules":
-                houses = narration.describe_houses(game.rules).items()
+                houses = rulebook.describe_houses(game.rules).items()
                 key = [
-                    (f"{house} {narration.HOUSE_NAMES[house]}", words) for house, words in houses
+                    (f"{house} {rulebook.house_name(house, game.rules)}", words)
+                    for house, words in houses
                 ]
-                screen.table(narration.describe_rules(game.rules) + key)
+                screen.table(rulebook.describe_rules(game.rules) + key)
             case "hint" if game.roll is None:
-                screen.say("Throw the sticks first.", "bad")
+                screen.say(f"Throw the {narration.dice_name(game.rules)} first.", "bad")
             case "hint":
-                screen.say("The chance to win after each move, best first:")
-                screen.table([(str(move), f"{value:.1%}") for move, value in self._sitting.hint()])
+                draws = ", with a draw as half" if game.rules.hit == "remove" else ""
+                screen.say(f"The chance to win after each move{draws}, best first:")
+                ranked = self._sitting.hint()
+                screen.table([(narration.spell(move), f"{value:.1%}") for move, value in ranked])
             case _:
                 return None
         return False

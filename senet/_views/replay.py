@@ -11,7 +11,7 @@ from senet._core import Game
 from senet._drawing import layout, palette, web
 from senet._drawing.lettering import escape
 from senet._drawing.options import PAGE_THEMES, names_of, sides_of, theme_of
-from senet._drawing.scene import Scene, faces_for, opening_tag
+from senet._drawing.scene import Scene, opening_tag
 from senet._records import narration
 from senet._records.write import ply_faces
 from senet.svg import Replay
@@ -67,8 +67,8 @@ def _frames(game: Game, scene: Scene, names: tuple[str, str]) -> Iterator[list[s
     for played in range(len(plies) + 1):
         if played:
             ply = plies[played - 1]
-            scene.position, scene.last_move = ply.after, ply.move
-            scene.faces = faces[played - 1] or faces_for(ply.move.roll)
+            scene.before, scene.last_move, scene.position = ply
+            scene.roll, scene.faces = ply.move.roll, faces[played - 1]
             caption = narration.describe_ply(ply, names)
         if played == len(plies) and game.is_over:
             caption = f"{caption if played else ''} {narration.describe_result(game, names)}"

@@ -1,9 +1,10 @@
 """A game between a person and a bot, or two people: what the widget and the terminal share."""
 
 from dataclasses import dataclass
+from random import SystemRandom
 
 from senet._base.side import Side
-from senet._core import LEVELS, Agent, Game, Move, Sticks
+from senet._core import LEVELS, Agent, Game, Move
 from senet._exact.table import Table
 from senet._play.bots import Bot, BotLike, name_of
 from senet._records import narration
@@ -38,7 +39,8 @@ class Sitting:
     def throw(self) -> int:
         """The roll in hand. A game whose scripted throws have run out gets a fresh one."""
         if self.game.roll is None:
-            self.game.set_roll(Sticks().roll(0))
+            rolls, odds = zip(*self.game.rules.rolls, strict=True)
+            self.game.set_roll(SystemRandom().choices(rolls, odds)[0])
         assert self.game.roll is not None
         return self.game.roll
 

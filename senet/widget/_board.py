@@ -20,7 +20,7 @@ from senet._base.side import LIGHT, First, Side, SideLike
 from senet._core import LEVELS, Game, Move, Rules, check_flag, check_side
 from senet._drawing import palette, web
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
-from senet._drawing.scene import Scene, faces_for
+from senet._drawing.scene import Scene
 from senet._play.bots import Bot, BotLike, as_bot
 from senet._records import narration
 from senet._views.seats import Seats, opponent_text, read_seats, with_seats
@@ -70,7 +70,7 @@ class Board(anywidget.AnyWidget):
             and opponent, unless they are given.
         names: the light player's and the dark player's.
         play_forced: a move with no alternative plays itself.
-        show_threats: mark the pieces that can be swapped.
+        show_threats: mark the pieces that can be hit.
         sound: let the sticks and pieces be heard.
         theme: `"light"`, `"dark"`, or `"auto"` to follow the notebook.
         pace: the seconds for which a throw or move that plays itself is shown.
@@ -266,12 +266,12 @@ class Board(anywidget.AnyWidget):
             ):
                 self._play(value)
             case "house" if phase == "throw" and sitting.is_person(self.game.turn):
-                self._show(notice=("barred", "Throw the sticks first."))
+                self._show(
+                    notice=("barred", f"Throw the {narration.dice_name(self.game.rules)} first.")
+                )
             case "hint" if phase == "move":
                 self._ranking = sitting.hint()
-                move, chance = self._ranking[0]
-                advice = f"Best is {narration.describe_move(move)}: a {chance:.0%} chance to win."
-                self._show(notice=("hint", advice))
+                self._show(notice=("hint", _view.advice(self.game.position, *self._ranking[0])))
             case "undo":
                 sitting.undo()
                 self._begin_ply()
@@ -319,12 +319,13 @@ class Board(anywidget.AnyWidget):
             game.position,
             names=sitting.names,
             last_move=plies[-1].move if plies and not self._ranking else None,
+            before=plies[-1].before if plies else None,
             legal_moves=game.legal_moves if may_choose else (),
             threats=tuple(Side) if self.show_threats else (),
             ranking=self._ranking,
         )
         if self._is_thrown and game.roll:
-            scene.faces = game.faces or faces_for(game.roll)
+            scene.roll, scene.faces = game.roll, game.faces
         if self._error:
             failure = f"{type(self._error).__name__}: {self._error}"[:300]
             notice = notice or ("trouble", f"{sitting.names[game.turn]} failed. {failure}")
@@ -338,12 +339,13 @@ class Board(anywidget.AnyWidget):
                 "isAutomatic": self._is_automatic(),
                 "mayChoose": may_choose,
                 "mayUndo": sitting.can_undo(),
-                "moves": _view.choices(tuple(scene.legal_moves)),
+                "moves": _view.choices(game.position, scene.legal_moves),
+                "mayPass": any(move.is_pass for move in scene.legal_moves),
                 "areas": _view.areas(game.turn),
                 "status": printable(_view.status(sitting, phase)),
                 "log": _view.log(sitting, plies),
                 "notice": notice and [notice[0], printable(notice[1])],
-                "event": _view.sound(plies[-1].move) if event == "move" else event,
+                "event": _view.sound(plies[-1]) if event == "move" else event,
                 "motions": scene.motions() if event == "move" else [],
             }
 

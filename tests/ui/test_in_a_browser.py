@@ -42,7 +42,9 @@ class Shown:
         )
 
     def __getitem__(self, selector):
-        return self.root.find_element("css selector", selector)
+        found = self.root.find_element("css selector", selector)
+        self.driver.execute_script("arguments[0].scrollIntoViewIfNeeded()", found)
+        return found
 
     def read(self, expression):
         """One look at the page, which may be redrawn between two."""
@@ -193,6 +195,61 @@ def test_a_new_game_saved_and_opened_again(lab):
     board = Widget(lab, "'easy'")
     board.answer(lambda: board["[type=file]"].send_keys(str(saved)))
     assert board.pieces() == pieces
+
+
+def test_the_form_keeps_to_rules_that_can_be_played(lab):
+    board = Widget(lab, "None")
+    board["[data-panel=setup]"].click()
+    board["summary"].click()
+    for name in senet.RULE_SETS[::-1]:
+        Select(board["[name=set]"]).select_by_value(name)
+        assert board.read("all('[name=set]')[0].value") == name
+    Select(board["[name=set]"]).select_by_value("bell")
+    Select(board["[name=water]"]).select_by_value("throw")
+    assert not board["[name=safe][value='27']"].is_enabled()
+    assert board.text(".about") == "As bell, with 3 rules changed."
+    board.click("[type=submit]")
+    houses = [15, 26, 28, 29]
+    wanted = senet.Rules("bell", water="throw", safe=houses, must_leave=houses)
+    assert Game.from_record(lab.evaluate("board.game.to_record()")).rules == wanted
+    assert "Mark captures" in board.text(".switches")
+
+
+def test_staying_in_the_water_and_leaving_it(lab):
+    position = "senet.Position([3, 27], [9], rules='kendall-water')"
+    board = Widget(lab, f"None, game=senet.Game(position={position}, rolls=[2])")
+    board[".status"].click()
+    board.press(" ")
+
+    def taken_back():
+        history = board.history()
+        board[".status"].click()
+        board.press("u")
+        return history
+
+    board.press("p")
+    assert taken_back() == ["-"]
+    board.keys(" ")  # which only chooses the piece, so that no slip of the thumb passes
+    board.press(Keys.ENTER)
+    assert taken_back() == ["27-15"]
+    assert board.text("[data-do=primary]") == "Pass"
+    board.click("[data-do=primary]")
+    assert taken_back() == ["-"]
+    board.click('[data-area="15"]')
+    assert board.history() == ["27-15"]
+
+
+def test_a_game_with_a_die_and_captures_by_keyboard(lab):
+    board = Widget(lab, "'easy', rules=senet.Rules('bell', pieces=3), seed=1")
+    board[".status"].click()
+    phase = "throw"
+    while phase != "over":
+        if len(board.glowing()) > 1:
+            board.keys(Keys.RIGHT)
+        phase = board.press(Keys.ENTER)
+    position = Game.from_record(lab.evaluate("board.game.to_record()")).position
+    assert board.read("all('.captured').length") == sum(map(position.captured, senet.Side)) > 0
+    assert "lost" in board.text(".status")
 
 
 def test_the_board_follows_python_and_the_theme(lab):

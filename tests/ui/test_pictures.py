@@ -8,10 +8,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import CLASSIC_SETS
+from support import mixed_cases
 
 import senet
 from senet import DARK, LIGHT, Game, Position
+from senet._drawing.scene import Scene
 from senet.svg import board
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -44,17 +45,117 @@ def description(picture):
     return ElementTree.fromstring(picture).find(f"{SVG}desc").text
 
 
-@pytest.mark.parametrize("rules", CLASSIC_SETS)
+@pytest.mark.parametrize("rules", senet.RULE_SETS)
 def test_every_piece_is_drawn_where_it_stands(rules):
     game, agent = Game(rules, seed=rules), senet.Agent("normal", seed=0)
     while not game.is_over:
-        move = game.play(agent.choose(game))
-        if len(game.history) % 10 and not (move.is_off or move.is_water):
+        had_choice, move = len(game.legal_moves) > 1, game.play(agent.choose(game))
+        if len(game.history) % 40 and not (move.is_off or move.is_water):
             continue
         picture, position = board(game, legal_moves=True, threats=True, walls=True), game.position
         assert houses(picture, "cone") == ["off"] * position.borne_off(LIGHT) + [*position.light]
         assert houses(picture, "spool") == ["off"] * position.borne_off(DARK) + [*position.dark]
-        assert len(elements(picture, "last")) == (not move.is_pass)
+        assert len(elements(picture, "captured")) == sum(map(position.captured, (LIGHT, DARK)))
+        assert len(elements(picture, "last")) == (not move.is_pass or had_choice)
+
+
+def played(rules, light, dark, rolls, move, captured=None):
+    game = Game(position=Position(light, dark, rules=rules, captured=captured), rolls=rolls)
+    game.play(move)
+    return game
+
+
+def pieces_at(picture):
+    """Each piece's kind, by the point where it is drawn."""
+    parts = ElementTree.fromstring(picture).iter()
+    return {
+        tuple(map(float, part.get("data-at").split())): part.get("class")
+        for part in parts
+        if part.get("data-at")
+    }
+
+
+def test_under_any_mix_the_motions_take_one_picture_to_the_next():
+    seen = set()
+    for _, _, before in mixed_cases(400, "motions"):
+        for roll, _ in before.rules.rolls:
+            for move in before.legal_moves(roll)[-1:]:
+                after = before.after(move)
+                scene = Scene(after, roll, last_move=move, before=before)
+                routes = [route for group in scene.motions() for route in group]
+                if not (move.is_hit or move.is_water or move.is_off or routes[1:] or roll == 1):
+                    continue
+                was, now = pieces_at(board(before)), pieces_at(board(after, last_move=move))
+                lifted = [(route[-1], was.pop(route[0])) for route in routes]
+                for end, kind in lifted:
+                    was[end] = "captured" if now[end] == "captured" else kind
+                assert was == now, (before, move)
+                seen.add(len(routes))
+    assert seen >= {0, 1, 2, 3}
+
+
+def test_a_die_or_a_six():
+    for roll in (1, 2, 3, 4):
+        picture = board(Position.start("bell"), roll)
+        assert (len(elements(picture, "pip")), elements(picture, "stick")) == (roll, [])
+        assert f"The die shows {roll}." in description(picture)
+    picture = board(Position.start("shop"), 6)
+    assert [stick[0].get("fill") for stick in elements(picture, "stick")] == ["#0e0907"] * 4
+    assert "The sticks show 6." in description(picture)
+    with pytest.raises(ValueError, match="roll"):
+        board(Position.start("shop"), 5)
+
+
+def test_only_houses_with_a_rule_bear_a_sign():
+    def signs(rules):
+        picture = board(Position([1], [2], rules=rules))
+        return ["M0-24c" in picture, "M0-16.5L" in picture, "M-21 -8" in picture]
+
+    assert signs("standard") == [True, True, True]  # the ankh, the star, the waves
+    assert signs("jequier") == [False, True, True]
+    assert signs("bell") == [True, True, False]
+    assert signs(senet.Rules(overshoot="free")) == [True, False, True]
+
+
+@pytest.mark.parametrize(
+    ("rules", "light", "dark", "move", "sent", "words"),
+    [
+        ("bell", [12], [1, 14], "12-14", 1, "1 lost to capture"),
+        ("jequier", [12], [1, 14], "12-14", 1, "sending the dark piece to 2"),
+        ("kendall-water", [26], [1, 28], "26-28", 1, "knocking the dark piece into the water."),
+        ("skyruk", [26], [28], "26-28", 0, "26 to 28, which is taken, and so into the water."),
+        ("course", [4, 28, 30], [1], "4-6", 2, "28 goes back to 15; 30 goes back to 14"),
+    ],
+)
+def test_what_else_a_move_did_is_shown_and_told(rules, light, dark, move, sent, words):
+    picture = board(played(rules, light, dark, [2], move))
+    assert len(elements(picture, "sent")) == sent
+    assert words in description(picture)
+
+
+@pytest.mark.parametrize(
+    ("rules", "waves", "frozen"), [("kendall-water", 1, 2), ("skyruk", 1, 0), ("bell", 0, 0)]
+)
+def test_a_piece_in_the_water(rules, waves, frozen):
+    picture = board(Position([3, 5, 27], [9], rules=rules))
+    assert (len(elements(picture, "waves")), len(elements(picture, "frozen"))) == (waves, frozen)
+    assert ("in the water" in description(picture)) == bool(waves)
+
+
+def test_a_pass_by_choice_is_ranked_and_marked():
+    position = Position([27], [9], rules="kendall-water")
+    stay, leave = position.legal_moves(2)
+    picture = board(position, 2, ranking=[(stay, 0.6), (leave, 0.5)])
+    assert (houses(picture, "best"), len(elements(picture, "value"))) == ([27], 2)
+    assert "Best first: pass (60.0%), 27-15 (50.0%)." in description(picture)
+    assert houses(board(played("kendall-water", [27], [9], [2], "pass")), "last") == [27]
+    assert not elements(board(played("kendall-water", [27], [15], [2], "pass")), "last")
+
+
+def test_a_draw_by_count_lights_both_wells():
+    picture = board(played("bell", [30], [1], [1], 30, captured=(2, 2)))
+    assert len(elements(picture, "turn")) == 2
+    assert "The game is drawn." in description(picture)
 
 
 def test_positions_games_and_pictures_draw_themselves():

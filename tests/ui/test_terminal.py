@@ -69,6 +69,65 @@ def test_moves_are_taken_as_people_type_them(play, tmp_path, roll, typed, meant)
     assert moves(Game.load(path)) == ([meant] if meant else [])
 
 
+@pytest.mark.parametrize(
+    ("rules", "light", "typed", "meant", "words"),
+    [
+        ("kendall-water", [3, 27], "pass", "-", "Play 27-15 or pass (stay in the water)."),
+        ("kendall-water", [3, 27], "stay", "-", "chose to stay in the water"),
+        ("kendall-water", [3, 27], "27", "27-15", "left the water for 15"),
+        ("kendall-water", [3, 27], "to 15", "27-15", ""),
+        ("kendall-water", [3, 27], "", None, ""),
+        ("kendall-water", [3, 27], "3", None, "no other may move"),
+        ("kendall-water", [3], "pass", None, "or has a piece in the water"),
+        ("skyruk", [26, 27], "27", None, "must leave"),
+        ("bell", [7], "7 take 9", "7-9", "7-9 (capture)"),
+        ("bell", [7], "7-5", None, "no piece goes backward"),
+        ("bell", [25], "27", None, "no piece on 27"),
+        ("bell", [7, 15], "7", None, "Move on from 15."),
+        ("jequier", [7], "7", "7-9", "7-9 (hit, to 2)"),
+        ("course", [3, 28], "3", "3-5", "3-5 (28 goes back)"),
+    ],
+)
+def test_moves_of_the_other_families(play, tmp_path, rules, light, typed, meant, words):
+    path = tmp_path / "game.senet"
+    Game(position=Position(light, [1, 9], rules=rules), rolls=[2]).save(path)
+    assert words in play("--continue", path, "--real-sticks", typed=[typed])
+    assert moves(Game.load(path)) == ([meant] if meant else [])
+
+
+@pytest.mark.parametrize(
+    ("rules", "typed", "rolls", "words"),
+    [
+        ("shop", ["5", "0", "10", "6", "16"], [6, 6], "light faces, 0 to 4"),
+        ("bell", ["0", "4", "20"], [4], "the die shows, 1 to 4"),
+    ],
+)
+def test_real_throws_are_those_of_the_dice(play, saves, rules, typed, rolls, words):
+    shown = play("--rules", rules, "--real-sticks", "--opponent", "human", typed=typed)
+    assert shown.count(words) == 1
+    assert [move.roll for move in latest(saves).history] == rolls
+
+
+@pytest.mark.parametrize("name", senet.RULE_SETS[6:])
+def test_another_family_is_saved_and_played_to_the_end(play, saves, name):
+    typed = ["", *map(str, range(30, 0, -1))]
+    flags = "--rules", name, "--pieces", 2, "--again", "1,4", "--seed", 3, "--opponent", "easy"
+    assert "The aim" in play(*flags, typed=["rules", "hint", *typed])
+    assert latest(saves).rules == senet.Rules(name, pieces=2, again=[1, 4])
+    assert "To review" in play("--continue", typed=typed * 300)
+
+
+def test_the_board_in_colour_shows_the_die_and_the_losses():
+    pytest.importorskip("rich")
+    from senet._terminal.colour import draw
+
+    game = Game(position=Position([27], [9], rules="bell", captured=(3, 1)), rolls=[4])
+    lines = draw(game, ("A", "B"), game.legal_moves)
+    shown = "\n".join(line.plain for line in lines)
+    assert {line.cell_len for line in lines} == {64}
+    assert (shown.count("✗"), shown.count("▲"), "≈" in shown) == (4, 6, False)
+
+
 def test_help_rules_hint_and_a_barred_move(play, saves):
     shown = play("--real-sticks", typed=["2", "help", "RULES", "hint", "8-10", "xyzzy"])
     for words in ("take back", "Rebirth", "chance to win", "own piece", "Type help"):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import OTHER_SETS, mixed_cases
 
 import senet
 from senet import DARK, Game, Position
@@ -46,6 +47,65 @@ def test_a_whole_game(opponent):
         pass
     assert board.game.outcome == "home"
     assert board._view["status"].endswith("won, with every piece borne off.")
+
+
+@pytest.mark.parametrize("name", OTHER_SETS)
+def test_a_whole_game_of_another_family_and_its_review(name):
+    game = Game(position=Position([21, 24], [20, 23], rules=name), seed=2)
+    board, replies = Board("easy", game=game), []
+    while play_a_move(board)["phase"] != "over":
+        pass
+    assert game.outcome == ("count" if name == "bell" else "home")
+    board.send = replies.append
+    ask(board, "review")
+    assert "Luck" in replies[0]["review"]
+
+
+def test_under_any_mix_the_form_and_the_page_offer_what_the_rules_do():
+    board = Board(None)
+    for _, _, position in mixed_cases(40, "widget"):
+        board.game = Game(position=position, rolls=[])
+        assert senet.Rules(**board._table["rules"]) == position.rules
+        view, legal = ask(board, "step"), board.game.legal_moves
+        assert [0] * view["mayPass"] + [m["source"] for m in view["moves"]] == [*map(int, legal)]
+
+
+def test_the_form_can_hold_every_set():
+    table = Board()._table
+    fields = [field for _, group in table["groups"] for field in group]
+    assert (len(table["groups"]), len(fields)) == (4, 21)
+    assert list(table["summaries"]) == list(senet.RULE_SETS)
+    for name, values in table["sets"].items():
+        assert senet.Rules(**values) == senet.Rules(name)
+        for field in fields:
+            if field["kind"] == "boxes":
+                assert set(values[field["name"]]) <= {value for value, *_ in field["choices"]}
+
+
+def test_a_side_in_the_water_may_stay():
+    game = Game(position=Position([3, 27], [9], rules="kendall-water"), rolls=[2])
+    board = Board(None, game=game, play_forced=True)
+    view = ask(board, "step")
+    assert (view["mayPass"], view["isAutomatic"]) == (True, False)
+    assert view["status"].endswith("leave the water for 15, or pass.")
+    assert "no other may move" in ask(board, "house", 3)["notice"][1]
+    assert "water" in ask(board, "hint")["notice"][1]
+    assert "chose to stay in the water" in ask(board, "house", 0)["log"][-1]["words"]
+    assert ask(board, "undo")["mayPass"]
+
+
+def test_a_click_on_ones_own_piece_never_moves_another():
+    board = Board(None, game=Game(position=Position([26, 28], [9], rules="skyruk"), rolls=[2]))
+    assert [move["stops"] for move in ask(board, "step")["moves"]] == [[27]]
+
+
+def test_fresh_throws_are_those_of_the_dice():
+    board, rolls = Board(None), set()
+    for _ in range(60):
+        board.game = Game("bell", rolls=[])
+        ask(board, "step")
+        rolls.add(board.game.roll)
+    assert rolls == {1, 2, 3, 4}
 
 
 def test_the_roll_is_hidden_until_the_throw():

@@ -117,7 +117,9 @@ void explain_refusal(const Rules *rules, Position position, Roll roll, Reason re
     snprintf(text, EXPLANATION_SIZE, __VA_ARGS__);                                                 \
     return
     switch (reason) {
-    case REASON_MUST_MOVE: SAY("A side may pass only if it has no move.");
+    case REASON_MUST_MOVE:
+        SAY("A side may pass only if it has no move%s.",
+            rules->freezes ? ", or has a piece in the water that cannot bear off" : "");
     case REASON_NO_PIECE: SAY("There is no piece on %d.", name.source);
     case REASON_NOT_YOUR_PIECE: SAY("The piece on %d is %s's.", name.source, enemy);
     case REASON_IN_WATER: SAY("While %s has a piece in the water, no other may move.", side);
@@ -134,10 +136,18 @@ void explain_refusal(const Rules *rules, Position position, Roll roll, Reason re
                 rules->freezes ? REBIRTH : rebirth_house(position.board));
         }
         SAY("%s does not move by exactly the roll, %d.", move, roll);
-    case REASON_NO_BACKWARD: SAY("No piece may go backward by %d from %d.", roll, name.source);
+    case REASON_NO_BACKWARD:
+        if (!rules->retreats) {
+            SAY("Under these rules no piece goes backward.");
+        }
+        SAY("No piece may go backward by %d from %d.", roll, name.source);
     case REASON_FORWARD_FIRST: SAY("%s goes backward, but %s has a forward move.", move, side);
     case REASON_MUST_LAND_26: SAY("%s passes house 26, on which every piece must land.", move);
     case REASON_NO_EXIT:
+        if (!is_roll(rules, OFF - name.source)) {
+            SAY("No roll bears off from %d: the piece must first move on, by 4 at most.",
+                name.source);
+        }
         SAY("A piece on %d needs a %d to bear off.", name.source, OFF - name.source);
     case REASON_FIRST_ROW: SAY("Nothing bears off while %s has a piece on 1-10.", side);
     case REASON_SECOND_ROW: SAY("Nothing bears off while %s has a piece on 11-20.", side);

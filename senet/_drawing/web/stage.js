@@ -44,17 +44,26 @@ function paint(picture, svg) {
 }
 
 // Each motion is the points by which a piece came to the last of them, where it is drawn.
-function glide(picture, motions) {
+// The motions of a group run together, and each group waits for the one before.
+function glide(picture, groups) {
   if (calm.matches) return;
-  for (const points of motions) {
-    const [endX, endY] = points.at(-1);
-    const piece = picture.querySelector(`[data-at="${endX} ${endY}"]`);
-    const at = (x, y) => ({ translate: `${x - endX}px ${y - endY}px` });
-    const hops = points.flatMap(([x, y], index) => {
-      const [fromX, fromY] = points[index - 1] ?? [];
-      return index ? [at((x + fromX) / 2, (y + fromY) / 2 - 9), at(x, y)] : [at(x, y)];
-    });
-    piece.parentNode.append(piece);
-    piece.animate(hops, { duration: 200 + 60 * points.length, easing: "ease-in-out" });
+  let delay = 0;
+  for (const motions of groups) {
+    const durations = motions.map((points) => hop(picture, points, delay));
+    delay += Math.max(...durations);
   }
+}
+
+function hop(picture, points, delay) {
+  const [endX, endY] = points.at(-1);
+  const piece = picture.querySelector(`[data-at="${endX} ${endY}"]`);
+  const at = (x, y) => ({ translate: `${x - endX}px ${y - endY}px` });
+  const hops = points.flatMap(([x, y], index) => {
+    const [fromX, fromY] = points[index - 1] ?? [];
+    return index ? [at((x + fromX) / 2, (y + fromY) / 2 - 9), at(x, y)] : [at(x, y)];
+  });
+  const duration = 200 + 60 * points.length;
+  piece.parentNode.append(piece);
+  piece.animate(hops, { duration, delay, fill: "backwards", easing: "ease-in-out" });
+  return duration;
 }

@@ -11,6 +11,8 @@ function tumble(picture) {
     }));
     stick.animate(frames, { duration: 300 + 35 * index, easing: "ease-out" });
   });
+  const roll = [{ translate: "-30px -30px", rotate: "-360deg" }, { translate: "0 0", rotate: "0deg" }];
+  picture.querySelector(".die")?.animate(roll, { duration: 400, easing: "ease-out" });
   const appear = [{ scale: 0 }, { scale: 0, offset: 0.6 }, { scale: 1.15, offset: 0.85 }, { scale: 1 }];
   picture.querySelector(".roll").animate(appear, 420);
 }
@@ -50,6 +52,15 @@ class Table {
 
   get view() {
     return this.model.get("_view");
+  }
+
+  // Whether the person may pass though a piece can move.
+  get isPassOnOffer() {
+    return this.view.phase === "move" && this.view.mayPass && this.view.moves.length > 0;
+  }
+
+  pass() {
+    if (this.view.mayChoose) this.ask("house", 0);
   }
 
   find(selector) {
@@ -99,6 +110,7 @@ class Table {
   press(name) {
     if (this.find(`[data-do=${name}]`).ariaDisabled === "true") return;
     if (name === "browse") this.find("[type=file]").click();
+    else if (name === "primary" && this.isPassOnOffer) this.pass();
     else if (name === "primary") this.ask(this.view.phase === "over" ? "review" : "step", this.id);
     else this.ask(name, this.id);
   }
@@ -127,11 +139,13 @@ class Table {
   onKey(event) {
     if (event.altKey || event.ctrlKey || event.metaKey || event.target.closest("form")) return;
     const isOnTable = event.target === this.root || event.target.closest(".areas");
-    const confirm = isOnTable || event.target.dataset.do === "primary" ? () => this.confirm() : null;
+    const isOnPrimary = event.target.dataset.do === "primary";
+    const confirm = isOnTable || isOnPrimary ? () => this.confirm(isOnPrimary) : null;
     const action = {
       ArrowLeft: () => this.choosePiece(-1),
       ArrowRight: () => this.choosePiece(1),
       h: () => this.press("hint"),
+      p: () => this.pass(),
       u: () => this.press("undo"),
       " ": confirm,
       Enter: confirm,
@@ -147,10 +161,11 @@ class Table {
     return this.view.moves.find(({ source }) => source === Number(name));
   }
 
-  confirm() {
+  confirm(isOnPrimary) {
     const move = this.focusedMove();
+    const mustChoose = this.view.moves.length > 1 || (this.isPassOnOffer && !isOnPrimary);
     if (move) this.ask("house", move.source);
-    else if (this.view.moves.length > 1 && this.view.phase === "move") this.choosePiece(1);
+    else if (mustChoose && this.view.phase === "move") this.choosePiece(1);
     else this.press("primary");
   }
 
@@ -169,6 +184,7 @@ class Table {
 
   fillPanels() {
     fillRules(this.find(".rules"), this.model.get("_table"));
+    for (const word of this.all(".hit")) word.textContent = this.model.get("_table").hit;
     fillSetup(this.find(".setup"), this.model.get("_table"));
   }
 
@@ -212,11 +228,11 @@ class Table {
   }
 
   drawWords() {
-    const { phase, isAutomatic, mayChoose, mayUndo, moves, status, log, notice } = this.view;
+    const { phase, isAutomatic, mayChoose, mayPass, mayUndo, moves, status, log, notice } = this.view;
     const primary = this.find("[data-do=primary]");
-    const isForced = phase === "move" && mayChoose && moves.length < 2;
-    primary.textContent = isForced ? ["Pass", "Move"][moves.length] : ({ over: "Review", stuck: "Ask again" }[phase] ?? "Throw");
-    primary.ariaDisabled = isAutomatic || (phase === "move" && !isForced);
+    const playsMove = phase === "move" && mayChoose && moves.length < 2;
+    primary.textContent = playsMove ? (mayPass ? "Pass" : "Move") : ({ over: "Review", stuck: "Ask again" }[phase] ?? "Throw");
+    primary.ariaDisabled = isAutomatic || (phase === "move" && !playsMove);
     this.find("[data-do=undo]").ariaDisabled = !mayUndo;
     this.find("[data-do=hint]").ariaDisabled = !(phase === "move" && moves.length);
     this.find(".status").textContent = status;
