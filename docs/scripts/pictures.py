@@ -19,7 +19,15 @@ def pictures() -> dict[str, Picture]:
     # The exact values: with so few pieces left, they are those of the two-piece table.
     small = senet.Position(ending.light, ending.dark, rules=senet.Rules(pieces=2))
     exact = senet.Agent(evaluator=senet.solve(small.rules)).rank(small, 1)
+    fight = senet.Position([4, 9, 12, 20, 27], [3, 7, 14, 17, 22, 29], "light", "bell", (3, 1))
+    bell = senet.Game(position=fight, rolls=[2, 3])
+    bell.play("12-14")
+    shore = senet.Position([6, 17, 18, 23, 26], [5, 11, 12, 20, 29], rules="kendall-water")
+    water = senet.Game(position=shore, rolls=[3, 2])
+    water.play("26-29")
     return {
+        "bell": board(bell, width=540),
+        "water": board(water, theme="dark", width=540, legal_moves=True),
         "board": board(game, legal_moves=True),
         "board-dark": board(game, legal_moves=True, theme="dark"),
         "marks": board(

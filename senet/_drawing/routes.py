@@ -30,6 +30,8 @@ def led_to(move: Move, after: Position) -> bool:
     side = mover(move, after)
     if move.is_off:
         return after.borne_off(side) > 0
+    if after.is_over and not (move.is_hit and after.rules.hit == "remove"):
+        return False
     return move.target in (after.light, after.dark)[side]
 
 

@@ -133,7 +133,7 @@ def _label(ply: Ply) -> str:
     if move.is_off:
         return f"bear off from {move.source}"
     if is_rescue(move):
-        return f"{WATER} out of the water to {move.target}"
+        return f"{WATER} to {move.target}, out of the water"
     if move.is_water:
         bounce = "" if ply.aim == WATER else f" to {ply.aim}, which is taken, and so"
         return f"{move.source}{bounce} {_fall(ply, move.target, ', and')}"

@@ -66,12 +66,7 @@ def _splashes(ply: Ply) -> bool:
 
 
 def _tags(ply: Ply) -> list[str]:
-    tags = {
-        "pass": ply.move.is_pass,
-        "water": _splashes(ply),
-        "capture": ply.move.is_hit and ply.refuge is None,
-        "extra throw": ply.earns_throw,
-    }
+    tags = {"pass": ply.move.is_pass, "water": _splashes(ply), "extra throw": ply.earns_throw}
     return [tag for tag, applies in tags.items() if applies]
 
 

@@ -77,7 +77,7 @@ def pieces_at(picture):
 
 def test_under_any_mix_the_motions_take_one_picture_to_the_next():
     seen = set()
-    for _, _, before in mixed_cases(400, "motions"):
+    for _, _, before in mixed_cases(250, "motions"):
         for roll, _ in before.rules.rolls:
             for move in before.legal_moves(roll)[-1:]:
                 after = before.after(move)

@@ -1,5 +1,7 @@
 """Moves, endings and the rules in force, in words."""
 
+import re
+
 import pytest
 from support import mixed_cases
 
@@ -93,11 +95,11 @@ def test_the_rolls_that_bear_off():
     assert houses[30] == "Any roll bears the piece off."
     assert rulebook.describe_houses(Rules(dice="d4"))[26] == "Every piece must stop here."
     with pytest.raises(senet.IllegalMoveError, match="No roll bears off from 26"):
-        Position([26], [1], rules=Rules(dice="sticks6")).move(6, 26)
+        Position([26], [1], rules=Rules(dice="sticks6")).move(6, "26-off")
 
 
 def test_any_mix_is_told_in_whole_sentences():
     for _, _, position in mixed_cases(200, "words"):
         paragraphs, houses = book(position.rules)
         for words in [*dict(paragraphs).values(), *houses.values()]:
-            assert (words[0].isupper(), words[-1], "  " in words) == (True, ".", False), words
+            assert re.fullmatch(r"[A-Z0-9]\S*( \S+)+\.", words)
