@@ -11,7 +11,7 @@ import numpy as np
 
 from senet._base.errors import IllegalMoveError, brief, unknown, wrong_type
 from senet._base.setup import check_setup
-from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Move, Position, Rules
+from senet._core import ACTION_COUNT, FEATURE_SIZE, Move, Position, Rules
 from senet._play.arrays import observe, outside_the_space
 
 if TYPE_CHECKING:
@@ -116,11 +116,11 @@ class ResetOptions:
 
 def seen_by(side: int, position: Position, roll: int | None) -> NDArray[np.float32]:
     """A row of `senet.observe` with this side's pieces first, and no roll but its own."""
-    features = observe([position], [1])[0, :FEATURE_SIZE]
-    row = np.zeros(OBSERVATION_SIZE, np.float32)
-    row[:FEATURE_SIZE] = features if side == position.turn else features[_OTHER_SIDE]
-    if roll and side == position.turn:
-        row[FEATURE_SIZE + roll - 1] = 1
+    row: NDArray[np.float32] = observe([position], [roll or 1])[0]
+    if side != position.turn:
+        row[:FEATURE_SIZE] = row[_OTHER_SIDE]
+    if side != position.turn or not roll:
+        row[FEATURE_SIZE:] = 0
     return row
 
 

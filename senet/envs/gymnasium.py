@@ -48,7 +48,7 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
     illegal: an action outside the mask loses the game ("lose"), or is an error ("raise").
 
     The other options are `senet.Batch`'s. An observation is a row of `senet.observe`, and the
-    reward is +1 or -1 at the end. `info` has "action_mask" (int8) and "illegal_action".
+    reward is +1, -1 or 0 at the end. `info` has "action_mask" (int8) and "illegal_action".
     """
 
     metadata = _METADATA
@@ -78,7 +78,7 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
 
     @property
     def roll(self) -> int | None:
-        """The roll in hand; None once a side has won."""
+        """The roll in hand; None once the game has ended on the board."""
         return int(self.batch.roll[0]) or None
 
     def action_masks(self) -> _Flags:

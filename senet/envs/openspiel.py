@@ -23,7 +23,6 @@ except ImportError as error:
 __all__ = ["SenetGame", "SenetState"]
 
 _VERSION = 1  # of pickles
-_ROLLS = 5
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
 
 _DEFAULTS: dict[str, Any] = {
@@ -89,7 +88,7 @@ class SenetGame(pyspiel.Game, _common.Forfeits):
         self._set_illegal(params["illegal"])
         info = pyspiel.GameInfo(
             num_distinct_actions=ACTION_COUNT,
-            max_chance_outcomes=_ROLLS,
+            max_chance_outcomes=self._start.rules.rolls[-1][0],
             num_players=2,
             min_utility=-1.0,
             max_utility=1.0,
@@ -155,8 +154,10 @@ class SenetState(pyspiel.State):
         if now.player == _TERMINAL:
             raise _common.game_is_over("start from game.new_initial_state()")
         if now.roll is None:
-            if not 0 <= action < _ROLLS:
-                raise ValueError(f"a chance outcome is 0 to 4 (the roll less one), not {action}")
+            if action not in (outcomes := [roll - 1 for roll, _ in now.position.rules.rolls]):
+                raise ValueError(
+                    f"a chance outcome is the roll less one, here one of {outcomes}, not {action}"
+                )
             now = _Now(now.position, now.plies_left, action + 1)
             forced = self.get_game()._skip_forced and now.position._forced_move(action + 1)
             self._now = now.after(forced) if forced else now

@@ -118,8 +118,8 @@ class raw_env(Saved, _common.Forfeits, _common.ResetOptions, AECEnv[str, _Observ
     def observe(self, agent: str) -> _Observation:
         side, game = _AGENTS.index(_common.check_word(agent, "agent", _AGENTS)), self._game
         roll, mask = game.roll, _common.ONLY_PASS
-        if game.outcome == "ply_cap" and game.sticks:
-            roll = game.sticks.roll(game.throw_number)  # a learner bootstraps from this observation
+        if game.outcome == "ply_cap":
+            roll = game._due_roll  # a learner bootstraps from this observation
         elif roll and side == game.turn:
             mask = action_mask([game.position], [roll])[0]
         row = _common.seen_by(side, game.position, roll)
@@ -172,6 +172,6 @@ class raw_env(Saved, _common.Forfeits, _common.ResetOptions, AECEnv[str, _Observ
         if game.winner is not None:
             self.rewards[_AGENTS[game.winner]], self.rewards[_AGENTS[game.winner.other]] = 1.0, -1.0
         self._cumulative_rewards = dict(self.rewards)  # there are none before the end
-        self.terminations = dict.fromkeys(_AGENTS, game.winner is not None)
+        self.terminations = dict.fromkeys(_AGENTS, game.is_over and game.outcome != "ply_cap")
         self.truncations = dict.fromkeys(_AGENTS, game.outcome == "ply_cap")
         self.infos = {agent: {"illegal_action": agent == forfeited} for agent in _AGENTS}

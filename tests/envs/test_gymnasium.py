@@ -180,12 +180,14 @@ def test_gymnasiums_vector_wrappers(mode):
 def test_code_written_for_a_sync_vector_env():
     envs = gym.make_vec(ENV_ID, 2)
     envs.reset(seed=[1, 2])
-    seed = envs.batch.seed
     assert (np.stack(envs.call("action_masks")) == envs.action_masks()).all()
     envs.set_attr("opponent", "easy")
     assert [agent.level for agent in envs.get_attr("opponent")] == ["easy", "easy"]
-    envs.reset(seed=[1, 3])
-    assert envs.batch.seed != seed
+    sync = gym.make_vec(ENV_ID, 2, "sync", opponent="easy")
+    ours, theirs = envs.reset(seed=[1, 3]), sync.reset(seed=[1, 3])
+    for _ in range(200):
+        np.testing.assert_equal(ours, theirs)
+        ours, theirs = envs.step(rear(ours[-1])), sync.step(rear(theirs[-1]))
     with pytest.raises(ValueError, match="2 numbers"):
         envs.reset(seed=[1])
 

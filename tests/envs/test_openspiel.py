@@ -158,7 +158,7 @@ def test_an_illegal_action_loses_and_is_warned_of_once():
     [
         ([1], {"illegal": "raise"}, 27, "27"),
         ([1], {}, 31, "not 31"),
-        ([], {}, 5, "chance outcome is 0 to 4"),
+        ([], {}, 5, r"one of \[0, 1, 2, 3, 4\], not 5"),
         ([0, 10], {"max_plies": 1}, 0, "the game is over"),
     ],
 )

@@ -107,6 +107,10 @@ static PyObject *get_roll(GameObject *self) {
     return self->game.roll ? PyLong_FromLong(self->game.roll) : new_ref(Py_None);
 }
 
+static PyObject *get_due_roll(GameObject *self) {
+    return PyLong_FromLong(game_roll_at(&self->game, game_throw_number(&self->game)));
+}
+
 static PyObject *get_faces(GameObject *self) {
     return self->game.faces == NO_FACES ? new_ref(Py_None) : faces_new((Faces)self->game.faces);
 }
@@ -233,6 +237,7 @@ static PyGetSetDef getset[] = {
     ATTRIBUTE("winner", get_winner, "The side that has won, or None."),
     ATTRIBUTE("outcome", get_outcome,
               "None while in play, then 'home', 'count', 'resign' or 'ply_cap'."),
+    ATTRIBUTE("_due_roll", get_due_roll, "The roll of throw_number, even after the end; or 0."),
     ATTRIBUTE("_script", get_script, NULL),
     {NULL},
 };
