@@ -47,14 +47,19 @@ def describe(name: str, thing: Any, fence: str) -> Iterator[str]:
         returns = f" -> {thing.returns}" if thing.returns else ""
         kind = "method" if is_member else "function"
         yield f"{fence}{{py:{kind}}} {name}{parameters(thing)}{returns}"
+        is_first = thing in thing.parent.overloads.get(name, [])[:1] or name in thing.parent.members
+        yield "" if is_first else ":no-index:"
     else:
         yield f"{fence}{{py:{'attribute' if is_member else 'data'}}} {name}"
         yield f":type: {json.dumps(str(thing.annotation))}" if thing.annotation else ""
     # A line that describes an argument becomes an item of a list.
     yield "\n" + re.sub(r"(?m)^(\w+(?:, \w+)*): ", r"- `\1`: ", docstring(thing))
-    for key, member in thing.all_members.items() if thing.is_class else ():
-        if not key.startswith("_") or key == "__call__":
-            yield from describe(key, member, fence[1:])
+    if thing.is_class:
+        # In a stub, an overloaded method is nothing but its overloads.
+        members = [*thing.all_members.items()]
+        members += [(key, each) for key, forms in thing.overloads.items() for each in forms]
+        for key, member in members:
+            yield from () if key.startswith("_") else describe(key, member, fence[1:])
     yield f"{fence}\n"
 
 

@@ -142,6 +142,7 @@ def test_the_diagram_winds_like_the_board():
         "  .  .  .  .  .  *  ~  .  .  D",
         "dark to throw; borne off: light 3, dark 4",
     ]
+    assert "~" not in Position.start("bell").diagram()
 
 
 @pytest.mark.parametrize(

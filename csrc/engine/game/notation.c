@@ -136,12 +136,12 @@ void write_position(const Rules *rules, Position position, char text[POSITION_TE
                  position_captured(position, DARK));
 }
 
-static char diagram_mark(Position position, House house) {
+static char diagram_mark(const Rules *rules, Position position, House house) {
     char letter = piece_letter(position, house);
     if (letter != '.') return letter == 'l' ? 'L' : 'D';
     if (house == REBIRTH) return '+';
     if (house == BEAUTY) return '*';
-    return house == WATER ? '~' : '.';
+    return house == WATER && rules->fields.of[FIELD_WATER] != WATER_NONE ? '~' : '.';
 }
 
 /* The middle row runs from right to left. */
@@ -156,7 +156,7 @@ void write_diagram(const Rules *rules, Position position, char text[DIAGRAM_SIZE
             text += snprintf(text, (size_t)(end - text), "%3d", house_at(row, column));
         *text++ = '\n';
         for (int column = 0; column < ROW_LENGTH; column++) {
-            char mark = diagram_mark(position, house_at(row, column));
+            char mark = diagram_mark(rules, position, house_at(row, column));
             text += snprintf(text, (size_t)(end - text), "%3c", mark);
         }
         *text++ = '\n';
