@@ -20,7 +20,8 @@ from senet._exact import layers
 from senet._exact.layers import Image, Layer
 
 FORMAT = "senet table"
-VERSION = 1
+VERSION = 2
+CLASSIC_VERSION = 1  # it holds all that classic rules need, and every release reads it
 HEADER = "table.json"
 LOCK = ".lock"  # a file, because NFS does not share a folder's lock between hosts
 MAX_HEADER_BYTES = 1 << 16
@@ -59,7 +60,7 @@ class Folder:
             raise ValueError(f"{path / HEADER} is damaged: {error!r}") from None
         self = cls(path, rules, residuals)
         for layer in residuals:
-            size, expected = (path / _name(layer)).stat().st_size, layers.byte_count(layer)
+            size, expected = (path / _name(layer)).stat().st_size, layers.byte_count(rules, layer)
             if size != expected:
                 fault = "cut short" if size < expected else "too long"
                 raise self.damaged(layer, f"is {fault}, with {size:,} bytes of {expected:,}")
@@ -151,7 +152,7 @@ class Folder:
     def _write_header(self) -> None:
         header = {
             "format": FORMAT,
-            "version": VERSION,
+            "version": CLASSIC_VERSION if self.rules._is_classic else VERSION,
             "rules": layers.stored_fields(self.rules),
             "layers": {_name(each): {"residual": r} for each, r in sorted(self.residuals.items())},
         }

@@ -35,21 +35,32 @@ def pair_of(layer: Layer) -> list[Layer]:
 
 
 def inputs_of(layer: Layer) -> list[Layer]:
-    """The layers to which bearing off leads from the pair."""
+    """The layers to which bearing off or a capture leads from the pair."""
     smaller = [(mine - 1, theirs) for mine, theirs in pair_of(layer) if mine > 1]
     return sorted({each for one in smaller for each in pair_of(one)})
 
 
-def row_count(layer: Layer) -> int:
-    return math.comb(DRY_HOUSES, sum(layer))
+def row_count(rules: Rules, layer: Layer) -> int:
+    return math.comb(DRY_HOUSES + (rules.water not in ("rebirth", "start")), sum(layer))
 
 
-def position_count(layer: Layer) -> int:
-    return row_count(layer) * math.comb(sum(layer), layer[0])
+def margin_count(rules: Rules, layer: Layer) -> int:
+    """The leads in captures that a layer tells apart: see csrc/engine/solve/shape.h."""
+    if rules.hit != "remove":
+        return 1
+    mine, theirs = layer
+    return min(rules.pieces - mine, theirs + 1) + 1 + min(rules.pieces - theirs, mine + 1)
 
 
-def byte_count(layer: Layer) -> int:
-    return _core.image_size(layer)[1]
+def position_count(rules: Rules, *layers: Layer) -> int:
+    return sum(
+        margin_count(rules, each) * row_count(rules, each) * math.comb(sum(each), each[0])
+        for each in layers
+    )
+
+
+def byte_count(rules: Rules, *layers: Layer) -> int:
+    return sum(_core.image_size(rules, each)[1] for each in layers)
 
 
 def stored_fields(rules: Rules) -> dict[str, Any]:
@@ -76,31 +87,37 @@ def key_of(rules: Rules) -> int:
     return int(digest(stored_fields(rules))[:16], 16)
 
 
-def new_image(layer: Layer) -> mmap.mmap:
+def new_image(rules: Rules, layer: Layer) -> mmap.mmap:
+    size = byte_count(rules, layer)
     try:
-        image = mmap.mmap(-1, byte_count(layer), flags=mmap.MAP_PRIVATE)
+        image = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
     except OSError as error:
-        raise MemoryError(f"no memory for a layer of {size_text(byte_count(layer))}") from error
+        raise MemoryError(f"no memory for a layer of {size_text(size)}") from error
     # The solver reads from many places at once, and huge pages spare it most misses of the TLB.
     with contextlib.suppress(AttributeError, OSError):
         image.madvise(mmap.MADV_HUGEPAGE)
     return image
 
 
-def _steps(layer: Layer) -> Iterator[tuple[int, int]]:
+def _steps(rules: Rules, layer: Layer) -> Iterator[tuple[int, int]]:
     """(first block, count), few enough at a time that Ctrl-C is prompt."""
-    blocks = _core.image_size(layer)[0]
+    blocks = _core.image_size(rules, layer)[0]
     for first in range(0, blocks, BLOCKS_PER_STEP):
         yield first, min(BLOCKS_PER_STEP, blocks - first)
 
 
-def seal(image: Image, key: int, layer: Layer) -> None:
-    for step in _steps(layer):
-        _core.image_checksums(image, key, layer, *step, True)
+def seal(image: Image, rules: Rules, layer: Layer) -> None:
+    key = key_of(rules)
+    for step in _steps(rules, layer):
+        _core.image_checksums(image, rules, key, layer, *step, True)
 
 
-def is_intact(image: Image, key: int, layer: Layer) -> bool:
-    return all(_core.image_checksums(image, key, layer, *step, False) for step in _steps(layer))
+def is_intact(image: Image, rules: Rules, layer: Layer) -> bool:
+    key = key_of(rules)
+    return all(
+        _core.image_checksums(image, rules, key, layer, *step, False)
+        for step in _steps(rules, layer)
+    )
 
 
 def size_text(size: float) -> str:

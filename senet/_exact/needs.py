@@ -9,6 +9,9 @@ from senet._exact.folder import Folder
 from senet._exact.layers import Layer, size_text
 
 ROW_STATE_BYTES = 3
+# See csrc/engine/solve/script.h. A row has about one cue for each roll and piece, or pass.
+CUE_BYTES = 8
+RETURN_SPREAD = 1.6
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,25 @@ class Needs:
 
 def check_solvable(rules: Rules) -> None:
     if rules.pieces > MAX_SOLVED_PIECES:
-        positions = sum(map(layers.position_count, layers.all_layers(rules.pieces)))
+        positions = layers.position_count(rules, *layers.all_layers(rules.pieces))
         raise ValueError(
             f"{rules.pieces} pieces a side make {positions:,} positions, which would need"
             f" {size_text(2 * positions)} of disk and nearly as much memory. The solver takes up to"
             f" {MAX_SOLVED_PIECES} pieces: give the rules pieces={MAX_SOLVED_PIECES} or fewer"
         )
+
+
+def working_bytes(rules: Rules, pair: Layer) -> int:
+    """What the solver holds beside the values. For scripts this is a generous estimate."""
+    per_row = ROW_STATE_BYTES
     if not rules._is_classic:
-        raise ValueError(f"the solver takes only the classic family of rules, not {rules!r}")
+        cues = (
+            len(rules.rolls)
+            * (sum(pair) + 1)
+            * (RETURN_SPREAD if rules.end_houses == "return" else 1)
+        )
+        per_row += int(CUE_BYTES * (1 + len(layers.pair_of(pair)) * (1 + cues)))
+    return per_row * layers.row_count(rules, pair)
 
 
 def needs_of(rules: Rules, folder: Folder | None) -> Needs:
@@ -42,14 +56,14 @@ def needs_of(rules: Rules, folder: Folder | None) -> Needs:
 
     def memory(pair: Layer) -> int:
         held = layers.pair_of(pair) + layers.inputs_of(pair) if folder else every
-        return sum(map(layers.byte_count, held)) + ROW_STATE_BYTES * layers.row_count(pair)
+        return layers.byte_count(rules, *held) + working_bytes(rules, pair)
 
     written = [layer for pair in pairs for layer in layers.pair_of(pair)] if folder else []
     return Needs(
         pairs,
-        positions=sum(map(layers.position_count, every)),
+        positions=layers.position_count(rules, *every),
         memory=max(map(memory, pairs), default=0),
-        disk=sum(map(layers.byte_count, written)),
+        disk=layers.byte_count(rules, *written),
     )
 
 

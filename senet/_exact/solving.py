@@ -35,10 +35,10 @@ def solve(
     threads: int | None = None,
     progress: ProgressArgument = None,
 ) -> Table:
-    """The value of every position under perfect play, for classic rules with up to five pieces.
+    """The value of every position under perfect play, for any rules with up to five pieces.
 
-    Three pieces take seconds and 25 MiB, four take minutes and 1 GiB, and five take 16 GiB. What
-    cannot fit is refused at once. Endless play is a draw.
+    Three pieces take seconds and 25 MiB, four take minutes and 1 GiB, and five take 16 GiB. Rules
+    beyond the classic ones take more. What cannot fit is refused at once. Endless play is a draw.
 
     path: a folder to solve into: new, empty, or one that an earlier call left, which is resumed.
         Only the layers in use are then in memory. Without it, the whole table is.
@@ -75,7 +75,7 @@ class Job:
         residuals: dict[Layer, float] = {}
         with self.bar, folder.writing() if folder else contextlib.nullcontext():
             pairs = needs_of(self.rules, folder).pairs
-            done = self.needs.positions - sum(map(_pair_positions, pairs))
+            done = self.needs.positions - sum(map(self._positions, pairs))
             for pair in pairs:
                 began = time.monotonic()
                 images, residual, sweeps = self._solve_pair(pair, kept, done)
@@ -85,36 +85,36 @@ class Job:
                     kept |= images
                     residuals |= dict.fromkeys(images, residual)
                 del images
-                self.bar.update(done := done + _pair_positions(pair))
+                self.bar.update(done := done + self._positions(pair))
                 if finished:
                     finished(pair, sweeps, time.monotonic() - began)
         return Table.load(folder.path) if folder else Table._of(self.rules, kept, residuals)
+
+    def _positions(self, pair: Layer) -> int:
+        return layers.position_count(self.rules, *layers.pair_of(pair))
 
     def _solve_pair(
         self, pair: Layer, kept: dict[Layer, Image], done: int
     ) -> tuple[dict[Layer, Image], float, float]:
         """The pair's sealed images, its residual and its sweeps."""
-        key = layers.key_of(self.rules)
         inputs = dict(kept)
         if self.folder:
             for layer in layers.inputs_of(pair):
                 inputs[layer] = self.folder.map(layer)
-                if not layers.is_intact(inputs[layer], key, layer):
+                if not layers.is_intact(inputs[layer], self.rules, layer):
                     raise self.folder.damaged(layer)
-        images: dict[Layer, Image] = {each: layers.new_image(each) for each in layers.pair_of(pair)}
+        images: dict[Layer, Image] = {
+            each: layers.new_image(self.rules, each) for each in layers.pair_of(pair)
+        }
         solver = _core.Solver(self.rules, pair, inputs | images)
 
         def report() -> None:
-            self.bar.update(done + int(_pair_positions(pair) * _share_done(solver.progress())))
+            self.bar.update(done + int(self._positions(pair) * _share_done(solver.progress())))
 
         _run_waves(solver, self.threads, report)
         for layer, image in images.items():
-            layers.seal(image, key, layer)
+            layers.seal(image, self.rules, layer)
         return images, solver.residual(), solver.progress()
-
-
-def _pair_positions(pair: Layer) -> int:
-    return sum(map(layers.position_count, layers.pair_of(pair)))
 
 
 def _share_done(sweeps: float) -> float:

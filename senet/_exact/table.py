@@ -84,12 +84,12 @@ class Table(_core.Lookup):
         with contextlib.suppress(FileNotFoundError):
             if self._path and self._path.samefile(folder.path):
                 return
-        folder.check_room(sum(map(layers.byte_count, folder.missing())))
+        folder.check_room(layers.byte_count(self.rules, *folder.missing()))
         done = 0
         with bar, folder.writing():
             for layer in layers.all_layers(self.rules.pieces):
                 image = self._images[layer]
-                if not layers.is_intact(image, layers.key_of(self.rules), layer):
+                if not layers.is_intact(image, self.rules, layer):
                     raise Folder(self._path or Path("memory"), self.rules, {}).damaged(layer)
                 folder.add({layer: image}, self._residuals[layer])
                 bar.update(done := done + len(image))

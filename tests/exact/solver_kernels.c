@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 
 #include "engine/game/movegen.h"
+#include "engine/solve/shape.h"
 #include "engine/solve/sweep.h"
 
 enum { RULES_PER_LAYER = 3, ROWS_PER_RULES = 40, UPDATES = 200 };
@@ -28,7 +29,8 @@ static void expect(bool holds, const char *what, Board board) {
 
 static Rules random_rules(void) {
     RuleFields fields;
-    for (int field = 0; field < FIELD_COUNT; field++) fields.of[field] = below(2);
+    for (int field = 0; field < FIELD_COUNT; field++)
+        fields.of[field] = field < FIELD_DICE ? below(2) : FIELDS[field].standard;
     fields.of[FIELD_PIECES] = MAX_SOLVED_PIECES;
     fields.of[FIELD_BLOCKADE] = below(4) ? 2 + below(2) : 0;
     fields.of[FIELD_SAFE] = below(UINT32_MAX) & below(UINT32_MAX) & DRY_HOUSES;
@@ -127,7 +129,7 @@ static Houses random_houses(int pieces) {
 
 static void check_layer(int kernels, int mine, int theirs) {
     Rules rules = random_rules();
-    RowState *states = calloc(row_count(mine + theirs), sizeof *states);
+    RowState *states = calloc(rows_on(DRY_TRACK, mine + theirs), sizeof *states);
     Sweep sweeps[KERNEL_COUNT];
     for (int kernel = 0; kernel < kernels; kernel++) {
         sweeps[kernel] = (Sweep){.rules = rules,
@@ -158,7 +160,9 @@ int main(int argc, char **argv) {
     /* Only the pages that are touched take memory. */
     for (int mine = 1; mine <= MAX_SOLVED_PIECES; mine++) {
         for (int theirs = 1; theirs <= MAX_SOLVED_PIECES; theirs++) {
-            size_t bytes = (layer_size(mine, theirs) + SHUFFLE_OVERREAD) * sizeof(Value);
+            size_t bytes =
+                (layer_size((Shape){.track = DRY_TRACK}, mine, theirs) + SHUFFLE_OVERREAD) *
+                sizeof(Value);
             layers[mine][theirs] = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
             if (layers[mine][theirs] == MAP_FAILED) abort();

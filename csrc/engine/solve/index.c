@@ -1,6 +1,6 @@
 #include "index.h"
 
-const uint32_t CHOOSE[SLOT_COUNT + 1][MAX_ROW_PIECES + 2] = {
+const uint32_t CHOOSE[LAST_HOUSE + 1][MAX_ROW_PIECES + 2] = {
     {1},
     {1, 1},
     {1, 2, 1},
@@ -31,14 +31,15 @@ const uint32_t CHOOSE[SLOT_COUNT + 1][MAX_ROW_PIECES + 2] = {
     {1, 27, 351, 2925, 17550, 80730, 296010, 888030, 2220075, 4686825, 8436285, 13037895},
     {1, 28, 378, 3276, 20475, 98280, 376740, 1184040, 3108105, 6906900, 13123110, 21474180},
     {1, 29, 406, 3654, 23751, 118755, 475020, 1560780, 4292145, 10015005, 20030010, 34597290},
+    {1, 30, 435, 4060, 27405, 142506, 593775, 2035800, 5852925, 14307150, 30045015, 54627300},
 };
 
-Houses row_houses(uint32_t row, int pieces) {
+Houses houses_on(Track track, uint32_t row, int pieces) {
     Houses occupied = 0;
-    for (int slot = SLOT_COUNT - 1; pieces; slot--) {
+    for (int slot = (int)track - 1; pieces; slot--) {
         if (CHOOSE[slot][pieces] > row) continue;
         row -= CHOOSE[slot][pieces--];
-        occupied |= HOUSE(house_of(slot));
+        occupied |= HOUSE(house_on(track, slot));
     }
     return occupied;
 }

@@ -21,31 +21,35 @@ typedef uint16_t Value;
 enum { VALUE_WON = 65535, VALUE_DRAWN = 32768 };
 
 /* CHOOSE[n][k] is the binomial coefficient. */
-extern const uint32_t CHOOSE[SLOT_COUNT + 1][MAX_ROW_PIECES + 2];
+extern const uint32_t CHOOSE[LAST_HOUSE + 1][MAX_ROW_PIECES + 2];
 
-/* Slots number the dry houses from the end of the track: house 30 is slot 0, house 1 is slot 28. */
-INLINE int slot_of(House house) { return LAST_HOUSE - house - (house < WATER); }
-INLINE House house_of(int slot) { return LAST_HOUSE - slot - (slot >= LAST_HOUSE - WATER); }
+/* The houses on which a piece can stand, by their number: the dry ones, or 27 as well. */
+typedef enum { DRY_TRACK = SLOT_COUNT, WET_TRACK = LAST_HOUSE } Track;
 
-INLINE uint32_t row_count(int pieces) { return CHOOSE[SLOT_COUNT][pieces]; }
-INLINE int lane_count(int mine, int theirs) { return (int)CHOOSE[mine + theirs][mine]; }
-
-INLINE uint64_t layer_size(int mine, int theirs) {
-    return (uint64_t)row_count(mine + theirs) * lane_count(mine, theirs);
+/* Slots number a track's houses from its end: house 30 is slot 0, and house 1 is the last. */
+INLINE int slot_on(Track track, House house) {
+    return LAST_HOUSE - house - (track == DRY_TRACK && house < WATER);
 }
 
-INLINE uint32_t row_of(Houses occupied) {
+INLINE House house_on(Track track, int slot) {
+    return LAST_HOUSE - slot - (track == DRY_TRACK && slot >= LAST_HOUSE - WATER);
+}
+
+INLINE uint32_t rows_on(Track track, int pieces) { return CHOOSE[track][pieces]; }
+INLINE int lane_count(int mine, int theirs) { return (int)CHOOSE[mine + theirs][mine]; }
+
+INLINE uint32_t row_on(Track track, Houses occupied) {
     uint32_t row = 0;
     for (int left = house_count(occupied); occupied; occupied = drop_rear(occupied))
-        row += CHOOSE[slot_of(rear_house(occupied))][left--];
+        row += CHOOSE[slot_on(track, rear_house(occupied))][left--];
     return row;
 }
 
 /* The houses of a row of `pieces` pieces. */
-Houses row_houses(uint32_t row, int pieces);
+Houses houses_on(Track track, uint32_t row, int pieces);
 
 /* The board's place in its layer: its row times the number of lanes, plus its lane. */
-INLINE uint64_t board_index(Board board) {
+INLINE uint64_t index_on(Track track, Board board) {
     Houses occupied = board.mine | board.theirs;
     int left = house_count(occupied), mine = house_count(board.mine);
     uint64_t lanes = CHOOSE[left][mine];
@@ -53,12 +57,18 @@ INLINE uint64_t board_index(Board board) {
     for (; occupied; occupied = drop_rear(occupied)) {
         House house = rear_house(occupied);
         uint32_t is_mine = board.mine >> house & 1;
-        row += CHOOSE[slot_of(house)][left--];
+        row += CHOOSE[slot_on(track, house)][left--];
         lane += CHOOSE[left][mine] & -is_mine;
         mine -= (int)is_mine;
     }
     return row * lanes + lane;
 }
+
+/* The same on the dry track, which is that of all classic rules. */
+INLINE int slot_of(House house) { return slot_on(DRY_TRACK, house); }
+INLINE House house_of(int slot) { return house_on(DRY_TRACK, slot); }
+INLINE uint32_t row_of(Houses occupied) { return row_on(DRY_TRACK, occupied); }
+INLINE uint64_t board_index(Board board) { return index_on(DRY_TRACK, board); }
 
 /* The colours of a row's pieces: bit i is set if the i-th from the rear is the thrower's. */
 typedef unsigned Colouring;

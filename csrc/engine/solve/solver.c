@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 
-#include "sweep.h"
+#include "scripted.h"
 
 enum {
     ROWS_PER_POLL = 1024,
     /* No rules are known to come near this. It only makes sure that rounding cannot cycle. */
     MAX_SWEEPS = 20000,
+    RESTARTS = 2,
 };
 
 typedef struct {
@@ -17,13 +18,17 @@ typedef struct {
 
 struct Solver {
     Sweep sweep;
+    Scripted *scripted; /* NULL under classic rules */
+    Track track;
+    uint32_t rows;
     Block *blocks; /* by wave */
     size_t block_count, wave_end;
     atomic_size_t next_block;
     _Atomic uint64_t updates;
     _Atomic uint32_t moved; /* rows, in this sweep */
     bool filling;           /* the first wave is every block, and only sets the starting values */
-    int sweeps, polishes_left;
+    int sweeps, polishes_left, restarts_left;
+    bool holding; /* some rows are held */
 };
 
 static int by_wave(const void *left, const void *right) {
@@ -36,15 +41,16 @@ static int by_wave(const void *left, const void *right) {
 
 static bool list_blocks(Solver *solver) {
     int pieces = solver->sweep.pieces, fixed = pieces / 2, loose = pieces - fixed;
-    solver->block_count = CHOOSE[SLOT_COUNT - loose][fixed];
+    solver->block_count = CHOOSE[solver->track - loose][fixed];
     solver->blocks = calloc(solver->block_count, sizeof(Block));
     if (!solver->blocks) return false;
     uint32_t first = 0;
     for (Block *block = solver->blocks; block < solver->blocks + solver->block_count; block++) {
-        Houses houses = row_houses(first, pieces);
+        Houses houses = houses_on(solver->track, first, pieces);
         int slot = 0;
         for (int piece = 0; piece < fixed; piece++, houses = drop_rear(houses))
-            block->wave += slot = slot_of(rear_house(houses));
+            block->wave += slot = slot_on(solver->track, rear_house(houses));
+        if (solver->sweep.rules.returning) block->wave = block->wave * LAST_HOUSE + slot;
         block->first = first;
         first += block->count = CHOOSE[slot][loose];
     }
@@ -63,6 +69,15 @@ static bool side_init(Sweep *sweep, int side, int mine, int theirs, const Layers
     return row_moves_init(&own->moves, &sweep->rules, mine, theirs, sweep->kernel);
 }
 
+static bool moves_init(Solver *solver, int mine, int theirs, const Layers *layers) {
+    Sweep *sweep = &solver->sweep;
+    if (sweep->rules.family == CLASSIC)
+        return side_init(sweep, 0, mine, theirs, layers) &&
+               (mine == theirs || side_init(sweep, 1, theirs, mine, layers));
+    solver->scripted = calloc(1, sizeof *solver->scripted);
+    return solver->scripted && scripted_init(solver->scripted, sweep, mine, theirs, layers);
+}
+
 /* Changes within the tolerance are not passed on, and add up along a game. A polish updates every
  * row once more. Small layers cost little and all others rest on them, so they get several. */
 static int polish_count(int pieces) { return pieces <= 4 ? 8 : pieces <= 6 ? 2 : 1; }
@@ -70,17 +85,19 @@ static int polish_count(int pieces) { return pieces <= 4 ? 8 : pieces <= 6 ? 2 :
 Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layers) {
     Solver *solver = calloc(1, sizeof *solver);
     if (!solver) return NULL;
+    solver->track = layers->shape.track;
+    solver->rows = rows_on(solver->track, mine + theirs);
     Sweep *sweep = &solver->sweep;
     *sweep = (Sweep){.rules = *rules,
                      .kernel = cpu_kernel(),
                      .pieces = mine + theirs,
                      .lanes = lane_count(mine, theirs),
                      .side_count = mine == theirs ? 1 : 2,
-                     .states = calloc(row_count(mine + theirs), sizeof(RowState)),
+                     .states = calloc(solver->rows, sizeof(RowState)),
                      .flooding = true};
     solver->polishes_left = polish_count(sweep->pieces);
-    if (sweep->states && list_blocks(solver) && side_init(sweep, 0, mine, theirs, layers) &&
-        (mine == theirs || side_init(sweep, 1, theirs, mine, layers)))
+    solver->restarts_left = rules->freezes && rules->exit_locks ? RESTARTS : 0;
+    if (sweep->states && list_blocks(solver) && moves_init(solver, mine, theirs, layers))
         return solver;
     solver_free(solver);
     return NULL;
@@ -89,6 +106,8 @@ Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layer
 void solver_free(Solver *solver) {
     if (!solver) return;
     for (int side = 0; side < 2; side++) row_moves_free(&solver->sweep.sides[side].moves);
+    if (solver->scripted) scripts_free(&solver->scripted->scripts);
+    free(solver->scripted);
     free(solver->sweep.states);
     free(solver->blocks);
     free(solver);
@@ -107,15 +126,50 @@ static bool any_stale(const Sweep *sweep, uint32_t first, uint32_t count) {
     return false;
 }
 
+/* A side in the water that may not bear off can pass for ever. If the other side cannot end the
+ * game either, a value there that was once too high keeps itself so. So these rows start again from
+ * one half, while all others are held at the values that they have come to. */
+static void restart_stalls(Solver *solver) {
+    const Sweep *sweep = &solver->sweep;
+    for (uint32_t row = 0; row < solver->rows; row++) {
+        Houses occupied = houses_on(solver->track, row, sweep->pieces);
+        sweep->states[row].held =
+            !(occupied & sweep->rules.freezes && occupied & sweep->rules.exit_locks);
+        if (sweep->states[row].held) continue;
+        scripted_reset(solver->scripted, sweep, row);
+        make_stale(sweep, row, 1);
+    }
+    solver->holding = true;
+}
+
+/* Once no row is stale: finds more to do, or else is false. */
+static bool stir(Solver *solver) {
+    if (solver->holding) {
+        for (uint32_t row = 0; row < solver->rows; row++) solver->sweep.states[row].held = false;
+        solver->holding = false;
+    } else if (solver->restarts_left) {
+        solver->restarts_left--;
+        restart_stalls(solver);
+        return true;
+    } else if (solver->polishes_left) {
+        solver->polishes_left--;
+    } else {
+        return false;
+    }
+    make_stale(&solver->sweep, 0, solver->rows);
+    return true;
+}
+
+/* Whether a sweep can pass these rows by. A row with a script has to find that out itself. */
+static bool is_idle(const Solver *solver, uint32_t first, uint32_t count) {
+    return !solver->scripted && !any_stale(&solver->sweep, first, count);
+}
+
 /* False if the layers are solved. */
 static bool start_sweep(Solver *solver) {
-    uint32_t rows = row_count(solver->sweep.pieces);
+    uint32_t rows = solver->rows;
     if (solver->sweeps == MAX_SWEEPS) return false;
-    if (!any_stale(&solver->sweep, 0, rows)) {
-        if (!solver->polishes_left) return false;
-        solver->polishes_left--;
-        make_stale(&solver->sweep, 0, rows);
-    }
+    if (!any_stale(&solver->sweep, 0, rows) && !stir(solver)) return false;
     if (solver->moved < rows - rows / 5) solver->sweep.flooding = false;
     solver->moved = 0;
     solver->sweeps++;
@@ -127,7 +181,7 @@ uint32_t solver_next_wave(Solver *solver) {
     solver->filling = !solver->wave_end;
     if (solver->filling) {
         solver->wave_end = solver->block_count;
-        return row_count(solver->sweep.pieces);
+        return solver->rows;
     }
     while (solver->wave_end < solver->block_count || start_sweep(solver)) {
         int wave = solver->blocks[solver->wave_end].wave;
@@ -138,7 +192,7 @@ uint32_t solver_next_wave(Solver *solver) {
             const Block *block = &solver->blocks[solver->wave_end];
             if (block->wave != wave) break;
             rows += block->count;
-            stale = stale || any_stale(&solver->sweep, block->first, block->count);
+            stale = stale || !is_idle(solver, block->first, block->count);
         }
         if (stale) return rows;
     }
@@ -146,12 +200,19 @@ uint32_t solver_next_wave(Solver *solver) {
 }
 
 /* Starting from one half is what makes endless play come out as a draw. */
-static void fill_rows(const Sweep *sweep, uint32_t first, uint32_t count) {
+static bool fill_rows(Solver *solver, uint32_t first, uint32_t count) {
+    const Sweep *sweep = &solver->sweep;
+    make_stale(sweep, first, count);
+    if (solver->scripted) {
+        for (uint32_t row = first; row < first + count; row++)
+            scripted_reset(solver->scripted, sweep, row);
+        return scripts_write(&solver->scripted->scripts, first, count);
+    }
     for (int side = 0; side < sweep->side_count; side++) {
         Value *values = sweep->sides[side].values + (size_t)first * sweep->lanes;
         for (size_t i = 0; i < (size_t)count * sweep->lanes; i++) values[i] = VALUE_DRAWN;
     }
-    make_stale(sweep, first, count);
+    return true;
 }
 
 Status solver_work(Solver *solver, Stop *stop) {
@@ -161,9 +222,11 @@ Status solver_work(Solver *solver, Stop *stop) {
             if (stop_requested(stop)) return STATUS_STOPPED;
             uint32_t first = block.first + done, left = block.count - done;
             uint32_t count = left < ROWS_PER_POLL ? left : ROWS_PER_POLL;
-            if (solver->filling) fill_rows(&solver->sweep, first, count);
-            if (solver->filling || !any_stale(&solver->sweep, first, count)) continue;
-            SweepCounts counts = sweep_rows(&solver->sweep, first, count);
+            if (solver->filling && !fill_rows(solver, first, count)) return STATUS_NO_MEMORY;
+            if (solver->filling || is_idle(solver, first, count)) continue;
+            SweepCounts counts = solver->scripted
+                                     ? scripted_rows(solver->scripted, &solver->sweep, first, count)
+                                     : sweep_rows(&solver->sweep, first, count);
             solver->updates += counts.updated;
             solver->moved += counts.moved;
         }
@@ -171,15 +234,13 @@ Status solver_work(Solver *solver, Stop *stop) {
     return STATUS_OK;
 }
 
-double solver_progress(const Solver *solver) {
-    return (double)solver->updates / row_count(solver->sweep.pieces);
-}
+double solver_progress(const Solver *solver) { return (double)solver->updates / solver->rows; }
 
 /* Each row was exact, but for rounding, when it was last updated. Since then its own values have
  * moved by at most the tolerance, and those of any other by at most that row's drift. */
 double solver_residual(const Solver *solver) {
     const Sweep *sweep = &solver->sweep;
-    uint32_t rows = row_count(sweep->pieces);
+    uint32_t rows = solver->rows;
     if (any_stale(sweep, 0, rows)) return 1;
     int drift = SWEEP_TOLERANCE;
     for (uint32_t row = 0; row < rows; row++)

@@ -2,7 +2,9 @@
  *
  * A block is all the rows with the same rear pieces, and a wave all the blocks in which those have
  * the same sum of slots. A move changes that sum or stays in its block, so the blocks of a wave
- * never read each other: any number of threads may share a wave, with the same result.
+ * never read each other: any number of threads may share a wave, with the same result. Under
+ * end_houses=return a ply may move several pieces and keep the sum, but only if the foremost of the
+ * rear pieces changes, so there a wave has that in common too.
  *
  *     while (solver_next_wave(solver)) on every thread: solver_work(solver, stop);
  */
@@ -24,7 +26,8 @@ void solver_free(Solver *solver);
  * No thread may be at work. */
 uint32_t solver_next_wave(Solver *solver);
 
-/* Takes blocks of the wave until none is left. A solver that was stopped is of no further use. */
+/* Takes blocks of the wave until none is left. A solver that was stopped, or ran out of memory,
+ * must not work again. */
 Status solver_work(Solver *solver, Stop *stop);
 
 /* The rows updated so far, in sweeps of the whole layer. It may be read at any time. */

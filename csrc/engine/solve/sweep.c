@@ -3,21 +3,14 @@
 #include <string.h>
 
 #include "engine/game/movegen.h"
+#include "lanes.h"
 #include "row.h"
 
 enum {
     MAX_MOVES = MAX_ROW_PIECES * ROLL_PLACES,
     MAX_LANE_MOVES = ROLL_PLACES * MAX_ROW_LANES * MAX_SOLVED_PIECES,
     WORDS = MAX_ROW_LANES / 64,
-    /* A row has settled once a pass changes it this many times less than the first did. To go
-     * further is wasted, as the rows that it reads are still moving too. */
-    SETTLING = 16,
-    MAX_PASSES = 16,
 };
-
-typedef struct {
-    _Alignas(64) Value of[MAX_ROW_LANES + SHUFFLE_OVERREAD];
-} Lanes;
 
 /* A forward move, in all lanes. */
 typedef struct {
@@ -63,8 +56,6 @@ static const Lanes NOTHING;
 
 /* How far ahead to prefetch, in values. */
 INLINE size_t rows_ahead(const Sweep *sweep) { return 2 * (size_t)sweep->lanes + 64; }
-
-INLINE Value inverter(bool handover) { return (Value)-handover; }
 
 /* The side whose layer holds what a move leads to. */
 INLINE int next_side(const Sweep *sweep, int side, bool handover) {
@@ -217,30 +208,6 @@ INLINE void gather(const Sweep *sweep, int side, const Row *row, Work *works, in
         raise_lane(&work->leaving[back->roll - 1].of[back->lane], *back->source ^ back->invert);
 }
 
-INLINE Value larger(Value a, Value b) { return a > b ? a : b; }
-INLINE Value distance(Value a, Value b) { return larger(a, b) - (a < b ? a : b); }
-
-/* Sets each lane to the mean over the rolls of its best move, and returns the largest change.
- * Halves round to even, or the error would drift to one side. */
-INLINE Value average(Work *work, int padded) {
-    Value change = 0;
-    for (int lane = 0; lane < padded; lane++) {
-        Value high = 0, wrapped = 0;
-        for (int r = 0; r < ROLL_PLACES; r++) {
-            Value best = larger(work->leaving[r].of[lane], work->staying[r].of[lane]);
-            work->staying[r].of[lane] = 0;
-            high += (Value)((best >> 4) * STICK_ODDS[r + 1]);
-            wrapped += (Value)(best * STICK_ODDS[r + 1]);
-        }
-        Value low = (Value)(wrapped - (high << 4));
-        Value odd = (Value)(high + (low >> 4)) & 1;
-        Value mean = (Value)(high + ((Value)(low + odd + 7) >> 4));
-        change = larger(change, distance(mean, work->now.of[lane]));
-        work->now.of[lane] = mean;
-    }
-    return change;
-}
-
 INLINE Value settle(Work *work, const Work *other, int pieces, int padded, Raise *raise) {
     const Value *here[2] = {work->now.of, other->now.of};
     for (const Job *job = work->swaps, *end = job + work->plans[pieces].swap_count; job < end;
@@ -250,7 +217,7 @@ INLINE Value settle(Work *work, const Work *other, int pieces, int padded, Raise
         Value value = here[link->handover][link->from] ^ inverter(link->handover);
         raise_lane(&work->staying[link->roll - 1].of[link->lane], value);
     }
-    return average(work, padded);
+    return average(&work->now, work->leaving, work->staying, STICK_ODDS, padded);
 }
 
 INLINE void set_stale(const Sweep *sweep, size_t rank, bool stale) {
@@ -334,13 +301,10 @@ INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t coun
             occupied = 0;
             continue;
         }
-        occupied = occupied ? next_row_houses(occupied) : row_houses(rank, sweep->pieces);
+        occupied = occupied ? next_row_houses(occupied) : houses_on(DRY_TRACK, rank, sweep->pieces);
         Row row;
         row_init(&row, rank, occupied, sweep->pieces);
-        int change = update_row(sweep, &row, works, padded, raise);
-        int drift = state->drift + change;
-        bool moved = change > SWEEP_TOLERANCE || drift > MAX_DRIFT;
-        state->drift = (uint8_t)(moved ? 0 : drift);
+        bool moved = note_change(state, update_row(sweep, &row, works, padded, raise));
         if (moved && !sweep->flooding) mark_readers(sweep, &row);
         counts.updated++;
         counts.moved += moved;

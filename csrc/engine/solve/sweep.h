@@ -1,4 +1,4 @@
-/* One step of value iteration on the stale rows of a run, in place. */
+/* One step of value iteration on the stale rows of a run, in place, under classic rules. */
 #ifndef SENET_SWEEP_H
 #define SENET_SWEEP_H
 
@@ -14,8 +14,20 @@ enum { SWEEP_TOLERANCE = 2, MAX_DRIFT = 250 };
 typedef struct {
     atomic_bool stale; /* it needs an update */
     uint8_t drift;     /* how far its values have moved since it last marked its readers stale */
-    uint8_t retreats;  /* bit r: with a roll of r, some lane moves backward to another row */
+    union {
+        uint8_t retreats; /* bit r: with a roll of r, some lane moves backward to another row */
+        bool held;        /* in scripted.h: it is not to be updated for now */
+    };
 } RowState;
+
+/* Whether a row that has just changed by this much has moved, so that its readers need an update.
+ */
+INLINE bool note_change(RowState *state, int change) {
+    int drift = state->drift + change;
+    bool moved = change > SWEEP_TOLERANCE || drift > MAX_DRIFT;
+    state->drift = (uint8_t)(moved ? 0 : drift);
+    return moved;
+}
 
 /* One layer of the pair being solved. Every array has SHUFFLE_OVERREAD values to spare. */
 typedef struct {

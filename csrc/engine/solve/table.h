@@ -7,12 +7,13 @@
 
 #include <stdatomic.h>
 
-#include "index.h"
+#include "shape.h"
 
 enum { BLOCK_BYTES = 4096, BLOCK_VALUES = BLOCK_BYTES / sizeof(Value) };
 
 /* Images, by the pieces of the side to throw and of the other; NULL where there is none. */
 typedef struct {
+    Shape shape;
     Value *of[MAX_SOLVED_PIECES + 1][MAX_SOLVED_PIECES + 1];
 } Layers;
 
@@ -22,13 +23,14 @@ typedef struct {
     atomic_bool *checked[MAX_SOLVED_PIECES + 1][MAX_SOLVED_PIECES + 1]; /* by block */
 } Table;
 
-size_t layer_blocks(int mine, int theirs);
-size_t layer_bytes(int mine, int theirs);
+size_t layer_blocks(Shape shape, int mine, int theirs);
+size_t layer_bytes(Shape shape, int mine, int theirs);
 
 /* Both work on `count` blocks from `first` on: one writes their checksums, and the other tells
  * whether they all match. */
-void layer_seal(Value *image, uint64_t key, int mine, int theirs, size_t first, size_t count);
-bool layer_intact(const Value *image, uint64_t key, int mine, int theirs, size_t first,
+void layer_seal(Value *image, Shape shape, uint64_t key, int mine, int theirs, size_t first,
+                size_t count);
+bool layer_intact(const Value *image, Shape shape, uint64_t key, int mine, int theirs, size_t first,
                   size_t count);
 
 /* The images must outlive the table. False if there is no memory. Free it either way. */
@@ -36,8 +38,10 @@ bool table_init(Table *table, const Layers *layers, uint64_t key);
 void table_free(Table *table);
 
 /* Writes each board's value, 0 to 1, for its side to throw; a board may be a finished game.
- * Returns `count`, or else the index of a board whose layer is missing or whose block is damaged.
+ * `words` has the rest of each position, and is read only if games end by count.
+ * Returns `count`, or else the index of a board whose sheet is missing or whose block is damaged.
  * Threads may call at once. */
-size_t table_values(const Table *table, const Board *boards, size_t count, float *values);
+size_t table_values(const Table *table, const Board *boards, const Word *words, size_t count,
+                    float *values);
 
 #endif

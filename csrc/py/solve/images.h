@@ -6,21 +6,18 @@
 
 #include "engine/solve/table.h"
 
-/* All zeros is none. */
+/* All zeros is none. Set the shape before holding any. */
 typedef struct {
     Layers layers;
     Py_buffer views[MAX_SOLVED_PIECES + 1][MAX_SOLVED_PIECES + 1];
 } Images;
 
-/* Reads a tuple (mine, theirs). */
-bool to_layer(const State *state, PyObject *tuple, int *mine, int *theirs);
+/* Reads a tuple (mine, theirs), which must be a layer of a table with this shape. */
+bool to_layer(const State *state, Shape shape, PyObject *tuple, int *mine, int *theirs);
 
 /* Raises and gives false if it cannot. Release the images either way. */
 bool images_hold(Images *images, PyObject *dict, int mine, int theirs, bool writable);
 
 void images_release(Images *images);
-
-/* Raises ValueError unless tables can hold the values of these rules. */
-bool check_solvable(RulesObject *rules);
 
 #endif

@@ -25,13 +25,19 @@ static int larger_side(Board board) {
 }
 
 /* Says why `board` has no value. */
-static void raise_no_value(const Lookup *self, Board board) {
+static void raise_no_value(const Lookup *self, Board board, int margin) {
     int mine = house_count(board.mine), theirs = house_count(board.theirs);
     int most = larger_side(board), pieces = self->rules->rules.pieces;
     if (most > pieces) {
         PyErr_Format(PyExc_ValueError,
                      "%U holds positions with up to %d pieces a side, and this one has %d",
                      self->name, pieces, most);
+    } else if (!holds_margin(self->table.layers.shape, mine, theirs, margin)) {
+        PyErr_Format(PyExc_ValueError,
+                     "%U holds the positions of a game with %d pieces a side, and in none of them "
+                     "is a side with %d against %d %s by %d in captures",
+                     self->name, pieces, mine, theirs, margin > 0 ? "ahead" : "behind",
+                     abs(margin));
     } else {
         PyErr_Format(PyExc_ValueError,
                      "%U is damaged: a checksum in %d-%d.layer does not match. Delete that file, "
@@ -43,10 +49,10 @@ static void raise_no_value(const Lookup *self, Board board) {
 static bool evaluate_boards(const Evaluator *evaluator, const Rules *rules, const Board *boards,
                             const Word *words, size_t count, float *values) {
     const Lookup *self = (const Lookup *)evaluator;
-    size_t failed = table_values(&self->table, boards, count, values);
+    size_t failed = table_values(&self->table, boards, words, count, values);
     if (failed == count) return true;
     PyGILState_STATE gil = PyGILState_Ensure();
-    raise_no_value(self, boards[failed]);
+    raise_no_value(self, boards[failed], words ? margin_of(words[failed]) : 0);
     PyGILState_Release(gil);
     return false;
 }
@@ -75,14 +81,14 @@ static PyObject *lookup_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
     RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
     PyObject *dict = argument[2], *name = argument[3];
     uint64_t key;
-    if (!rules || !check_solvable(rules) ||
-        !to_whole(state, argument[1], "key", 0, UINT64_MAX, &key) ||
+    if (!rules || !to_whole(state, argument[1], "key", 0, UINT64_MAX, &key) ||
         !to_instance(&PyUnicode_Type, name, "name"))
         return NULL;
     LookupObject *self = object_new(type);
     if (!self) return NULL;
     self->lookup.rules = new_ref(rules);
     self->lookup.name = new_ref(name);
+    self->images.layers.shape = shape_of(&rules->rules);
     bool ok = true;
     for (int mine = 1; mine <= rules->rules.pieces; mine++)
         for (int theirs = 1; theirs <= rules->rules.pieces; theirs++)
@@ -110,30 +116,34 @@ static PyObject *evaluate(LookupObject *self, ARGUMENTS) {
     UNPACK("evaluate", 1, "position");
     const PositionObject *position = to_position(self->lookup.rules->state, argument[0]);
     float value;
-    if (!position || !plays_alike(&self->lookup, position->rules) ||
-        !evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, NULL, 1, &value))
+    if (!position || !plays_alike(&self->lookup, position->rules)) return NULL;
+    Word word = position_word(position->position);
+    if (!evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, &word, 1,
+                         &value))
         return NULL;
     return PyFloat_FromDouble(value);
 }
 
-static bool is_board(Board board) {
+static bool is_board(const Rules *rules, Board board) {
     Houses occupied = board.mine | board.theirs;
-    return occupied && !(occupied & ~DRY_HOUSES) && !(board.mine & board.theirs);
+    return occupied && !(occupied & ~(DRY_HOUSES | rules->basin)) && !(board.mine & board.theirs);
 }
 
 /* Works on copies, as another thread could change the array once it is checked. */
-static bool look_up_all(const LookupObject *self, const Board *boards, size_t count,
-                        float *values) {
+static bool look_up_all(const LookupObject *self, const Board *boards, const Word *words,
+                        size_t count, float *values) {
     Board copies[256];
+    Word word_copies[256] = {0};
     for (size_t first = 0, size; first < count; first += size) {
         size = count - first < 256 ? count - first : 256;
         memcpy(copies, boards + first, size * sizeof *copies);
+        if (words) memcpy(word_copies, words + first, size * sizeof *words);
         for (size_t i = 0; i < size; i++)
-            if (!is_board(copies[i]))
+            if (!is_board(&self->lookup.rules->rules, copies[i]))
                 return fail(PyExc_ValueError, "row %zu is no board", first + i);
         PyThreadState *released = PyEval_SaveThread();
-        bool ok =
-            evaluate_boards(&self->lookup.evaluator, NULL, copies, NULL, size, values + first);
+        bool ok = evaluate_boards(&self->lookup.evaluator, NULL, copies, word_copies, size,
+                                  values + first);
         PyEval_RestoreThread(released);
         if (!ok || PyErr_CheckSignals() < 0) return false;
     }
@@ -141,14 +151,20 @@ static bool look_up_all(const LookupObject *self, const Board *boards, size_t co
 }
 
 static PyObject *look_up(LookupObject *self, ARGUMENTS) {
-    UNPACK("_look_up", 2, "boards", "values");
+    UNPACK("_look_up", 2, "boards", "values", "words");
     PyObject *boards_array = argument[0], *values_array = argument[1];
+    PyObject *words_array = argument[2] == Py_None ? NULL : argument[2];
+    if (!words_array && self->images.layers.shape.counted)
+        return PyErr_Format(PyExc_ValueError,
+                            "under hit='remove' a board needs its word, for the captures");
     Py_ssize_t count = PyObject_Size(values_array);
     if (count < 0) return NULL;
     Buffers buffers = {0};
     const Board *boards = buffer_to_read(&buffers, boards_array, 2 * (size_t)count, sizeof(Houses));
     float *values = buffer_to_write(&buffers, values_array, count, sizeof *values);
-    bool ok = !buffers.failed && look_up_all(self, boards, count, values);
+    const Word *words =
+        words_array ? buffer_to_read(&buffers, words_array, count, sizeof *words) : NULL;
+    bool ok = !buffers.failed && look_up_all(self, boards, words, count, values);
     buffers_release(&buffers);
     return none_if(ok);
 }
@@ -161,8 +177,10 @@ static PyMethodDef methods[] = {
      "The value of a position under perfect play, 0 to 1, for the side about to throw.\n\n"
      "Its rules may differ from the table's in `pieces`, if no more than the table's are left."},
     {"_look_up", WITH_ARGUMENTS(look_up),
-     "_look_up($self, boards, values, /)\n--\n\n"
-     "Fill float32 `values` from uint32 `boards`: rows of (mine, theirs), bit h for house h."},
+     "_look_up($self, boards, values, words=None, /)\n--\n\n"
+     "Fill float32 `values` from uint32 `boards`: rows of (mine, theirs), bit h for house h.\n\n"
+     "uint32 `words` has the turn and the captures, as in a packed state. Only hit='remove' needs "
+     "it."},
     {NULL},
 };
 

@@ -33,10 +33,11 @@ static PyObject *solver_type_new(PyTypeObject *type, PyObject *args, PyObject *k
     RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
     PyObject *dict = argument[2];
     int mine, theirs;
-    if (!rules || !check_solvable(rules) || !to_layer(state, argument[1], &mine, &theirs))
+    if (!rules || !to_layer(state, shape_of(&rules->rules), argument[1], &mine, &theirs))
         return NULL;
     SolverObject *self = object_new(type);
     if (!self) return NULL;
+    self->images.layers.shape = shape_of(&rules->rules);
     self->cancel.stop.requested = is_cancelled;
     if (hold_side(&self->images, dict, mine, theirs) &&
         hold_side(&self->images, dict, theirs, mine)) {
@@ -73,9 +74,11 @@ static PyObject *work(SolverObject *self, PyObject *unused) {
         if (others < 0) return in_use();
     } while (!atomic_compare_exchange_weak(&self->workers, &others, others + 1));
     PyThreadState *released = PyEval_SaveThread();
-    solver_work(self->solver, &self->cancel.stop);
+    bool starved = solver_work(self->solver, &self->cancel.stop) == STATUS_NO_MEMORY;
+    if (starved) self->cancel.cancelled = true;
     PyEval_RestoreThread(released);
     self->workers--;
+    if (starved) return PyErr_Format(PyExc_MemoryError, "no memory for the moves of a layer");
     return new_ref(Py_None);
 }
 
