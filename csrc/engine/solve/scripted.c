@@ -9,7 +9,7 @@ static const Value ENDINGS[3][1 + SHUFFLE_OVERREAD] = {{0}, {VALUE_DRAWN}, {VALU
 
 /* One side of the row in hand, as in sweep.c. */
 typedef struct {
-    Lanes now, old;
+    Lanes now, last, old; /* after this pass, before it, and before the update */
     Lanes leaving[ROLL_PLACES], staying[ROLL_PLACES];
 } Work;
 
@@ -66,6 +66,16 @@ INLINE bool needs_update(const Scripts *scripts, const Sweep *sweep, uint32_t ro
     return false;
 }
 
+/* Where the sides take turns without leaving a row, its values can swing to and fro for ever. So
+ * every few passes, one is taken only half way. The last never is. */
+enum { DAMPING_PERIOD = 3 };
+_Static_assert(MAX_PASSES % DAMPING_PERIOD, "the last pass is whole");
+
+INLINE void damp(Work *work, int padded) {
+    for (int lane = 0; lane < padded; lane++)
+        work->now.of[lane] = (Value)((work->now.of[lane] + work->last.of[lane] + 1) >> 1);
+}
+
 typedef struct {
     Value change;  /* the largest */
     bool restless; /* the row has not settled */
@@ -100,10 +110,12 @@ INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Co
     int enough = 0;
     Value change = 0;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
+        bool damped = (pass + 1) % DAMPING_PERIOD == 0;
         change = 0;
         for (int side = 0; side < sides; side++) {
             const Script *script = of_side[side];
             Work *work = &works[side];
+            if (damped) memcpy(work->last.of, work->now.of, padded * sizeof(Value));
             for (uint32_t i = script->leaving; i < script->count; i++) {
                 Cue cue = script->cues[i];
                 bool handover = route_hands_over(cue.route);
@@ -115,6 +127,7 @@ INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Co
         }
         if (!pass) enough = change / SETTLING + 1;
         if (!loops || change <= enough) break;
+        for (int side = 0; damped && side < sides; side++) damp(&works[side], padded);
     }
     Update update = {0, loops && change > SWEEP_TOLERANCE};
     for (int side = 0; side < sides; side++) {
