@@ -204,7 +204,7 @@ def edit_header(folder, old, new):
         (lambda folder: os.truncate(folder / "2-1.layer", 10**6), r"2-1\.layer is too long"),
         (lambda folder: os.truncate(folder / "table.json", 100), r"table\.json is damaged"),
         (lambda folder: edit_header(folder, '"blockade": 3', '"blockade": 2'), "was altered"),
-        (lambda folder: edit_header(folder, '"version": 1', '"version": 2'), "newer release"),
+        (lambda folder: edit_header(folder, '"version": 1', '"version": 3'), "newer release"),
         (lambda folder: (folder / "table.json").write_text("[1]"), "not a table's folder"),
         (lambda folder: (folder / "table.json").unlink(), "not a table's folder"),
     ],

@@ -129,7 +129,7 @@ INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Co
         if (!loops || change <= enough) break;
         for (int side = 0; damped && side < sides; side++) damp(&works[side], padded);
     }
-    Update update = {0, loops && change > SWEEP_TOLERANCE};
+    Update update = {0, loops && change > SWEEP_TOLERANCE + sweep->slack};
     for (int side = 0; side < sides; side++) {
         const Work *work = &works[side];
         memcpy(couple->sheets[side].values + start, work->now.of, bytes);
@@ -155,7 +155,8 @@ INLINE SweepCounts update_rows(const Scripted *self, const Sweep *sweep, uint32_
                                           works, padded, raise);
             most = (Update){larger(most.change, update.change), most.restless || update.restless};
         }
-        bool moved = note_change(state, most.change) || most.restless;
+        bool moved =
+            note_change(state, most.change, SWEEP_TOLERANCE + sweep->slack) || most.restless;
         atomic_store_explicit(&state->stale, moved, memory_order_relaxed);
         counts.updated++;
         counts.moved += moved;

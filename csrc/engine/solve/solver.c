@@ -8,6 +8,9 @@ enum {
     ROWS_PER_POLL = 1024,
     /* No rules are known to come near this. It only makes sure that rounding cannot cycle. */
     MAX_SWEEPS = 20000,
+    /* With scripts even an idle sweep reads every row, so a cycle is ended sooner: the tolerance
+     * widens by one after this many sweeps, and the residual with it. */
+    SWEEPS_PER_SLACK = 256,
     RESTARTS = 2,
 };
 
@@ -173,6 +176,7 @@ static bool start_sweep(Solver *solver) {
     if (solver->moved < rows - rows / 5) solver->sweep.flooding = false;
     solver->moved = 0;
     solver->sweeps++;
+    if (solver->scripted) solver->sweep.slack = solver->sweeps / SWEEPS_PER_SLACK;
     solver->wave_end = 0;
     return true;
 }
@@ -242,7 +246,7 @@ double solver_residual(const Solver *solver) {
     const Sweep *sweep = &solver->sweep;
     uint32_t rows = solver->rows;
     if (any_stale(sweep, 0, rows)) return 1;
-    int drift = SWEEP_TOLERANCE;
+    int drift = SWEEP_TOLERANCE + sweep->slack;
     for (uint32_t row = 0; row < rows; row++)
         if (sweep->states[row].drift > drift) drift = sweep->states[row].drift;
     return (drift + 0.5) / VALUE_WON;

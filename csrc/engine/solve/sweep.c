@@ -304,7 +304,8 @@ INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t coun
         occupied = occupied ? next_row_houses(occupied) : houses_on(DRY_TRACK, rank, sweep->pieces);
         Row row;
         row_init(&row, rank, occupied, sweep->pieces);
-        bool moved = note_change(state, update_row(sweep, &row, works, padded, raise));
+        bool moved =
+            note_change(state, update_row(sweep, &row, works, padded, raise), SWEEP_TOLERANCE);
         if (moved && !sweep->flooding) mark_readers(sweep, &row);
         counts.updated++;
         counts.moved += moved;

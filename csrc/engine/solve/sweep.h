@@ -22,9 +22,9 @@ typedef struct {
 
 /* Whether a row that has just changed by this much has moved, so that its readers need an update.
  */
-INLINE bool note_change(RowState *state, int change) {
+INLINE bool note_change(RowState *state, int change, int tolerance) {
     int drift = state->drift + change;
-    bool moved = change > SWEEP_TOLERANCE || drift > MAX_DRIFT;
+    bool moved = change > tolerance || drift > MAX_DRIFT;
     state->drift = (uint8_t)(moved ? 0 : drift);
     return moved;
 }
@@ -47,6 +47,7 @@ typedef struct {
     int side_count;    /* 1 if the two layers are the same */
     SweepSide sides[2];
     RowState *states;
+    int slack;     /* what scripted.h adds to the tolerance */
     bool flooding; /* nearly all rows are still moving, so all stay stale and none is marked */
 } Sweep;
 
