@@ -75,25 +75,21 @@ def test_under_any_mix_no_value_is_further_from_its_best_moves_than_the_residual
     assert table.residual < 2e-4
 
 
+@SLOW
 def test_a_side_that_can_pass_for_ever_has_a_draw_or_what_the_rescue_is_worth():
     """Dark cannot get by light's blockade, and light, in the water, may not bear off."""
-    rules = senet.Rules(pieces=3, water="choice", blockade=2, clear_second_row=True, backward=False)
-    images = {}
-    for pair in (1, 1), (2, 1), (3, 1):
-        images |= {layer: layers.new_image(rules, layer) for layer in layers.pair_of(pair)}
-        solver = _core.Solver(rules, pair, images)
-        while solver.next_wave():
-            solver.work()
-    images = {
-        each: images.get(each) or layers.new_image(rules, each) for each in layers.all_layers(3)
-    }
-    for layer, image in images.items():
-        layers.seal(image, rules, layer)
-    table = senet.Table._of(rules, images, {})
+    rules = senet.Rules(
+        pieces=3, water="choice", blockade=2, clear_second_row=True, backward=False, hit="start"
+    )
+    table, errors = senet.solve(rules), []
     for house in 10, 11, 12, 13, 17, 18, 19, 20:
-        stalled = senet.Position([house, house + 1, 27], [house - 1], senet.LIGHT, rules)
-        rescued = table.evaluate(stalled.after(stalled.legal_moves(2)[1]))
-        assert table.evaluate(stalled) == pytest.approx(max(0.5, 1 - rescued), abs=2e-4)
+        for count in 1, 2, 3:
+            dark = range(house - count, house)
+            stalled = senet.Position([house, house + 1, 27], dark, senet.LIGHT, rules)
+            if 15 not in dark:
+                rescued = 1 - table.evaluate(stalled.after(stalled.legal_moves(2)[1]))
+                errors.append(abs(table.evaluate(stalled) - max(0.5, rescued)))
+    assert max(errors) < 2e-4
     no_rescue = senet.Position([15, 16, 27], [14], senet.LIGHT, rules)
     assert table.evaluate(no_rescue) == pytest.approx(0.5, abs=2e-5)
 
