@@ -25,7 +25,7 @@ static Sheet sheet_of(const Layers *layers, int side, int mine, int theirs, int 
         int own = mine - (route_kind(route) == PLY_BEARS_OFF), other = theirs - captures;
         int next = flips ? other : own, waiting = flips ? own : other;
         int lead = flips ? -(margin + captures) : margin + captures;
-        if (own && other) {
+        if (own > 0 && other > 0) {
             sheet.sources[route] = sheet_values(layers, next, waiting, lead);
             sheet.widths[route] = (size_t)lane_count(own, other);
         } else {
