@@ -13,7 +13,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from senet import _core
-from senet._arena import loading
+from senet._arena import loading, system
 from senet._arena.sessions import Entry, Session
 from senet._base.errors import wrong_type
 from senet._base.files import StrPath, check_path
@@ -150,6 +150,6 @@ def _read(bot: StrPath | Sequence[StrPath]) -> tuple[str, tuple[str, ...], bool,
         raise FileNotFoundError(errno.ENOENT, "there is no such file", path)
     if path.endswith(".py"):
         return label, (path, name or ""), True, os.path.dirname(path)
-    if name or not os.access(path, os.X_OK):
+    if name or not system.is_program(path):
         raise ValueError(f"{label} is neither a .py file nor a program: give the command as a list")
     return label, (path,), False, os.path.dirname(path)

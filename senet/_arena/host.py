@@ -9,12 +9,11 @@ import contextlib
 import functools
 import io
 import json
-import mmap
 import os
 import sys
 
 from senet import _core
-from senet._arena import loading
+from senet._arena import loading, system
 from senet._matches.faults import describe
 from senet._play import plies
 from senet._records.rules_text import read_rules
@@ -23,13 +22,14 @@ CAPACITY = 1024  # plies: their actions, and then their rows
 SHARED_BYTES = CAPACITY * (1 + plies.ROW.itemsize)
 
 
-def main(descriptor: str, path: str, name: str) -> None:
-    shared = memoryview(mmap.mmap(int(descriptor), SHARED_BYTES))
+def main(memory: str, path: str, name: str) -> None:
+    shared = memoryview(system.open_shared_memory(memory, SHARED_BYTES))
     with open(os.dup(0)) as requests, open(os.dup(1), "w", buffering=1) as replies:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(line_buffering=True, errors="replace")
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(line_buffering=True, encoding="utf-8", errors="replace")
         sys.argv[:] = [path]
         rules_of = functools.cache(read_rules)
         try:

@@ -2,14 +2,17 @@
 
 import contextlib
 import os
-import select
+import queue
 import signal
 import subprocess
+import threading
 import time
 from collections.abc import Callable, Sequence
+from typing import IO
 
 import psutil
 
+from senet._arena.system import Group
 from senet._exact.layers import size_text
 from senet._matches.faults import RemoteError
 from senet._play.bots import MAX_OUTPUT
@@ -17,8 +20,7 @@ from senet._play.bots import MAX_OUTPUT
 TICK_SECONDS = 0.01
 FAMILY_SECONDS = 0.5  # finding a process's children takes a look at every process
 MAX_LINE = 2**16
-# Ends its process group once its input closes, which the end of this process does too.
-WATCHDOG = ("/bin/sh", "-c", "read line; kill -9 0")
+LAST_WORDS_SECONDS = 0.5
 # A library's threads would start slowly, and take the other bots' cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
@@ -38,12 +40,10 @@ class Process:
         self._memory, self._poll, self._output = memory, poll, output
         self._pending = bytearray()
         self._next_check = self._next_census = 0.0
-        self._watchdog = subprocess.Popen(
-            WATCHDOG, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, process_group=0
-        )
+        self._group = Group()
         try:
-            self._child = subprocess.Popen(
-                command,
+            self._child = self._group.start(
+                list(command),
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -51,24 +51,25 @@ class Process:
                 cwd=folder,
                 env=ONE_THREAD | dict(os.environ),
                 pass_fds=descriptors,
-                process_group=self._watchdog.pid,
             )
         except BaseException:
-            self._watchdog.communicate()
+            self._group.kill()
             raise
-        self._family = [psutil.Process(self._child.pid)]
-        pipes = self._child.stdin, self._child.stdout, self._child.stderr
-        self._in, self._out, self._err = (pipe.fileno() for pipe in pipes if pipe)
-        self._ready = select.poll()
-        for descriptor in (self._in, self._out, self._err):
-            os.set_blocking(descriptor, False)
-        for descriptor in (self._out, self._err):
-            self._ready.register(descriptor, select.POLLIN)
+        self._family: list[psutil.Process] = []
+        # Windows cannot wait on pipes, so each has a thread. A flood of output waits in its pipe.
+        self._chunks, self._has_ended = queue.Queue[bytes](4), False
+        self._readers = [
+            threading.Thread(target=_read_all, args=job, daemon=True)
+            for job in ((self._child.stdout, self._offer), (self._child.stderr, self.note))
+        ]
+        for reader in self._readers:
+            reader.start()
 
     def send(self, line: str) -> None:
-        # If it has ended or does not read, no answer comes, and `receive` says why.
-        with contextlib.suppress(BrokenPipeError, BlockingIOError):
-            os.write(self._in, f"{line}\n".encode())
+        # If it has ended, no answer comes, and `receive` says why.
+        with contextlib.suppress(OSError):
+            if self._child.stdin:
+                self._child.stdin.write(f"{line}\n".encode())
 
     @property
     def has_more(self) -> bool:
@@ -80,12 +81,14 @@ class Process:
         working_on, since = step(), time.monotonic()
         while not self.has_more:
             tick = min(TICK_SECONDS, limit / 4) if limit else TICK_SECONDS
-            now, is_open = time.monotonic(), self._read(tick)
+            now, was_running = time.monotonic(), self._child.poll() is None
+            chunk = self._next_chunk(tick if was_running else LAST_WORDS_SECONDS)
+            self._pending += chunk or b""
             if self.has_more:
                 break
             if len(self._pending) > MAX_LINE:
                 raise RemoteError("illegal", f"it wrote a line of over {MAX_LINE:,} bytes")
-            if not is_open or (self._child.poll() is not None and not self._ready.poll(0)):
+            if chunk == b"" or (chunk is None and not was_running):
                 raise RemoteError("exit", self._why_it_ended())
             if (latest := step()) != working_on:
                 working_on, since = latest, time.monotonic()
@@ -100,19 +103,16 @@ class Process:
         self._output += text
         del self._output[: -4 * MAX_OUTPUT]
 
-    def _read(self, seconds: float) -> bool:
-        """False once its stdout has closed."""
-        is_open = True
-        for descriptor, _ in self._ready.poll(1000 * seconds):
-            data = os.read(descriptor, MAX_LINE)
-            if descriptor == self._out:
-                self._pending += data
-                is_open = bool(data)
-            elif data:
-                self.note(data)
-            else:
-                self._ready.unregister(descriptor)
-        return is_open
+    def _offer(self, chunk: bytes) -> None:
+        if not self._has_ended:
+            self._chunks.put(chunk)
+
+    def _next_chunk(self, seconds: float) -> bytes | None:
+        """Empty once its stdout has closed, and None if nothing has come in that time."""
+        try:
+            return self._chunks.get(timeout=seconds)
+        except queue.Empty:
+            return None
 
     def _check(self) -> None:
         if (now := time.monotonic()) < self._next_check:
@@ -135,11 +135,13 @@ class Process:
 
     def _count_family(self) -> None:
         with contextlib.suppress(psutil.Error):
-            self._family[1:] = self._family[0].children(recursive=True)
+            if self._child.poll() is None:  # or else its number may be another's
+                self._family = [own := psutil.Process(self._child.pid)]
+                self._family += own.children(recursive=True)
 
     def _why_it_ended(self) -> str:
         try:
-            status = self._child.wait(0.5)
+            status = self._child.wait(LAST_WORDS_SECONDS)
         except subprocess.TimeoutExpired:
             return "it closed its output"
         if status < 0:
@@ -149,11 +151,22 @@ class Process:
     def end(self) -> None:
         """Kill it, and whatever it started."""
         self._count_family()
-        os.killpg(self._watchdog.pid, signal.SIGKILL)
+        self._group.kill()
         for member in self._family:  # some may have left the group
             with contextlib.suppress(psutil.Error):
                 member.kill()
-        with contextlib.suppress(BlockingIOError):
-            self.note(os.read(self._err, MAX_LINE))
-        with self._child, self._watchdog:  # which closes the pipes, and waits
+        self._has_ended = True
+        while self._next_chunk(0) is not None:
             pass
+        for reader in self._readers:
+            reader.join(LAST_WORDS_SECONDS)
+        self._child.stdout = self._child.stderr = None  # the readers close them
+        with self._child:  # which closes its input, and waits
+            pass
+
+
+def _read_all(pipe: IO[bytes], take: Callable[[bytes], object]) -> None:
+    with pipe:
+        while chunk := pipe.read(MAX_LINE):
+            take(chunk)
+    take(b"")

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import json
-import mmap
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 import senet
-from senet._arena import host
+from senet._arena import host, system
 from senet._arena.process import Process
 from senet._base.errors import IllegalMoveError, brief
 from senet._core import Rules
@@ -62,7 +60,7 @@ class Session(Relay):
 
     @property
     def output(self) -> str:
-        return self.trimmed(self._printed.decode(errors="replace"))
+        return self.trimmed(self._printed.decode(errors="replace").replace("\r\n", "\n"))
 
     def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
         try:
@@ -114,10 +112,12 @@ class PythonSession(Session):
     """See `host`."""
 
     def _start(self, rules: Rules) -> None:
-        with tempfile.TemporaryFile() as file:
-            file.truncate(host.SHARED_BYTES)
-            self._shared = mmap.mmap(file.fileno(), host.SHARED_BYTES)
-            process = self._spawn((*HOST, str(file.fileno()), *self._entry.command), file.fileno())
+        self._shared, name, descriptors = system.new_shared_memory(host.SHARED_BYTES)
+        try:
+            process = self._spawn((*HOST, name, *self._entry.command), *descriptors)
+        finally:
+            for descriptor in descriptors:
+                os.close(descriptor)
         self._rules_text = rules_text(rules)
         self._check(process.receive(self._entry.load_time))
 

@@ -6,6 +6,7 @@ imported to build the parser, so they import optional libraries only inside `run
 
 import argparse
 import importlib
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -31,6 +32,8 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name must not cost the results
     parser = _parser()
     arguments = parser.parse_args(argv)
     if arguments.command is None:

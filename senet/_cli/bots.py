@@ -5,14 +5,13 @@ import functools
 import importlib
 import os
 import re
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
 
 import senet
-from senet._arena import loading
+from senet._arena import loading, system
 from senet._base.errors import unknown
 from senet._base.files import check_path
 from senet._play.bots import as_judge
@@ -94,10 +93,10 @@ def entrant_from(text: str, arguments: argparse.Namespace) -> senet.Bot:
         where, file, name = source
         file = file or f"{where}.py"  # which is refused as missing
         return contestant(f"{file}:{name}" if name else file)
-    if os.path.isfile(path) and os.access(path, os.X_OK) and not path.endswith(".net"):
+    if system.is_program(path) and not path.endswith(".net"):
         return contestant(path)
     if " " in text.strip() and not os.path.exists(_split_depth(path)[0]):
-        return contestant(shlex.split(text))
+        return contestant(system.split_command(text))
     return _built_in(text)
 
 
@@ -118,7 +117,7 @@ def names_for(texts: Sequence[str]) -> list[str]:
 def _possible_names(text: str) -> list[str]:
     path, function = loading.split_name(check_path(text, "a bot"))
     if not os.path.exists(path) and " " in text.strip():
-        path = next((word for word in shlex.split(text)[::-1] if os.path.isfile(word)), "")
+        path = next((word for word in system.split_command(text)[::-1] if os.path.isfile(word)), "")
     if not os.path.exists(path):
         return [
             text.lower() if _split_depth(text)[0].lower() in senet.LEVELS else text,

@@ -143,6 +143,6 @@ def prints_to_stderr(wanted: bool) -> Iterator[None]:
             yield
     finally:
         sys.stdout.flush()
-        ctypes.CDLL(None).fflush(None)
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
         os.dup2(stdout, 1)
         os.close(stdout)

@@ -5,6 +5,7 @@ import hashlib
 import json
 import math
 import mmap
+import sys
 from collections.abc import Iterator
 from typing import Any, TypeAlias
 
@@ -16,6 +17,8 @@ from senet._records.rules_text import FIELDS, fields_of
 Layer: TypeAlias = tuple[int, int]
 # A layer's values and checksums, the same in memory and on disk: see csrc/engine/solve/table.h.
 Image: TypeAlias = mmap.mmap | bytes
+# Linux gives huge pages only to private memory, and Windows would charge for that twice.
+OWN_MEMORY = mmap.ACCESS_WRITE if sys.platform == "win32" else mmap.ACCESS_COPY
 
 DRY_HOUSES = 29
 ALWAYS_STORED_FIELDS = 12
@@ -90,13 +93,18 @@ def key_of(rules: Rules) -> int:
 def new_image(rules: Rules, layer: Layer) -> mmap.mmap:
     size = byte_count(rules, layer)
     try:
-        image = mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE)
+        image = mmap.mmap(-1, size, access=OWN_MEMORY)
     except OSError as error:
         raise MemoryError(f"no memory for a layer of {size_text(size)}") from error
     # The solver reads from many places at once, and huge pages spare it most misses of the TLB.
-    with contextlib.suppress(AttributeError, OSError):
-        image.madvise(mmap.MADV_HUGEPAGE)
+    advise(image, "HUGEPAGE")
     return image
+
+
+def advise(image: mmap.mmap, advice: str) -> None:
+    """One of madvise's hints, where the system has it."""
+    with contextlib.suppress(AttributeError, OSError):
+        image.madvise(getattr(mmap, f"MADV_{advice}"))
 
 
 def _steps(rules: Rules, layer: Layer) -> Iterator[tuple[int, int]]:

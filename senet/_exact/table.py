@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import mmap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Self
@@ -64,7 +63,7 @@ class Table(_core.Lookup):
             )
         images = {layer: folder.map(layer) for layer in folder.residuals}
         for image in images.values():
-            image.madvise(mmap.MADV_RANDOM)  # or each look-up would read ahead by megabytes
+            layers.advise(image, "RANDOM")  # or each look-up would read ahead by megabytes
         return cls._of(folder.rules, images, folder.residuals, folder.path)
 
     @property

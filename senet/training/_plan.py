@@ -15,6 +15,7 @@ import numpy as np
 
 from senet import _core
 from senet._core import Rules
+from senet._exact.layers import advise
 from senet._exact.table import Table
 from senet._play.network import Network
 from senet._records.rules_text import rules_text
@@ -106,7 +107,7 @@ def _look_up(table: Table, played: list[Examples]) -> None:
         for rows in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1):
             stretches.setdefault(int(keys[rows[0]]), []).append((examples, rows))
 
-    _advise(table, mmap.MADV_NORMAL)
+    _advise(table, "NORMAL")
     try:
         for key in sorted(stretches):
             for examples, rows in stretches[key]:
@@ -114,11 +115,11 @@ def _look_up(table: Table, played: list[Examples]) -> None:
                 table._look_up(examples.boards.take(rows, axis=0), values)
                 examples.values[rows] = values
     finally:
-        _advise(table, mmap.MADV_RANDOM)
+        _advise(table, "RANDOM")
 
 
-def _advise(table: Table, advice: int) -> None:
+def _advise(table: Table, advice: str) -> None:
     """Turn the reading ahead of a table on disk on or off."""
     for image in table._images.values():
         if table.path and isinstance(image, mmap.mmap):
-            image.madvise(advice)
+            advise(image, advice)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "engine/base/dispatch.h"
+#include "engine/base/memory.h"
 
 enum { LANES = 8, VECTORS = 4 };
 
@@ -112,7 +113,7 @@ INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradie
                             Moment *moments, float rate) {
     if (!pass->count) return true;
     Users *users = users_new(pass);
-    Pair *pairs = aligned_alloc(64, pass->count * HALF_WIDTH * sizeof *pairs);
+    Pair *pairs = aligned_new(64, pass->count * HALF_WIDTH * sizeof *pairs);
     bool ok = users && pairs;
     if (ok) back_through_gates(pass, gradient, pairs);
     for (size_t row = 0; ok && row < NETWORK_ROWS; row++) {
@@ -126,7 +127,7 @@ INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradie
         float step = rate / (sqrtf(moment->square / moment->weight) + 1e-6F);
         move_row(slope, step, 1 - rate * WEIGHT_DECAY, exact + at, pass->rows + at);
     }
-    free(pairs);
+    aligned_free(pairs);
     free(users);
     return ok;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/base/dispatch.h"
+#include "engine/base/memory.h"
 
 #define VECTOR_BYTES 16
 #define NAMED(name) name##_16
@@ -96,7 +97,7 @@ static DISPATCHED(bool, evaluate,
                   self, rules, boards, words, count, values);
 
 Network *network_new(const int16_t *weights) {
-    Network *network = aligned_alloc(_Alignof(Network), sizeof *network);
+    Network *network = aligned_new(_Alignof(Network), sizeof *network);
     if (!network) return NULL;
     network->evaluator = (Evaluator){evaluate, .batch_size = 2048, .costly = true};
     memcpy(network->rows, weights, sizeof network->rows);

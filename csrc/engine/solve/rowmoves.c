@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
 #include "engine/game/movegen.h"
 
 /* Several times what any rules need. Memory that is never touched costs nothing. */
@@ -145,7 +146,7 @@ static bool add_piece(Builder *builder, int piece, Direction direction) {
 
 bool row_moves_init(RowMoves *self, const Rules *rules, int mine, int theirs, Kernel kernel) {
     *self = (RowMoves){
-        .moves = aligned_alloc(_Alignof(RowMove), MAX_ROW_MOVES * sizeof(RowMove)),
+        .moves = aligned_new(_Alignof(RowMove), MAX_ROW_MOVES * sizeof(RowMove)),
         .lookup = calloc(2, sizeof *self->lookup),
     };
     if (!self->moves || !self->lookup) return false;
@@ -170,7 +171,7 @@ bool row_moves_init(RowMoves *self, const Rules *rules, int mine, int theirs, Ke
 
 void row_moves_free(RowMoves *self) {
     for (int index = 0; index < self->count; index++) shuffle_free(&self->moves[index].shuffle);
-    free(self->moves);
+    aligned_free(self->moves);
     free(self->lookup);
     *self = (RowMoves){0};
 }

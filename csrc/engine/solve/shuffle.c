@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/base/memory.h"
+
 /* Each of these takes some of the lanes from `first` on out of `map`, and fills in a span. */
 
 static void take_lane(LaneMap *map, int lane) {
@@ -73,7 +75,7 @@ bool shuffle_compile(Shuffle *shuffle, const LaneMap *map, Kernel kernel) {
         }
     }
     size_t span_room = count * sizeof(Span) / sizeof(Picks) + 1;
-    Picks *memory = aligned_alloc(sizeof(Picks), (count + span_room) * sizeof(Picks));
+    Picks *memory = aligned_new(sizeof(Picks), (count + span_room) * sizeof(Picks));
     if (!memory) return false;
     *shuffle = (Shuffle){.picks = memcpy(memory, picks, count * sizeof(Picks)),
                          .spans = memcpy(memory + count, spans, count * sizeof(Span)),
@@ -81,4 +83,4 @@ bool shuffle_compile(Shuffle *shuffle, const LaneMap *map, Kernel kernel) {
     return true;
 }
 
-void shuffle_free(Shuffle *shuffle) { free((void *)shuffle->picks); }
+void shuffle_free(Shuffle *shuffle) { aligned_free((void *)shuffle->picks); }

@@ -1,6 +1,7 @@
 /* The C half of senet.Network: weights that are ready to value boards. */
 #include "evaluator_type.h"
 
+#include "engine/base/memory.h"
 #include "engine/net/expert.h"
 #include "engine/net/network.h"
 #include "py/support/buffers.h"
@@ -35,7 +36,7 @@ static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
 }
 
 static void net_dealloc(NetObject *self) {
-    free(self->network);
+    aligned_free(self->network);
     object_free(self);
 }
 

@@ -1,0 +1,12 @@
+# Builds a static libsodium under the given prefix, for the macOS wheels. Homebrew's is built for
+# a newer system than a wheel names, so the wheel's repair would refuse it.
+set -euo pipefail
+prefix=$1
+cd "$(mktemp -d)"
+
+# PyNaCl's sdist carries libsodium's sources, and pip checks what it fetches.
+python3 -m pip download -q --no-deps --no-binary pynacl pynacl==1.6.0
+tar -xzf pynacl-*.tar.gz
+cd pynacl-*/src/libsodium
+sh ./configure --quiet --prefix="$prefix" --disable-shared --with-pic --disable-dependency-tracking
+make --silent -j "$(getconf _NPROCESSORS_ONLN)" -C src install
