@@ -9,7 +9,8 @@ try() (
     new_venv packages
     uv pip install -q pytest hypothesis "$(lowest_versions | grep ^setuptools=)"
     pip --python "$VIRTUAL_ENV/bin/python" install -q --no-compile "$@"
-    senet match hard normal --games 200
+    senet match hard normal --judge --games 200
+    senet exam normal
     python -c 'import senet; senet.Game().replay()'
     pytest -q -m pinned
 )

@@ -41,3 +41,8 @@ def command(capsys, monkeypatch, tmp_path):
         return (status, *capsys.readouterr())
 
     return run
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("not on Windows")

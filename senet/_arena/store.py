@@ -105,7 +105,8 @@ def _fingerprint(bot: object, out: Path) -> str:
     entry = bot._entry
     digest = hashlib.sha256(repr((entry.move_time, entry.load_time, entry.memory)).encode())
     for word in entry.command:  # without their folder, so that all may move together
-        digest.update(word.removeprefix(entry.folder).encode(errors="replace") + b"\0")
+        relative = word.removeprefix(entry.folder).replace(os.sep, "/")
+        digest.update(relative.encode(errors="replace") + b"\0")
     for path in _files_of(entry.command, Path(entry.folder), out):
         with path.open("rb") as file:
             digest.update(hashlib.file_digest(file, "sha256").digest())

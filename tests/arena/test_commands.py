@@ -12,16 +12,17 @@ FLAGS = "--games", 20, "--move-time", 30, "--pieces", 2
 
 def test_a_class_from_submissions_to_the_page(command, submit, tmp_path):
     paths = [
-        submit("<i>ann", f"print('<u>\\x1b[2J')\n{FRONT}"),
+        submit("a&i", f"print('<u>\\x1b[2J')\n{FRONT}"),
         submit("bob", "raise ValueError('<s>')"),
     ]
     words = "tournament", *paths, "Normal", *FLAGS, "--out", "kept", "--anchor", "normal"
     status, out, _ = command(*words, "--json", "--html", "class.html")
     bots = json.loads(out)["bots"]
-    assert (status, set(bots), bots["normal"]["elo"]) == (0, {"<i>ann", "bob", "normal"}, 0)
+    assert (status, set(bots), bots["normal"]["elo"]) == (0, {"a&i", "bob", "normal"}, 0)
     assert (bots["bob"]["faults"]["error"], bots["bob"]["score"] < 0.1) == (5, True)
     page = (tmp_path / "class.html").read_text()
-    for tag in "ius":
+    assert ("a&i" in page, "a&amp;i" in page) == (False, True)
+    for tag in "us":
         assert (f"<{tag}>" in page, f"&lt;{tag}&gt;" in page) == (False, True)
     assert all(part in page for part in ("gives away", "A game against", "Each against each"))
 

@@ -51,7 +51,7 @@ def test_its_prints_are_bounded_and_its_input_is_empty(submit, capfd):
         ("return None", "illegal", "NoneType"),
         ("sys.exit(0)", "exit", "SystemExit"),
         ("os._exit(7)", "exit", "status 7"),
-        ("os.kill(os.getpid(), 11)", "exit", "signal"),
+        pytest.param("os.kill(os.getpid(), 11)", "exit", "signal", marks=pytest.mark.posix),
         ("while True: pass", "time", "more than 0.3 s"),
     ],
 )
@@ -126,11 +126,12 @@ def test_on_dask(submit):
         assert match(mended, "easy", games=9, seed=1, executor=client.get_executor()).games == 9
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("how", [pytest.param("interrupt", marks=pytest.mark.posix), "kill"])
 def test_no_process_outlives_its_parent(submit, how):
     body = """
         import subprocess
-        own = subprocess.Popen(["sleep", "600"]); open("started", "w").close(); own.wait()"""
+        own = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
+        open("started", "w").close(); own.wait()"""
     path = submit("stuck", body)
     script = "import senet, sys; senet.match(senet.Contestant(sys.argv[1], move_time=None), 'easy')"
     with subprocess.Popen(
@@ -140,11 +141,11 @@ def test_no_process_outlives_its_parent(submit, how):
             assert parent.poll() is None
             time.sleep(0.01)
         family = psutil.Process(parent.pid).children(recursive=True)
-        parent.send_signal(how)
+        parent.kill() if how == "kill" else parent.send_signal(signal.SIGINT)
     deadline = time.monotonic() + 60
     while any(map(is_alive, family)) and time.monotonic() < deadline:
         time.sleep(0.01)
-    assert (len(family) >= 3, list(filter(is_alive, family))) == (True, [])
+    assert (len(family) >= 2, list(filter(is_alive, family))) == (True, [])
 
 
 def is_alive(process):

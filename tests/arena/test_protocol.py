@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 
 import pytest
 from support import ROOT
@@ -34,6 +35,7 @@ def test_a_bot_in_c(program, rules):
     ]
 
 
+@pytest.mark.posix
 @pytest.mark.pinned
 def test_version_1_as_it_is_spoken():
     """With a BOM, Windows' line ends, capitals, remarks and blank lines in reply."""
@@ -46,6 +48,7 @@ def test_version_1_as_it_is_spoken():
         ]
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("text", "kind", "words"),
     [
@@ -61,6 +64,16 @@ def test_faults(text, kind, words):
     result = senet.match(script(text), "easy", games=1, seed=1, on_fault="forfeit")
     [fault] = result.faults[result.names[0]]
     assert (fault.kind, words in fault.message) == (kind, True)
+
+
+def test_a_program_on_any_system():
+    source = """if True:
+        import sys
+        for line in sys.stdin:
+            print([*line.partition(" moves ")[2].split(), "ready"][0], flush=True)"""
+    bot, terms = senet.Contestant([sys.executable, "-c", source]), {"games": 4, "seed": 1}
+    expected = senet.match(rear_bot, "easy", **terms)
+    assert senet.match(bot, "easy", **terms).game(3).history == expected.game(3).history
 
 
 def test_a_program_that_is_not_there():

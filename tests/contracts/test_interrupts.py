@@ -16,6 +16,8 @@ from support import DATA, front_bot
 
 import senet
 
+pytestmark = pytest.mark.posix
+
 SECONDS_BEFORE = 0.2
 SECONDS_TO_STOP = 1
 # By the clock, for a process that is stuck and uses no processor time.
