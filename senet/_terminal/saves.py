@@ -1,9 +1,11 @@
 """The autosave: an ordinary record under one line that says who plays."""
 
+import sys
 from datetime import datetime
 from pathlib import Path
 from secrets import token_hex
 
+from platformdirs import user_state_path
 from platformdirs.unix import Unix
 
 from senet._base.errors import RecordError
@@ -13,7 +15,9 @@ from senet._views.seats import Seats, read_seats, with_seats
 
 
 def folder() -> Path:
-    # The XDG folder on every system, so that a game that was saved there is always found.
+    if sys.platform == "win32":
+        return user_state_path("senet", appauthor=False)
+    # The XDG folder on macOS too, so that a game that was saved there is always found.
     return Unix("senet").user_state_path
 
 

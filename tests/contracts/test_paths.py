@@ -36,7 +36,8 @@ def test_a_write_protected_file_is_kept(writer, tmp_path):
 
 
 def test_the_terminal_finds_and_spares_a_game_at_home(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr("sys.stdin", io.StringIO("quit\n"))
     saved = shutil.copy(DATA / "terminal-save-v1.senet", tmp_path / "game.senet")
     assert main(["play", "--save=~/game.senet"]) == 2

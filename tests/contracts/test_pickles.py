@@ -74,7 +74,10 @@ SAMPLES = {
     ),
     "SPRT": (lambda: senet.SPRT(0.5, 0.6, 0.01), repr),
     "Fault": (lambda: senet.Fault("time", "slow", "[senet 1]", "", 3), tuple),
-    "Contestant": (lambda: senet.Contestant(["bot"], folder="/"), lambda bot: bot._entry),
+    "Contestant": (
+        lambda: senet.Contestant(["bot"], folder="/"),
+        lambda bot: bot._entry._replace(folder=None),
+    ),
     "MatchResult-judged": (judged_match, lambda result: (result.to_dict(), result.faults)),
     "MatchReview": (
         lambda: senet.review(judged_match(), "normal"),

@@ -1,7 +1,6 @@
 """What holds for every kind of file that is saved."""
 
 import shutil
-import signal
 
 import pytest
 from support import DATA, run_python
@@ -11,16 +10,16 @@ from senet import Game, Position, Rules
 
 
 def run_until_a_save(call, path):
-    """Kill the process when it has written a file, and is about to put it in place."""
+    """End the process, as a kill would, when it has written a file, and is about to put it in place."""
     script = f"""if True:
-        import os, senet, signal, sys
+        import os, senet, sys
         from senet._cli import main
         from senet.training._checkpoint import Checkpoint
         from senet.training._plan import Plan
         path = sys.argv[1]
-        os.fsync = lambda descriptor: os.kill(os.getpid(), signal.SIGKILL)
+        os.fsync = lambda descriptor: os._exit(9)
         {call}"""
-    assert run_python("-c", script, path, input="resign\n").returncode == -signal.SIGKILL
+    assert run_python("-c", script, path, input="resign\n").returncode == 9
 
 
 SAVES = {
@@ -45,7 +44,8 @@ def test_a_kill_during_a_save_leaves_the_old_file(tmp_path, kind):
 
 
 def test_a_path_may_begin_at_home(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
     game, network = senet.play("easy", "easy"), senet.Network.shipped()
     game.save("~/game")
     network.save("~/network")

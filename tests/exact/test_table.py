@@ -157,6 +157,7 @@ def test_a_pickle_notices_that_its_folder_now_holds_other_rules(folder):
         pickle.loads(saved)
 
 
+@pytest.mark.posix
 def test_an_altered_block_is_found_when_it_is_used_and_can_be_made_again(table, folder, tmp_path):
     before = contents(folder)
     flip_bit(folder / "2-2.layer", 2 * documented_index(START.light, START.dark) - 100)
@@ -240,14 +241,14 @@ def test_the_wrong_folder_is_refused(folder):
 
 def test_a_killed_solve_resumes_without_redoing_its_finished_layers(folder, tmp_path):
     script = """if True:
-        import os, signal, sys, senet
+        import os, sys, senet
         def progress(done, total):
             if done > total // 7:
-                os.kill(os.getpid(), signal.SIGKILL)
+                os._exit(9)
         senet.solve(senet.Rules(pieces=2), path=sys.argv[1], progress=progress)
     """
     killed = tmp_path / "killed"
-    assert subprocess.run([sys.executable, "-c", script, killed]).returncode == -signal.SIGKILL
+    assert subprocess.run([sys.executable, "-c", script, killed]).returncode == 9
     with pytest.raises(ValueError, match="unfinished: 1 of its 4 layers is missing"):
         senet.Table.load(killed)
     (killed / ".senet-0123.tmp").write_bytes(b"half a layer")
@@ -302,7 +303,7 @@ def test_a_disk_that_fills_up_loses_no_finished_layer(folder, tmp_path, monkeypa
         patch.setattr(os, "fsync", fsync)
         with pytest.raises(OSError, match=r"No space left.*finished layers are kept"):
             senet.solve(RULES, path=full)
-    assert sorted(contents(full)) == [".lock", "1-1.layer", "1-2.layer", "2-1.layer", "table.json"]
+    assert set(contents(full)) - {".lock"} == {"1-1.layer", "1-2.layer", "2-1.layer", "table.json"}
     senet.solve(RULES, path=full)
     assert contents(full) == contents(folder)
 

@@ -165,6 +165,7 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     assert (path.read_text(), os.listdir(tmp_path)) == (SAMPLE, ["game.senet"])
 
 
+@pytest.mark.posix
 def test_saving_keeps_a_link_and_the_permissions(tmp_path):
     real, link = tmp_path / "real", tmp_path / "link"
     real.touch(0o600)
@@ -174,7 +175,7 @@ def test_saving_keeps_a_link_and_the_permissions(tmp_path):
 
 
 def test_saving_into_a_missing_folder_names_the_path(tmp_path):
-    with pytest.raises(FileNotFoundError, match=r"nowhere/game\.senet"):
+    with pytest.raises(FileNotFoundError, match=r"nowhere\W+game\.senet"):
         Game().save(tmp_path / "nowhere" / "game.senet")
 
 
@@ -189,6 +190,7 @@ def test_a_contest_that_dark_won_needs_its_throws():
     assert Game.from_record("[senet 1]\n[first throw]\n1. l 1: 10-11").opening_rolls == (1,)
 
 
+@pytest.mark.posix
 def test_saving_to_a_pipe_writes_into_it(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:

@@ -78,7 +78,7 @@ def test_a_bots_traceback_comes_back_from_the_worker():
     assert ", in lost\n" in caught.value.__notes__[0]
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
+@pytest.mark.parametrize("method", [pytest.param("fork", marks=pytest.mark.posix), "spawn"])
 @pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning", "ignore:os.fork:RuntimeWarning")
 def test_a_process_pool(expected, method):
     with process_pool(method) as pool:

@@ -286,6 +286,7 @@ def test_a_copy_carries_on():
 
 
 @pytest.mark.measures
+@pytest.mark.posix
 def test_a_million_lanes_take_at_most_256_bytes_each():
     script = """if True:
         import resource, senet

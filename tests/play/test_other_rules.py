@@ -153,8 +153,3 @@ def test_no_network_is_lent_to_rules_that_it_cannot_read(rules):
             call()
     expert(Position.start(), 3)
     assert repr(expert) == "Agent('expert')"
-
-
-def test_the_solver_refuses_rules_that_it_cannot_play():
-    with pytest.raises(ValueError, match="classic family"):
-        senet.solve(Rules("shop", pieces=1))

@@ -21,7 +21,8 @@ SAMPLE = Path(__file__).parents[1] / "data" / "terminal-save-v1.senet"
 
 @pytest.fixture
 def saves(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     return tmp_path / "senet"
