@@ -125,7 +125,8 @@ class BuildCore(build_ext):
 
 
 def sources(pattern: str) -> list[str]:
-    return sorted(path.as_posix() for path in Path("csrc").glob(pattern))
+    paths = (path for part in ("engine", "py") for path in Path("csrc", part).glob(pattern))
+    return sorted(path.as_posix() for path in paths)
 
 
 wheel_tags = {"py_limited_api": "cp311"} if ABI3 else {}
