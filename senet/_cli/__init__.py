@@ -16,6 +16,7 @@ from senet._base.errors import printable_lines
 
 COMMANDS = (
     "play",
+    "web",
     "match",
     "regret",
     "exam",

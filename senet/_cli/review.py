@@ -7,11 +7,15 @@ import sys
 
 import senet
 from senet._cli import bots, options
+from senet._drawing import pages
 from senet._judging.review import ROW_NAMES, review_game
+from senet._terminal import saves
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", help="a game's record")
+    parser.add_argument(
+        "file", nargs="?", help="a game's record (default: the last one of senet play)"
+    )
     parser.add_argument(
         "--agent", help="the judge: a level, LEVEL:DEPTH, or a saved network or table"
     )
@@ -19,6 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--worst", type=int, default=5, metavar="N", help="how many moves to list (default: 5)"
     )
     parser.add_argument("--chart", metavar="FILE", help="save the chart, as .svg or .png")
+    parser.add_argument("--html", metavar="FILE", help="save the review as a web page")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--all", action="store_true", help="list every ply")
     form.add_argument("--csv", action="store_true", help="print every ply as CSV")
@@ -28,11 +33,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.worst < 0:
         raise ValueError("--worst may not be negative")
+    if arguments.html is not None:
+        pages.check_path(arguments.html)
+    path = saves.latest_path() if arguments.file is None else arguments.file
     with options.prints_to_stderr(arguments.json or arguments.csv):
         judge = senet.Agent() if arguments.agent is None else bots.judge_from(arguments.agent)
-        review = review_game(senet.Game.load(arguments.file), judge, None)
+        review = review_game(senet.Game.load(path), judge, None)
     if arguments.chart is not None:
         review.chart().save(arguments.chart)
+    if arguments.html is not None:
+        review.save(arguments.html)
 
     if arguments.csv:
         writer = csv.DictWriter(sys.stdout, ROW_NAMES, lineterminator="\n")

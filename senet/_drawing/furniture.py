@@ -29,6 +29,11 @@ _LOTUS = (
     "M1.5 8.5Q11 4 10.5-8Q7-6 4.8-3Q5 3 1.5 8.5zM-3 9.6Q-13 10-17 0Q-14 0-11 1Q-9 7-3 9.6z"
     "M3 9.6Q13 10 17 0Q14 0 11 1Q9 7 3 9.6z"
 )
+EMBLEM = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-24 -24 48 48" aria-hidden="true">'
+    f'<circle r="22.5" fill="{LAPIS}" stroke="{GOLD}" stroke-width="2.5"/>'
+    f'<path d="{_LOTUS}" fill="{GOLD}"/></svg>'
+)
 _WAVES = "".join(f"M-21 {y}" + "l5.25-6l5.25 6" * 4 for y in (-8, 3, 14))
 _DOTS = {28: ((0, -10), (-11, 9), (11, 9)), 29: ((-11, 0), (11, 0)), 30: ((0, 0),)}
 _DOTS[WATER] = ((-10, -10), (10, -10), (-10, 10), (10, 10))
@@ -73,6 +78,15 @@ def ground(house: int, marking: Marking, palette: Palette) -> str:
     if house in marking.houses:
         return palette.water if house == WATER and marking.has_water else palette.marked
     return palette.tile if house % 2 else palette.other_tile
+
+
+def icon(house: int, marking: Marking, palette: Palette) -> str:
+    """A marked house as a small picture of its own."""
+    return (
+        '<svg viewBox="-30 -30 60 60" aria-hidden="true" stroke-linejoin="round"><rect x="-30" '
+        f'y="-30" width="60" height="60" rx="8" fill="{ground(house, marking, palette)}"/>'
+        f"{sign(house, marking, palette.sign)}</svg>"
+    )
 
 
 def outline(house: int) -> str:

@@ -11,6 +11,8 @@ from senet._drawing.lettering import number, number_width, shorten, text
 from senet._drawing.palette import CARNELIAN, EBONY, GOLD, IVORY, LAPIS, Palette
 from senet._records.narration import WATER
 
+VALUE_COLOURS = ((EBONY, IVORY), (GOLD, EBONY))  # ground and ink: of any move, and of the best
+
 
 @cache
 def glow(house: int, palette: Palette) -> str:
@@ -24,13 +26,16 @@ def glow(house: int, palette: Palette) -> str:
 
 def ring(source: int, at: Point, marking: furniture.Marking, palette: Palette) -> str:
     """Where the piece on `source` would land."""
-    in_well = at[1] > layout.BOX_HEIGHT
     on_marked = any(at == layout.middle(house) for house in marking.houses)
-    colour = palette.glow if in_well or on_marked else palette.ring
+    ground = "well" if at[1] > layout.BOX_HEIGHT else "sign" if on_marked else "tile"
+    return ring_on(ground, str(source), f"{at[0]:g}", f"{at[1]:g}", palette)
+
+
+def ring_on(ground: str, source: str, x: str, y: str, palette: Palette) -> str:
     return (
-        f'<circle class="ring" data-from="{source}" cx="{at[0]:g}" cy="{at[1]:g}" '
-        f'r="{22 if in_well else 26}" fill="none" stroke-width="2.6" pathLength="96" '
-        f'stroke="{colour}" stroke-dasharray="3 5"/>'
+        f'<circle class="ring" data-from="{source}" cx="{x}" cy="{y}" '
+        f'r="{22 if ground == "well" else 26}" fill="none" stroke-width="2.6" pathLength="96" '
+        f'stroke="{palette.ring if ground == "tile" else palette.glow}" stroke-dasharray="3 5"/>'
     )
 
 
@@ -61,27 +66,30 @@ def _arc(start: Point, end: Point) -> tuple[str, str]:
     )
 
 
-def arrow(route: Sequence[Point], colour: str, edge: str, kind: str) -> str:
+def arrow(route: Sequence[Point], kind: str, palette: Palette) -> str:
     """An arrow along `route`, edged so that it shows on every house."""
     arcs = [_arc(start, end) for start, end in pairwise(route)]
     shafts, heads = "".join(arc[0] for arc in arcs), "".join(arc[1] for arc in arcs)
-    return _arrow(shafts, heads, colour, edge, f'class="{kind}"')
+    return arrow_of(shafts, heads, kind, palette)
 
 
-def _arrow(shafts: str, heads: str, colour: str, edge: str, attributes: str) -> str:
+def arrow_of(shafts: str, heads: str, kind: str, palette: Palette, place: str = "") -> str:
+    """`kind` is the `last` move, the `best` one, or a piece that was `sent` away."""
+    colours = {"last": (palette.trace, palette.page), "best": (GOLD, EBONY), "sent": (LAPIS, IVORY)}
+    colour, edge = colours[kind]
     return (
-        f'<g {attributes} fill="none">'
+        f'<g class="{kind}"{place} fill="none">'
         f'<path d="{shafts}{heads}" stroke="{edge}" stroke-width="5.5" opacity=".75"/>'
         f'<path d="{shafts}" stroke="{colour}" stroke-width="2.8"/>'
         f'<path d="{heads}" fill="{colour}" stroke="{colour}" stroke-width="2"/></g>'
     )
 
 
-def loop(house: int, colour: str, edge: str, kind: str) -> str:
+def loop(house: int, kind: str, palette: Palette) -> str:
     """An arrow that comes back to where it began, for a piece that stays by choice."""
     x, y = layout.middle(house)
     shaft, head = "M12-24A27 27 0 1 1-18-20", "M-9-25.5l-11 1l5 8.5z"
-    return _arrow(shaft, head, colour, edge, f'class="{kind}" transform="translate({x:g} {y:g})"')
+    return arrow_of(shaft, head, kind, palette, f' transform="translate({x:g} {y:g})"')
 
 
 def _label(digits: str, x: float, y: float, height: float, fill: str, ink: str) -> str:
@@ -93,17 +101,25 @@ def _label(digits: str, x: float, y: float, height: float, fill: str, ink: str) 
     )
 
 
-def threat(house: int, chance: float) -> str:
+def on_house(house: int, kind: str, label: str) -> str:
     x, y = layout.corner(house)
-    label = _label(f"{chance:.0%}", x + HOUSE_WIDTH - 20, y + 9, 9, CARNELIAN, IVORY)
-    return f'<g class="threat">{label}</g>'
+    return f'<g class="{kind}" transform="translate({x:g} {y:g})">{label}</g>'
+
+
+def threat_label(chance: float) -> str:
+    return _label(f"{chance:.0%}", HOUSE_WIDTH - 20, 9, 9, CARNELIAN, IVORY)
+
+
+def value_label(chance: float, ground: str, ink: str) -> str:
+    return _label(f"{chance:.1%}", HOUSE_WIDTH / 2, HOUSE_HEIGHT - 2, 10.5, ground, ink)
+
+
+def threat(house: int, chance: float) -> str:
+    return on_house(house, "threat", threat_label(chance))
 
 
 def value(house: int, chance: float, is_best: bool) -> str:
-    x, y = layout.corner(house)
-    fill, ink = (GOLD, EBONY) if is_best else (EBONY, IVORY)
-    label = _label(f"{chance:.1%}", x + HOUSE_WIDTH / 2, y + HOUSE_HEIGHT - 2, 10.5, fill, ink)
-    return f'<g class="value">{label}</g>'
+    return on_house(house, "value", value_label(chance, *VALUE_COLOURS[is_best]))
 
 
 @cache

@@ -1,6 +1,7 @@
 """What is picked up: cones, spools, sticks and the die."""
 
 from functools import cache
+from typing import NamedTuple
 
 from senet._drawing import layout
 from senet._drawing.furniture import lotus
@@ -82,25 +83,42 @@ def in_water(side: int, palette: Palette) -> str:
     return _placed(_KINDS[side], layout.middle(WATER), 1, tilted + waves)
 
 
+class InWell(NamedTuple):
+    """What one place of a well may show."""
+
+    empty: str
+    home: str
+    lost: str
+
+
+def in_well(side: int, index: int, pieces: int, palette: Palette) -> InWell:
+    at, scale, piece = (
+        layout.home(side, index, pieces),
+        layout.home_scale(pieces),
+        shape(side, palette),
+    )
+    hollow = (
+        f'<path transform="translate({place_name(at)})scale({scale})" '
+        f'd="{(_CONE, _SPOOL)[side]}" fill="{palette.drawer}" fill-opacity=".55"/>'
+    )
+    cross = '<path d="M-11-9l22 24m0-24l-22 24"'
+    crossed = (
+        f'<g opacity=".55">{piece}</g>{cross} stroke="{IVORY}" stroke-width="8"/>'
+        f'{cross} stroke="{CARNELIAN}" stroke-width="5"/>'
+    )
+    return InWell(
+        hollow, _placed(_KINDS[side], at, scale, piece), _placed("captured", at, scale, crossed)
+    )
+
+
 @cache
 def well(side: int, home: int, lost: int, pieces: int, palette: Palette) -> str:
     """A side's pieces borne off from the left, those captured from the right, hollows between."""
-    places = [layout.home(side, index, pieces) for index in range(pieces)]
-    scale, piece = layout.home_scale(pieces), shape(side, palette)
-    hollows = "".join(
-        f'<path transform="translate({x:g} {y:g})scale({scale})" '
-        f'd="{(_CONE, _SPOOL)[side]}" fill="{palette.drawer}" fill-opacity=".55"/>'
-        for x, y in places[home : pieces - lost]
-    )
-    cross = '<path d="M-8-3l16 17m0-17l-16 17"'
-    crossed = (
-        f'<g opacity=".7">{piece}</g>{cross} stroke="{IVORY}" stroke-width="7"/>'
-        f'{cross} stroke="{CARNELIAN}" stroke-width="4.4"/>'
-    )
+    places = [in_well(side, index, pieces, palette) for index in range(pieces)]
     return (
-        hollows
-        + "".join(_placed(_KINDS[side], at, scale, piece) for at in places[:home])
-        + "".join(_placed("captured", at, scale, crossed) for at in places[pieces - lost :])
+        "".join(place.empty for place in places[home : pieces - lost])
+        + "".join(place.home for place in places[:home])
+        + "".join(place.lost for place in places[pieces - lost :])
     )
 
 

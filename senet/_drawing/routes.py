@@ -1,4 +1,4 @@
-"""The ways that pieces go, as points in the picture: for arrows, rings and animation."""
+"""The ways that pieces go, as points in the picture: for arrows and rings."""
 
 from collections.abc import Iterable
 
@@ -6,7 +6,7 @@ from senet._base.side import Side
 from senet._core import Move, Position
 from senet._drawing import layout
 from senet._drawing.layout import Point
-from senet._records.narration import WATER, Ply, is_rescue, stops
+from senet._records.narration import WATER, Ply, stops
 
 Route = list[Point]
 
@@ -43,15 +43,6 @@ def of_move(move: Move, after: Position, before: Position | None) -> Route:
         return [layout.middle(move.source), home]
     aim = WATER if before is None else Ply(before, move, after).aim
     return _points((move.source, *stops(move, aim)))
-
-
-def on_foot(move: Move, route: Route, aim: int) -> Route:
-    """`route`, with every house that the piece steps on before it falls or bears off."""
-    if is_rescue(move):
-        return route
-    way = -1 if move.is_backward else 1
-    steps = _points(range(move.source, min(aim, 30) + way, way))
-    return steps + route[1 if move.is_off else 2 :]
 
 
 def of_others(ply: Ply) -> list[Route]:

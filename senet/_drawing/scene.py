@@ -8,7 +8,7 @@ from senet._core import Move, Position
 from senet._drawing import furniture, marks, pieces, routes
 from senet._drawing.layout import HEIGHT, WIDTH
 from senet._drawing.lettering import escape
-from senet._drawing.palette import EBONY, GOLD, IVORY, LAPIS, Palette
+from senet._drawing.palette import Palette
 from senet._drawing.routes import Route
 from senet._records import narration
 from senet._records.narration import WATER, Ply, spell
@@ -98,18 +98,6 @@ class Scene:
         drawn += [marks.threat(house, chance) for house, chance in self._threats()]
         return drawn + self._values()
 
-    def motions(self) -> list[list[Route]]:
-        """How the last ply's pieces came: those of the move, then those that it sent away."""
-        ply = self._last_ply()
-        if ply is None:
-            return []
-        moved = []
-        if not ply.move.is_pass:
-            route = routes.of_move(ply.move, ply.after, ply.before)
-            steps = routes.on_foot(ply.move, route, ply.aim)
-            moved = [[steps[-1], steps[0]], steps] if ply.move.is_swap else [steps]
-        return [group for group in (moved, routes.of_others(ply)) if group]
-
     def _dice(self, palette: Palette) -> str:
         rules, roll = self.position.rules, self.roll
         if rules.dice == "d4":
@@ -130,17 +118,17 @@ class Scene:
     def _arrows(self, palette: Palette) -> list[str]:
         last, drawn = self.last_move, []
         if ply := self._last_ply():
-            drawn += [marks.arrow(way, LAPIS, IVORY, "sent") for way in routes.of_others(ply)]
+            drawn += [marks.arrow(way, "sent", palette) for way in routes.of_others(ply)]
             if ply.is_chosen_pass:
-                drawn.append(marks.loop(WATER, palette.trace, palette.page, "last"))
+                drawn.append(marks.loop(WATER, "last", palette))
         if last is not None and not last.is_pass:
             route = routes.of_move(last, self.position, self.before)
-            drawn.append(marks.arrow(route, palette.trace, palette.page, "last"))
+            drawn.append(marks.arrow(route, "last", palette))
         for best, _ in self._ranked()[:1]:
             if best.is_pass:
-                drawn.append(marks.loop(WATER, GOLD, EBONY, "best"))
+                drawn.append(marks.loop(WATER, "best", palette))
             else:
-                drawn.append(marks.arrow(self._next_route(best), GOLD, EBONY, "best"))
+                drawn.append(marks.arrow(self._next_route(best), "best", palette))
         return drawn
 
     def _values(self) -> list[str]:

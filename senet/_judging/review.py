@@ -8,11 +8,12 @@ from typing import Any, NamedTuple, Self, overload
 
 from senet import _core
 from senet._base.errors import wrong_type
+from senet._base.files import StrPath, write_atomically
 from senet._base.pickling import Saved, public
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.side import DARK, LIGHT, Side, SideLike
 from senet._core import Agent, Game, Move, Position, Rules
-from senet._drawing import cards, chart, options, palette
+from senet._drawing import cards, chart, options, pages, palette
 from senet._judging.match_review import MatchReview
 from senet._judging.trust import Trust, trust_in, warn
 from senet._matches.result import MatchResult
@@ -20,6 +21,7 @@ from senet._play import plies
 from senet._play.bots import JudgeLike, as_judge
 from senet._records import reports
 from senet._records.narration import SIDE_NAMES
+from senet._views.page import review_page
 from senet.svg import Picture
 
 FEW_CHOICES = 20
@@ -127,6 +129,7 @@ class Review(Saved):
     """Why the figures may mislead."""
     _seed: bytes | None = None
     _rules: Rules | None = None
+    _record: str = ""
 
     def __init__(self) -> None:
         raise TypeError("a Review comes from senet.review")
@@ -147,7 +150,7 @@ class Review(Saved):
                 error=sum((ply.error for ply in own), resigned),
                 choices=sum(_is_choice(game, ply) for ply in own),
             )
-        self._seed, self._rules = game.seed, game.rules
+        self._seed, self._rules, self._record = game.seed, game.rules, game.to_record()
         # An error is only set beside the judge's own where a side has played a good part of a game.
         errors = [each.error for each in self.totals.values() if each.choices >= FEW_CHOICES]
         self.warnings = trust.doubts(min(errors, default=math.inf))
@@ -200,6 +203,15 @@ class Review(Saved):
         """Light's win chance, ply by ply, with numbered pins on the five `worst` moves."""
         colours = palette.THEMES[options.theme_of(theme, options.THEMES)]
         return Picture(self._chart(self.worst(), colours))
+
+    def save(self, path: StrPath) -> None:
+        """Write an `.html` page that steps through the game, with each mistake to try again."""
+        pages.check_path(path)
+        if not self.plies:
+            raise ValueError("there is nothing to review until a move is made")
+        answers: list[list[float | None]] = [[self.plies[0].value], *map(_move_values, self.plies)]
+        page = review_page(self._record or _record_of(self.plies), answers, self.warnings)
+        write_atomically(path, page.encode())
 
     def _chart(self, pinned: Sequence[ReviewedPly], colours: palette.Palette) -> str:
         values = [self.start_value, *(ply.light_value for ply in self.plies)]
@@ -303,6 +315,21 @@ def review_game(game: Game, judge: Agent, progress: ProgressArgument) -> Review:
         reviewed.append(ply)
         position = position.after(move)
     return Review._of(game, start_value, reviewed, trust_in(judge, game.rules))
+
+
+def _move_values(ply: ReviewedPly) -> list[float | None]:
+    """Of each legal move; a review knows only the best one's, and that of the one played."""
+    best = min(max(ply.value + ply.luck, 0.0), 1.0)
+    known = {ply.best_move: best, ply.move: max(best - ply.error, 0.0)}
+    return [known.get(move) for move in ply.position.legal_moves(ply.roll)]
+
+
+def _record_of(plies: Sequence[ReviewedPly]) -> str:
+    rolls = [ply.roll for ply in plies]
+    game = Game(position=plies[0].position, rolls=rolls, max_plies=_core.MAX_PLIES_LIMIT)
+    for ply in plies:
+        game.play(ply.move)
+    return game.to_record()
 
 
 def _for(side: Side, value: float) -> float:

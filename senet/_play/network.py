@@ -104,6 +104,9 @@ class Network(_core.Net):
     def _weights(self) -> NDArray[np.int16]:
         return _unpack(_split(self._data, "the network")[1])
 
+    def _packed_weights(self) -> bytes:
+        return _split(self._data, "the network")[-1]
+
     def __eq__(self, other: object) -> bool:
         return self._data == other._data if isinstance(other, Network) else NotImplemented
 

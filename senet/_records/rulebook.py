@@ -3,13 +3,29 @@
 from senet._core import Position, Rules
 from senet._records.narration import WATER, dice_name, listed
 
-_HOUSE_NAMES = {15: "Rebirth", 26: "Beauty", WATER: "The Water"}
-_HOUSE_NAMES |= {28: "Three Truths", 29: "Re-Atum", 30: "The last house"}
+HOUSE_NAMES = {15: "Rebirth", 26: "Beauty", WATER: "The Water"}
+HOUSE_NAMES |= {28: "Three Truths", 29: "Re-Atum", 30: "The last house"}
 
-_HITS = {
+HITS = {
     "swap": ("Swaps", "swapped", "the two change places"),
     "start": ("Hits", "hit", "it starts again, on the lowest empty house"),
     "remove": ("Captures", "captured", "it is captured: it leaves the game"),
+}
+
+# Of a piece in the water.
+FATES = {
+    "rebirth": "goes back to Rebirth.",
+    "start": "starts again, on the lowest empty house.",
+    "choice": (
+        "stays, and none of your others may move. A 4 bears it off. With any other roll, take "
+        "it to Rebirth or pass and try again; you earn no extra throw. The water holds one "
+        "piece, which cannot be hit."
+    ),
+    "throw": (
+        "waits, and cannot be hit, while your others play on. A 1, 2 or 3 can take it to "
+        "Rebirth, and a 4 bears it off. If the water is taken, a piece that falls goes "
+        "straight to Rebirth."
+    ),
 }
 
 
@@ -20,11 +36,11 @@ def marked_houses(rules: Rules) -> tuple[int, ...]:
         special.add(15)
     if rules.overshoot != "free" or rules.throw_on_26:
         special.add(26)
-    return tuple(house for house in _HOUSE_NAMES if house in special)
+    return tuple(house for house in HOUSE_NAMES if house in special)
 
 
 def house_name(house: int, rules: Rules) -> str:
-    return "Dry land" if house == WATER and rules.water == "none" else _HOUSE_NAMES[house]
+    return "Dry land" if house == WATER and rules.water == "none" else HOUSE_NAMES[house]
 
 
 def describe_aim(rules: Rules) -> str:
@@ -39,7 +55,7 @@ def describe_rules(rules: Rules) -> list[tuple[str, str]]:
     paragraphs = [
         ("The aim", _aim(rules)),
         (f"The {dice_name(rules)}", _throws(rules)),
-        (_HITS[rules.hit][0], _hits(rules)),
+        (HITS[rules.hit][0], _hits(rules)),
         ("Walls", _walls(rules)),
         ("Moving on", _must_leave(rules)),
         ("The last three houses", _last_houses(rules)),
@@ -96,7 +112,7 @@ def _throws(rules: Rules) -> str:
 
 
 def _hits(rules: Rules) -> str:
-    _, done, effect = _HITS[rules.hit]
+    _, done, effect = HITS[rules.hit]
     words = f"Land on an enemy piece and {effect}."
     if rules.protection:
         words += f" A piece with a friend on the next house, before or behind, cannot be {done}."
@@ -200,18 +216,4 @@ def _water(rules: Rules) -> str:
     piece = "A 1 from 26 ends here, and the piece"
     if rules.overshoot == "free":
         piece = "A piece that lands here"
-    fate = {
-        "rebirth": "goes back to Rebirth.",
-        "start": "starts again, on the lowest empty house.",
-        "choice": (
-            "stays, and none of your others may move. A 4 bears it off. With any other roll, take "
-            "it to Rebirth or pass and try again; you earn no extra throw. The water holds one "
-            "piece, which cannot be hit."
-        ),
-        "throw": (
-            "waits, and cannot be hit, while your others play on. A 1, 2 or 3 can take it to "
-            "Rebirth, and a 4 bears it off. If the water is taken, a piece that falls goes "
-            "straight to Rebirth."
-        ),
-    }
-    return f"{piece} {fate[rules.water]}"
+    return f"{piece} {FATES[rules.water]}"

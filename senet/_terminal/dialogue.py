@@ -4,7 +4,8 @@ import re
 import shlex
 
 from senet._base.errors import IllegalMoveError, printable
-from senet._core import Game, Move, Position, Rules
+from senet._core import Agent, Game, Move, Position, Rules
+from senet._judging.review import review_game
 from senet._records import narration, rulebook
 from senet._terminal.saves import Save
 from senet._terminal.screen import Screen
@@ -18,6 +19,8 @@ HELP = [
     ("Enter", "play the only move"),
     ("hint", "show what each move is worth"),
     ("undo", "take back your last choice"),
+    ("history", "list every move so far"),
+    ("review", "weigh the luck and the errors so far"),
     ("board", "show the board again"),
     ("rules", "explain the rules and the marked houses"),
     ("resign", "give the game up"),
@@ -245,6 +248,15 @@ class Dialogue:
                 )
             case "board" | "moves":
                 self._offer()
+            case "history":
+                told = [
+                    (f"{number}.", narration.describe_ply(ply, self._sitting.names))
+                    for number, ply in enumerate(narration.plies(game), 1)
+                ]
+                screen.table(told or [("", "No move has been made.")])
+            case "review":
+                for line in repr(review_game(game, Agent(), False)).splitlines():
+                    screen.say(line)
             case "rules":
                 houses = rulebook.describe_houses(game.rules).items()
                 key = [

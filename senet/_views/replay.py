@@ -1,17 +1,15 @@
 """A game as a page that steps through it, with no kernel and no network."""
 
 import base64
-import gzip
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from senet._base.errors import printable
 from senet._base.side import SideLike
 from senet._core import Game
-from senet._drawing import layout, palette, web
+from senet._drawing import kit, palette, web
 from senet._drawing.lettering import escape
 from senet._drawing.options import PAGE_THEMES, names_of, sides_of, theme_of
-from senet._drawing.scene import Scene, opening_tag
+from senet._drawing.scene import Scene
 from senet._records import narration
 from senet._records.write import ply_faces
 from senet.svg import Replay
@@ -28,48 +26,28 @@ def replay(
 ) -> Replay:
     """The options are those of `senet.svg.board`; the theme `"auto"` follows the page."""
     scene = Scene(
-        game.start,
+        game.position,
         names=names_of(names, ("", "")),
         threats=sides_of(threats, "threats"),
         protected=sides_of(protected, "protected"),
         walls=sides_of(walls, "walls"),
     )
-    # Frames differ in a few fragments, so each fragment is stored once and named by its number.
-    parts: dict[str, int] = {}
-    page = {
+    shown = {
+        "record": game.to_record(),
+        "names": [printable(name) for name in scene.names],
         "theme": theme_of(theme, PAGE_THEMES),
-        "css": web.style_sheet("replay"),
-        "markup": web.markup("replay"),
-        "tag": opening_tag(layout.HEIGHT, layout.WIDTH, "Senet board"),
-        "frames": [
-            [parts.setdefault(part, len(parts)) for part in frame]
-            for frame in _frames(game, scene, names_of(names, narration.SIDE_NAMES))
-        ],
-        "parts": list(parts),
+        "marks": {"threats": scene.threats, "guarded": scene.protected, "walls": scene.walls},
     }
-    packed = gzip.compress(json.dumps(page, separators=(",", ":")).encode(), mtime=0)
 
-    # The scene now shows the end. Where scripts are barred, that picture is all there is.
+    # Where scripts are barred, a picture of the end is all there is.
+    if plies := narration.plies(game):
+        scene.before, scene.last_move, _ = plies[-1]
+        scene.roll, scene.faces = plies[-1].move.roll, ply_faces(game)[-1]
     still = scene.svg(palette.THEMES.get(theme, palette.LIGHT))
     return Replay._of(
-        f'<senet-replay data-game="{base64.b64encode(packed).decode()}">'
+        f'<senet-replay-2 data-game="{kit.pack(shown)}" data-kit="{kit.for_replays()}">'
         f'<img alt="{escape(scene.description())}" style="max-width:100%" '
         f'src="data:image/svg+xml;base64,{base64.b64encode(still.encode()).decode()}">'
-        f"</senet-replay><script>(() => {{\n{web.script('replay')}}})()</script>",
+        f"</senet-replay-2><script>(() => {{\n{web.script('replay')}}})()</script>",
         len(game.history),
     )
-
-
-def _frames(game: Game, scene: Scene, names: tuple[str, str]) -> Iterator[list[str]]:
-    """Take `scene` through the game. A frame is a caption, the motions and the layers."""
-    plies, faces = narration.plies(game), ply_faces(game)
-    caption = narration.describe_opening(game, names) or f"{names[game.start.turn]} to throw."
-    for played in range(len(plies) + 1):
-        if played:
-            ply = plies[played - 1]
-            scene.before, scene.last_move, scene.position = ply
-            scene.roll, scene.faces = ply.move.roll, faces[played - 1]
-            caption = narration.describe_ply(ply, names)
-        if played == len(plies) and game.is_over:
-            caption = f"{caption if played else ''} {narration.describe_result(game, names)}"
-        yield [printable(caption), json.dumps(scene.motions()), *scene.layers(palette.PAGE)]

@@ -1,4 +1,4 @@
-"""The widget's Python half: it holds the game, and answers what the browser asks."""
+"""The widget's Python half: it holds the live game, and runs the bots and the judge."""
 
 import copy
 import warnings
@@ -6,31 +6,29 @@ from collections.abc import Callable, Sequence
 from numbers import Real
 from os import PathLike
 from pathlib import Path
+from secrets import token_hex
 from typing import Any, TypeVar
 
 import anywidget
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from senet._base.errors import IllegalMoveError, brief, printable, wrong_type
+from senet._base.errors import brief, printable, wrong_type
 from senet._base.files import StrPath, check_path
 from senet._base.pickling import check_saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import LIGHT, First, Side, SideLike
-from senet._core import LEVELS, Game, Move, Rules, check_flag, check_side
-from senet._drawing import palette, web
+from senet._core import LEVELS, Agent, Game, Position, Rules, check_flag, check_side
+from senet._drawing import kit, web
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
-from senet._drawing.scene import Scene
 from senet._play.bots import Bot, BotLike, as_bot
-from senet._records import narration
-from senet._views.seats import Seats, opponent_text, read_seats, with_seats
+from senet._records.rules_text import read_rules
+from senet._views.seats import HUMAN, Seats, opponent_text, read_seats, with_seats
 from senet._views.sitting import Sitting, bot_name, default_names
-from senet.widget import _panels, _view
 
 T = TypeVar("T")
 
-_SWITCHES = ("play_forced", "show_threats", "sound", "theme", "pace")
-_OWN_BOT, _TWO_PEOPLE = "own bot", "two people"
+_SWITCHES = ("play_forced", "show_threats", "sound", "theme", "pace", "auto_throw", "warn_blunders")
 
 
 class _Unless(str):
@@ -70,23 +68,26 @@ class Board(anywidget.AnyWidget):
             and opponent, unless they are given.
         names: the light player's and the dark player's.
         play_forced: a move with no alternative plays itself.
+        auto_throw: the sticks throw themselves.
+        warn_blunders: ask before a move that gives much away.
         show_threats: mark the pieces that can be hit.
         sound: let the sticks and pieces be heard.
         theme: `"light"`, `"dark"`, or `"auto"` to follow the notebook.
         pace: the seconds for which a throw or move that plays itself is shown.
 
-    The last five are also attributes that may be set at any time.
+    The last seven are also attributes that may be set at any time.
     """
 
     __module__ = "senet.widget"
 
-    _esm = web.script("widget-sound", "widget-panels", "widget")
+    _esm = web.script("widget")
     _cell_events: Any = None
-    _page = traitlets.Dict().tag(sync=True)
-    _table = traitlets.Dict().tag(sync=True)
-    _view = traitlets.Dict().tag(sync=True)
+    _kit = traitlets.Unicode().tag(sync=True)
+    _state = traitlets.Dict().tag(sync=True)
 
     play_forced = _Checked(check_flag, False).tag(sync=True)
+    auto_throw = _Checked(check_flag, False).tag(sync=True)
+    warn_blunders = _Checked(check_flag, False).tag(sync=True)
     show_threats = _Checked(check_flag, False).tag(sync=True)
     sound = _Checked(check_flag, False).tag(sync=True)
     theme = _Checked(lambda theme, _: theme_of(theme, PAGE_THEMES), "auto").tag(sync=True)
@@ -103,6 +104,8 @@ class Board(anywidget.AnyWidget):
         seed: Seed | None = None,
         names: Sequence[str] | None = None,
         play_forced: bool = False,
+        auto_throw: bool = False,
+        warn_blunders: bool = False,
         show_threats: bool = False,
         sound: bool = False,
         theme: str = "auto",
@@ -123,8 +126,10 @@ class Board(anywidget.AnyWidget):
             side = seats.side if seats else LIGHT
         self._seat(game, opponent, check_side(side, "side"))
         super().__init__(
-            _page={"css": web.style_sheet("widget"), "markup": web.markup("widget")},
+            _kit=kit.for_tables(),
             play_forced=play_forced,
+            auto_throw=auto_throw,
+            warn_blunders=warn_blunders,
             show_threats=show_threats,
             sound=sound,
             theme=theme,
@@ -132,7 +137,6 @@ class Board(anywidget.AnyWidget):
         )
         self._show()
         self.on_msg(self._answer)
-        self.observe(lambda _: self._show(), ["play_forced", "show_threats"])
         if shell := get_ipython():
             self._cell_events = shell.events
             self._cell_events.register("post_run_cell", self._after_cell)
@@ -163,7 +167,7 @@ class Board(anywidget.AnyWidget):
 
     def refresh(self) -> None:
         """Show whatever was done to `game` from Python."""
-        if self._state() != self._shown_state:
+        if self._text() != self._state["text"]:
             self._begin_ply()
             self._show()
 
@@ -219,150 +223,109 @@ class Board(anywidget.AnyWidget):
     def _begin_ply(self) -> None:
         # A game always has its next roll in hand; the page keeps it hidden until the throw.
         self._is_thrown = False
-        self._ranking: list[tuple[Move, float]] = []
         self._error: BaseException | None = None
+        self._choice: int | None = None
 
-    def _state(self) -> tuple[object, ...]:
-        return self.game.history, self.game.roll, self.game.outcome
+    def _text(self) -> str:
+        return with_seats(self.game, Seats(opponent_text(self._opponent), self._sitting.side))
 
-    def _phase(self) -> str:
-        if self.game.is_over:
-            return "over"
-        return "stuck" if self._error else "move" if self._is_thrown else "throw"
-
-    def _is_automatic(self) -> bool:
-        """Whether the next step waits for no click."""
-        phase = self._phase()
-        if phase in ("over", "stuck"):
-            return False
-        is_forced = phase == "move" and len(self.game.legal_moves) == 1
-        return not self._sitting.is_person(self.game.turn) or (is_forced and self.play_forced)
+    def _show(self, stamp: str = "") -> None:
+        """Send the browser the game. `stamp` is the one that it gave a change of its own."""
+        opponents = {level: level.capitalize() for level in LEVELS}
+        if self._own_bot is not None:
+            opponents[opponent_text(self._own_bot)] = printable(bot_name(self._own_bot))
+        self._state = {
+            "stamp": stamp or token_hex(8),
+            "text": self._text(),
+            "isThrown": self._is_thrown,
+            "names": [printable(name) for name in self._sitting.names],
+            "opponents": [*opponents.items(), (HUMAN, "Another person")],
+        }
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        # A request names the view that it was made on, so the twin of a double click is void.
+        """The other half is senet/_drawing/web/widget.js."""
         self.refresh()
-        if request["serial"] != self._view["serial"]:
+        stamp = self._state["stamp"]
+        if request["action"] == "keep":
+            if request["after"] == stamp:
+                self._keep(request["text"], request["isThrown"])
+                self._show(request["stamp"] if self._text() == request["text"] else "")
             return
         try:
-            self._act(request["action"], request.get("value"))
-        except IllegalMoveError as refusal:
-            self._show(notice=("barred", str(refusal)))
-        except ValueError as refusal:
-            self._show(notice=("trouble", str(refusal)))
-
-    def _act(self, action: str, value: Any) -> None:
-        phase, sitting = self._phase(), self._sitting
-        match action:
-            case "step" if phase == "throw":
-                sitting.throw()
-                self._is_thrown = True
-                self._show("throw")
-            case "step" if phase != "over" and not sitting.is_person(self.game.turn):
-                self._play_bot()
-            case "step" if phase == "move" and len(self.game.legal_moves) == 1:
-                self._play(self.game.legal_moves[0])
-            case "house" if phase == "stuck" or (
-                phase == "move" and sitting.is_person(self.game.turn)
-            ):
-                self._play(value)
-            case "house" if phase == "throw" and sitting.is_person(self.game.turn):
-                self._show(
-                    notice=("barred", f"Throw the {narration.dice_name(self.game.rules)} first.")
-                )
-            case "hint" if phase == "move":
-                self._ranking = sitting.hint()
-                self._show(notice=("hint", _view.advice(self.game.position, *self._ranking[0])))
-            case "undo":
-                sitting.undo()
-                self._begin_ply()
-                self._is_thrown = self.game.roll is not None
-                self._show(notice=("hint", "Taken back. The throws stay as they fell."))
-            case "new":
-                self._start(**value)
-            case "open":
-                self._go_on(Game.from_record(value), read_seats(value.removeprefix("\ufeff")))
-            case "save":
-                seats = Seats(opponent_text(self._opponent), sitting.side)
-                self.send({"record": with_seats(self.game, seats), "for": value})
-            case "review" if phase == "over":
-                self.send({"review": _panels.review_panel(sitting), "for": value})
-
-    def _play(self, move: Move | int) -> None:
-        self.game.play(move)
-        self._begin_ply()
-        self._show("move")
-
-    def _play_bot(self) -> None:
-        try:
-            self._sitting.play_bot()
+            if request["action"] == "judge":
+                rules = read_rules(request["rules"])
+                answer: object = [_values(rules, *question) for question in request["questions"]]
+            else:
+                answer = self._choose() if request["stamp"] == stamp else None
         except (Exception, KeyboardInterrupt, SystemExit) as error:
-            self._error = error
-            self._show()
+            words = printable(f"{type(error).__name__}: {error}"[:300])
+            self.send({"id": request["id"], "error": words})
         else:
-            self._begin_ply()
-            self._show("move")
+            self.send({"id": request["id"], "answer": answer})
 
-    def _start(self, opponent: str, side: int, first: First, rules: dict[str, Any]) -> None:
-        game = Game(Rules(**rules), first=first)
-        if side != self._sitting.side:
-            self._names = self._names[::-1]
-        chosen = {_OWN_BOT: self._own_bot, _TWO_PEOPLE: None}.get(opponent, opponent)
-        self._seat(game, chosen, Side(side))
-        self._show()
+    def _keep(self, text: str, is_thrown: bool) -> None:
+        """Take up the browser's game: in the live Game, unless it is another game."""
+        game, seats = Game.from_record(text), read_seats(text)
+        assert seats is not None
+        if not _bring_up_to(self.game, game):
+            if seats.side != self._sitting.side:
+                self._names = self._names[::-1]
+            self._sitting.game = game
+        was = opponent_text(self._opponent)
+        if (seats.opponent, seats.side) != (was, self._sitting.side) or self.game is game:
+            known = {opponent_text(self._own_bot): self._own_bot, was: self._opponent}
+            is_known = seats.opponent in known
+            opponent = known[seats.opponent] if is_known else seats.built_in_opponent()
+            self._seat(self.game, opponent, seats.side)
+        self._begin_ply()
+        self._is_thrown = is_thrown
 
-    def _show(self, event: str = "", notice: tuple[str, str] | None = None) -> None:
-        """Send the browser a new view. `event` is what to animate: a throw or a move."""
-        game, sitting, phase = self.game, self._sitting, self._phase()
-        plies = narration.plies(game)
-        may_choose = phase == "stuck" or (phase == "move" and sitting.is_person(game.turn))
-        scene = Scene(
-            game.position,
-            names=sitting.names,
-            last_move=plies[-1].move if plies and not self._ranking else None,
-            before=plies[-1].before if plies else None,
-            legal_moves=game.legal_moves if may_choose else (),
-            threats=tuple(Side) if self.show_threats else (),
-            ranking=self._ranking,
-        )
-        if self._is_thrown and game.roll:
-            scene.roll, scene.faces = game.roll, game.faces
-        if self._error:
-            failure = f"{type(self._error).__name__}: {self._error}"[:300]
-            notice = notice or ("trouble", f"{sitting.names[game.turn]} failed. {failure}")
-        self._shown_state = self._state()
-        with self.hold_sync():
-            self._table = self._describe_table()
-            self._view = {
-                "serial": self._view.get("serial", 0) + 1,
-                "svg": scene.svg(palette.PAGE),
-                "phase": phase,
-                "isAutomatic": self._is_automatic(),
-                "mayChoose": may_choose,
-                "mayUndo": sitting.can_undo(),
-                "moves": _view.choices(game.position, scene.legal_moves),
-                "mayPass": any(move.is_pass for move in scene.legal_moves),
-                "areas": _view.areas(game.turn),
-                "status": printable(_view.status(sitting, phase)),
-                "log": _view.log(sitting, plies),
-                "notice": notice and [notice[0], printable(notice[1])],
-                "event": _view.sound(plies[-1]) if event == "move" else event,
-                "motions": scene.motions() if event == "move" else [],
-            }
+    def _choose(self) -> int:
+        """The source of the bot's move. It is asked once, however many copies of the board ask."""
+        bot, position, roll = self._sitting.bot, self.game.position, self.game.roll
+        assert bot is not None
+        assert roll is not None
+        if self._choice is None:
+            try:
+                self._choice, self._error = position.move(roll, bot(position, roll)).source, None
+            except BaseException as error:
+                self._error = error
+                raise
+        return self._choice
 
-    def _describe_table(self) -> dict[str, Any]:
-        """What stays the same from move to move, and so is sent once a game."""
-        game = self.game
-        opponents = [[level, level.capitalize()] for level in LEVELS]
-        if self._own_bot is not None:
-            opponents.append([_OWN_BOT, printable(bot_name(self._own_bot))])
-        return {
-            **_panels.rule_choices(game.rules),
-            **_panels.rule_book(game.rules),
-            "opponents": [*opponents, [_TWO_PEOPLE, "Another person"]],
-            "opponent": _OWN_BOT if callable(self._opponent) else self._opponent or _TWO_PEOPLE,
-            "side": int(self._sitting.side),
-            "first": "throw" if game.opening_rolls else str(game.start.turn),
-        }
+
+def _values(rules: Rules, text: str, roll: int) -> list[float]:
+    """The expert's value of each legal move; with no roll, of the position."""
+    position, judge = Position.parse(text, rules), Agent()
+    if not roll:
+        return [judge.evaluate(position)]
+    values = dict(judge.rank(position, roll))
+    return [values[move] for move in position.legal_moves(roll)]
+
+
+def _bring_up_to(live: Game, wanted: Game) -> bool:
+    """Undo, throw and play until `live` is as `wanted`. False, with no change, if it never can be."""
+    if (live.start, live.seed) != (wanted.start, wanted.seed):
+        return False
+    for game in (live.copy(), live):
+        try:
+            while game.outcome == "resign" or game.history != wanted.history[: len(game.history)]:
+                game.undo()
+            while len(game.history) < len(wanted.history):
+                move = wanted.history[len(game.history)]
+                if game.roll is None:
+                    game.set_roll(move.roll)
+                game.play(move)
+            if game.roll is None and wanted.roll is not None:
+                game.set_roll(wanted.roll)
+            if wanted.outcome == "resign" and wanted.winner is not None:
+                game.resign(wanted.winner.other)
+        except ValueError:
+            return False
+        # A game that skips forced plies may be ahead.
+        if not game.to_record().startswith(wanted.to_record()):
+            return False
+    return True
 
 
 def _open(game: Game | StrPath) -> tuple[Game, Seats | None]:

@@ -34,29 +34,17 @@ class Page(HTMLParser):
         return sum(tag == wanted for tag, _ in self.tags)
 
 
-def frames(replay):
-    packed = Page(replay).tags[0][1]["data-game"]
-    game = json.loads(gzip.decompress(base64.b64decode(packed)))
-    return [[game["parts"][part] for part in frame] for frame in game["frames"]]
+def shown(replay):
+    """What the replay's script is given. test_scripts and test_in_a_browser follow it from there."""
+    return json.loads(gzip.decompress(base64.b64decode(Page(replay).tags[0][1]["data-game"])))
 
 
 @pytest.mark.pinned
-def test_a_replay_has_a_frame_for_the_start_and_each_ply():
+def test_a_replay_holds_the_record_and_the_marks():
     game = senet.play("hard", "easy", seed=1, first="throw")
-    record = game.to_record()
-    captions = [frame[0] for frame in frames(game.replay(names=("A", "B")))]
-    assert len(captions) == len(game.history) + 1
-    assert "threw the first 1" in captions[0]
-    assert all(
-        f"threw {move.roll} " in words
-        for move, words in zip(game.history, captions[1:], strict=True)
-    )
-    assert captions[-1].endswith(f"{'AB'[game.winner]} won, with every piece borne off.")
-    assert game.to_record() == record
-
-
-def test_a_replay_of_a_game_not_yet_begun():
-    assert [frame[0] for frame in frames(Game().replay())] == ["Light to throw."]
+    given = shown(game.replay(names=("A", "B"), threats="dark", walls=True))
+    assert (given["record"], given["names"]) == (game.to_record(), ["A", "B"])
+    assert given["marks"] == {"threats": [1], "guarded": [], "walls": [0, 1]}
 
 
 def test_a_replay_fetches_nothing():
@@ -84,15 +72,13 @@ def test_a_replay_saves_and_pickles(tmp_path):
     for twin in (copy.deepcopy(replay), pickle.loads(pickle.dumps(replay))):
         assert twin._repr_html_() == replay._repr_html_()
     sample = Path(__file__).parents[1] / "data" / "pickles" / "Replay-v1.pickle"
-    assert len(frames(pickle.loads(sample.read_bytes()))) == 1
+    assert len(shown(pickle.loads(sample.read_bytes()))["frames"]) == 1
 
 
 def test_a_name_in_a_replay_stays_text():
     replay = Game().replay(names=(NAME, NAME))
     assert Page(replay).count("script") == 1
-    caption, _motions, *layers = frames(replay)[0]
-    assert NAME in caption
-    assert "<script" not in "".join(layers)
+    assert shown(replay)["names"] == [NAME, NAME]
 
 
 def test_a_match_shows_as_a_table():

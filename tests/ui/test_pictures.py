@@ -8,11 +8,9 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import mixed_cases
 
 import senet
 from senet import DARK, LIGHT, Game, Position
-from senet._drawing.scene import Scene
 from senet.svg import board
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -63,35 +61,6 @@ def played(rules, light, dark, rolls, move, captured=None):
     game = Game(position=Position(light, dark, rules=rules, captured=captured), rolls=rolls)
     game.play(move)
     return game
-
-
-def pieces_at(picture):
-    """Each piece's kind, by the point where it is drawn."""
-    parts = ElementTree.fromstring(picture).iter()
-    return {
-        tuple(map(float, part.get("data-at").split())): part.get("class")
-        for part in parts
-        if part.get("data-at")
-    }
-
-
-def test_under_any_mix_the_motions_take_one_picture_to_the_next():
-    seen = set()
-    for _, _, before in mixed_cases(250, "motions"):
-        for roll, _ in before.rules.rolls:
-            for move in before.legal_moves(roll)[-1:]:
-                after = before.after(move)
-                scene = Scene(after, roll, last_move=move, before=before)
-                routes = [route for group in scene.motions() for route in group]
-                if not (move.is_hit or move.is_water or move.is_off or routes[1:] or roll == 1):
-                    continue
-                was, now = pieces_at(board(before)), pieces_at(board(after, last_move=move))
-                lifted = [(route[-1], was.pop(route[0])) for route in routes]
-                for end, kind in lifted:
-                    was[end] = "captured" if now[end] == "captured" else kind
-                assert was == now, (before, move)
-                seen.add(len(routes))
-    assert seen >= {0, 1, 2, 3}
 
 
 def test_a_die_or_a_six():

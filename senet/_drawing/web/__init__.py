@@ -1,28 +1,56 @@
-"""The scripts and style sheets of the replay and the widget."""
+"""The front end of the page, the widget and replays: its modules, style sheets and markup."""
 
+import re
+from functools import cache
 from importlib.resources import files
 
-from senet._drawing import palette
+from senet._drawing import furniture, palette
 from senet._drawing.lettering import SERIF
+
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+|\[[^]]*\]))", re.MULTILINE)
+_COMMENT = re.compile(r"^ *(?://.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
 
 
 def _read(name: str) -> str:
     return files(__name__).joinpath(name).read_text(encoding="utf-8")
 
 
-def script(*names: str) -> str:
-    """These scripts as one, after the part that all share."""
-    return "\n".join(_read(f"{name}.js") for name in ("stage", *names))
+@cache
+def script(entry: str) -> str:
+    """A module and all that it imports as one script, which needs no server.
+
+    The modules keep to named imports and exports, and make no ring.
+    """
+    bodies: dict[str, str] = {}
+
+    def gather(name: str) -> None:
+        if name not in bodies:
+            source = _COMMENT.sub("", _read(f"{name}.js"))
+            for _, other in _IMPORT.findall(source):
+                gather(other)
+            bodies[name] = _IMPORT.sub(r"const \1 = $\2;\n", source)
+
+    gather(entry)
+    *imported, (_, last) = bodies.items()
+    return "".join(_in_own_scope(name, body) for name, body in imported) + last
 
 
-def style_sheet(name: str) -> str:
-    shared = f"{palette.style_sheet()}.senet{{font-family:{SERIF}}}{_read('stage.css')}"
-    return shared + _read(f"{name}.css")
+def _in_own_scope(name: str, body: str) -> str:
+    exports = ", ".join(names.strip("[]") for _, names in _EXPORT.findall(body))
+    plain = _EXPORT.sub(r"\1", body)
+    return f"const ${name} = (() => {{\n{plain}return {{ {exports} }};\n}})();\n"
+
+
+def style_sheet(*names: str) -> str:
+    shared = f"{palette.style_sheet()}.senet{{font-family:{SERIF}}}"
+    return shared + "".join(_read(f"{name}.css") for name in names)
 
 
 def page_style() -> str:
-    return f"{palette.style_sheet()}.senet{{font-family:{SERIF}}}{_read('page.css')}"
+    return style_sheet("page")
 
 
 def markup(name: str) -> str:
-    return _read(f"{name}.html")
+    whole = _read(f"{name}.html").replace("<!-- steps -->", _read("steps.html"))
+    return whole.replace("<!-- emblem -->", furniture.EMBLEM)

@@ -1,6 +1,6 @@
 // Why one move beats another, in words: only what the engine shows to differ between the two.
 
-import { BEAUTY } from "./position.js";
+import { BEAUTY, WATER } from "./position.js";
 import { capital, describeMove, hitName, listed, percent } from "./words.js";
 
 /** @typedef {import("./position.js").Ply} Ply */
@@ -68,33 +68,31 @@ export function faults(ply, other) {
   const oddsBy = (move, house) => own(move).threats.find(([at]) => at === house)?.[1] ?? 0;
   const added = ([house, odds]) => odds - oddsBy(other, house);
   const [open] = [...own(ply).threats].sort((a, b) => added(b) - added(a) || b[0] - a[0]);
-  const when = ply.earnsThrow ? "enemy throws, unless you move it first" : "throws";
   return [
-    ply.isWater && !other.isWater && (ply.splashes ? "falls into the water" : "falls back to 27"),
+    ply.isWater && !other.isWater && `${ply.splashes ? "goes into the water and " : ""}ends on ${ply.target}`,
     ply.returns.length > other.returns.length && `lets the piece on ${ply.returns[0][0]} go back to ${ply.returns[0][1]}`,
     drowning(ply) > drowning(other) && `would force a piece into the water on ${percent(drowning(ply))} of next throws`,
     setback(ply) < Math.min(setback(other), 0) && `swaps an enemy piece forward to ${ply.refuge}`,
     exposure(ply) > exposure(other) &&
-      `leaves the piece on ${open[0]} open to a ${hitName(ply.before.rules)} on ${percent(open[1] / 16)} of ${when}`,
+      `leaves the piece on ${open[0]} open to a ${hitName(ply.before.rules)} on ${percent(open[1] / 16)} of enemy throws`,
     stalling(ply) > stalling(other) && `leaves no way forward on ${percent(stalling(ply))} of next throws`,
   ].filter(Boolean);
 }
 
 export function nameOf(ply) {
   if (ply.isPass) return "passing";
+  if (ply.isWater && ply.aim === WATER) return `the fall from ${ply.source}`;
   return ply.isOff ? `bearing off from ${ply.source}` : `${ply.source} to ${ply.isWater ? ply.aim : ply.target}`;
 }
 
-/** One or two sentences on why `best` beats `other`. */
+/** A sentence on why `best` beats `other`. */
 export function explain(best, other) {
   const [good, bad] = [merits(best, other).slice(0, 2), faults(other, best).slice(0, 2)];
-  const [first, second] = [capital(nameOf(best)), capital(nameOf(other))];
-  if (!good.length && !bad.length) {
-    const piece = best.source < other.source ? "further back" : "further on";
-    return `No simple tactic puts it ahead of ${nameOf(other)}: the judge prefers to move the piece ${piece}.`;
-  }
-  const sentences = [good.length && `${first} ${listed(good)}.`, bad.length && `${second} ${listed(bad)}.`];
-  return sentences.filter(Boolean).join(" ");
+  if (good.length && bad.length) return `It ${listed(good)}, while ${nameOf(other)} ${listed(bad)}.`;
+  if (good.length) return `Unlike ${nameOf(other)}, it ${listed(good)}.`;
+  if (bad.length) return `By contrast, ${nameOf(other)} ${listed(bad)}.`;
+  const piece = best.source < other.source ? "further back" : "further on";
+  return `No simple tactic puts it ahead of ${nameOf(other)}: the judge prefers to move the piece ${piece}.`;
 }
 
 /** @param {import("./coach.js").Ranking} ranking */

@@ -6,7 +6,7 @@ import { WATER } from "./position.js";
 /** @typedef {import("./position.js").Ply} Ply */
 
 export const middle = (house) => kit.art.middles[house];
-const inWell = (ply, side, index) => kit.art.homes[side][ply.before.rules.values.pieces][index];
+const inWell = (ply, side, index) => kit.art.wells[side][ply.before.rules.values.pieces][index].at;
 
 /**
  * The mover's start, and each of its stops.

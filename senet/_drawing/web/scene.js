@@ -39,7 +39,8 @@ function toward([x, y], [toX, toY], distance) {
 function arc(start, end) {
   const length = Math.hypot(end[0] - start[0], end[1] - start[1]);
   const [across, down] = [(end[0] - start[0]) / length, (end[1] - start[1]) / length];
-  const bow = Math.min(18 + length / 16, 34) * Math.sign(across || down);
+  const isFall = end === middle(WATER) && across < 0; // from the last houses, under the move that led there
+  const bow = Math.min(18 + length / 16, 34) * Math.sign(across || down) * (isFall ? -1.5 : 1);
   const bend = [(start[0] + end[0]) / 2 + down * bow, (start[1] + end[1]) / 2 - across * bow];
   const [tail, tip] = [toward(start, bend, 17), toward(end, bend, 17)];
   const [x, y] = toward(tip, bend, 10);

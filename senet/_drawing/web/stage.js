@@ -1,37 +1,14 @@
-// What the replay and the widget share: a root of their own, the page's theme, moving pieces.
+// Shows a scene, and moves its pieces and sticks.
+
+import { element } from "./dom.js";
+import { motions } from "./routes.js";
+import { draw } from "./scene.js";
 
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
-const night = matchMedia("(prefers-color-scheme: dark)");
 
-// Builds the markup in a shadow root, out of reach of the notebook's styles and shortcuts.
-function mount(host, css, markup) {
-  host.dataset.lmSuppressShortcuts = "true";
-  const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
-  shadow.innerHTML = `<style>${css}</style>${markup}`;
-  return shadow.querySelector(".senet");
-}
-
-function pageTheme() {
-  const { jpThemeLight, vscodeThemeKind } = document.body.dataset;
-  if (jpThemeLight) return jpThemeLight === "true" ? "light" : "dark";
-  if (vscodeThemeKind) return vscodeThemeKind.endsWith("light") ? "light" : "dark";
-  return night.matches ? "dark" : "light";
-}
-
-// Keeps `root` in the theme that `wanted()` names until `signal` aborts. Returns the updater.
-function followTheme(root, wanted, signal) {
-  const update = () => (root.dataset.theme = wanted() === "auto" ? pageTheme() : wanted());
-  const observer = new MutationObserver(update);
-  observer.observe(document.body, { attributes: true });
-  night.addEventListener("change", update, { signal });
-  signal.addEventListener("abort", () => observer.disconnect());
-  update();
-  return update;
-}
-
-// Shows `svg`, leaving in place what has not changed, so that the browser repaints less.
-function paint(picture, svg) {
-  const fresh = Object.assign(document.createElement("template"), { innerHTML: svg }).content.firstChild;
+/** Leaves in place what has not changed, so that the browser repaints less. */
+export function paint(picture, scene) {
+  const fresh = element("template", { innerHTML: draw(scene) }).content.firstChild;
   const shown = picture.firstChild;
   if (!shown) return picture.append(fresh);
   const [before, after] = [[...shown.children], [...fresh.children]];
@@ -43,15 +20,11 @@ function paint(picture, svg) {
   shown.setAttribute("aria-label", fresh.getAttribute("aria-label"));
 }
 
-// Each motion is the points by which a piece came to the last of them, where it is drawn.
-// The motions of a group run together, and each group waits for the one before.
-function glide(picture, groups) {
+/** Brings a ply's pieces to where they are drawn. Each group of them waits for the one before. */
+export function glide(picture, ply) {
   if (calm.matches) return;
   let delay = 0;
-  for (const motions of groups) {
-    const durations = motions.map((points) => hop(picture, points, delay));
-    delay += Math.max(...durations);
-  }
+  for (const group of motions(ply)) delay += Math.max(...group.map((points) => hop(picture, points, delay)));
 }
 
 function hop(picture, points, delay) {
@@ -63,7 +36,23 @@ function hop(picture, points, delay) {
     return index ? [at((x + fromX) / 2, (y + fromY) / 2 - 9), at(x, y)] : [at(x, y)];
   });
   const duration = 200 + 60 * points.length;
-  piece.parentNode.append(piece);
-  piece.animate(hops, { duration, delay, fill: "backwards", easing: "ease-in-out" });
+  piece?.parentNode.append(piece);
+  piece?.animate(hops, { duration, delay, fill: "backwards", easing: "ease-in-out" });
   return duration;
+}
+
+export function tumble(picture) {
+  if (calm.matches) return;
+  picture.querySelectorAll(".stick").forEach((stick, index) => {
+    const spin = index % 2 ? 1 : -1;
+    const frames = [0, 1, 2, 3, 4].map((step) => ({
+      translate: `0 ${-34 * Math.sin((step / 4) * Math.PI)}px`,
+      rotate: `${spin * 45 * (4 - step)}deg`,
+      scale: `${step % 2 ? 0.15 : 1} 1`,
+    }));
+    stick.animate(frames, { duration: 300 + 35 * index, easing: "ease-out" });
+  });
+  const roll = { translate: ["-30px -30px", "0 0"], rotate: ["-360deg", "0deg"] };
+  picture.querySelector(".die")?.animate(roll, { duration: 400, easing: "ease-out" });
+  picture.querySelector(".roll").animate({ scale: [0, 0, 1.15, 1], offset: [0, 0.6, 0.85, 1] }, 420);
 }

@@ -107,9 +107,11 @@ export function describeResult({ outcome, winner, position, plies }, names) {
   return `${names[winner]} won, with every piece borne off.`;
 }
 
+export const toThrow = (name) => (name === YOU ? "Your throw." : `${name} to throw.`);
+
 /** What led to the board after `played` plies. */
 export function caption(game, played, names) {
   const result = game.outcome && played === game.plies.length ? describeResult(game, names) : "";
   if (played) return `${describePly(game.plies[played - 1], names)} ${result}`.trim();
-  return result || describeOpening(game, names) || `${names[game.start.turn]} to throw.`;
+  return result || describeOpening(game, names) || toThrow(names[game.start.turn]);
 }

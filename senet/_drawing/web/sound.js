@@ -10,7 +10,12 @@ const SOUNDS = {
 
 let audio;
 
-function playSound(name) {
+/** @param {import("./position.js").Ply} ply */
+export function soundOf({ isPass, splashes, isOff, isHit }) {
+  return Object.entries({ pass: isPass, water: splashes, off: isOff, hit: isHit, move: true }).find(([, is]) => is)[0];
+}
+
+export function playSound(name) {
   audio ??= new AudioContext();
   for (const [start, from, to, length] of SOUNDS[name]) {
     const begin = audio.currentTime + start;

@@ -1,0 +1,45 @@
+"""All that the front end is given besides its script, as web/kit.js opens it."""
+
+import base64
+import gzip
+import json
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from senet import _core
+from senet._drawing import art, form, web
+from senet._records import rulebook
+from senet._records.rules_text import FIELDS, fields_of
+
+
+def pack(values: dict[str, Any]) -> str:
+    """JSON, gzipped, in base 64: so it is safe anywhere in HTML, whatever text it holds."""
+    text = json.dumps(values, separators=(",", ":"))
+    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+
+
+def _shared() -> dict[str, Any]:
+    engine = files("senet").joinpath("data", "engine.wasm").read_bytes()
+    return {
+        "engine": base64.b64encode(engine).decode(),
+        "fields": [{"name": f.name, "kind": f.kind, "choices": f.choices} for f in FIELDS.values()],
+        "sets": {name: fields_of(_core.Rules(name)) for name in _core.RULE_SETS},
+        "levels": _core.LEVELS,
+        "maxPlies": _core.DEFAULT_MAX_PLIES,
+        "pliesLimit": _core.MAX_PLIES_LIMIT,
+        "book": {"houses": rulebook.HOUSE_NAMES, "hits": rulebook.HITS, "fates": rulebook.FATES},
+    }
+
+
+@cache
+def for_replays() -> str:
+    looks = {"css": web.style_sheet("stage"), "markup": web.markup("replay")}
+    return pack(_shared() | looks | {"art": art.fragments()})
+
+
+@cache
+def for_tables() -> str:
+    looks = {"css": web.style_sheet("stage", "table", "panels"), "markup": web.markup("table")}
+    drawn = art.fragments() | art.fragments_of_play()
+    return pack(_shared() | looks | {"art": drawn, "form": form.rule_choices()})

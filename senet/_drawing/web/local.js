@@ -1,0 +1,133 @@
+// The page's back end: the engine in a worker, and the browser's storage.
+
+import { addressesOf } from "./address.js";
+import { kit } from "./kit.js";
+import { USUAL_SETTINGS } from "./settings.js";
+import { HUMAN } from "./sitting.js";
+import { capital } from "./words.js";
+
+const DEEPEST = 4;
+
+/** One kind of storage, which a browser may withhold. */
+function shelf(kind) {
+  return {
+    get(name) {
+      try {
+        return window[kind].getItem(`senet.${name}`);
+      } catch {
+        return null;
+      }
+    },
+    put(name, text) {
+      try {
+        window[kind].setItem(`senet.${name}`, text);
+        return true;
+      } catch {
+        return false;
+      }
+    },
+  };
+}
+
+/** Each tab has its own game, and a new tab goes on with the latest of all. */
+export const [thisTab, allTabs] = [shelf("sessionStorage"), shelf("localStorage")];
+
+/** A line `name=value` for each setting that the person has changed. Any other line is passed over. */
+function storedSettings() {
+  const pairs = (allTabs.get("settings") ?? "").split("\n").map((line) => line.split("="));
+  const isSwitch = (name) => typeof USUAL_SETTINGS[name] === "boolean";
+  const known = pairs.filter(([name, value]) => isSwitch(name) || (name === "theme" && /^(light|dark)$/.test(value)));
+  return Object.fromEntries(known.map(([name, value]) => [name, isSwitch(name) ? value === "true" : value]));
+}
+
+export class Local {
+  settings = { ...USUAL_SETTINGS, ...storedSettings() };
+  #waiting = new Map();
+  #asked = 0;
+  #loaded = new Set();
+  /** Called once, if the game cannot be stored. */
+  onUnkept = () => {};
+
+  /** @param {{source: string, rules: string, standIns: Record<string, string>}} page */
+  constructor(packedKit, { source, rules, standIns }) {
+    /** Those of a first visit. */
+    this.rules = rules;
+    this.standIns = standIns;
+    this.worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
+    this.worker.onmessage = ({ data: { id, answer, error } }) => {
+      const { resolve, reject } = this.#waiting.get(id);
+      this.#waiting.delete(id);
+      if (error) reject(new Error(error));
+      else resolve(answer);
+    };
+    this.#ask("start", packedKit);
+  }
+
+  #ask(task, ...values) {
+    const id = this.#asked++;
+    this.worker.postMessage({ id, task, values });
+    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+  }
+
+  /** The name of the network that the page has for these rules, which the worker then has too. */
+  #network(rules) {
+    const name = this.standIns[rules.network];
+    if (name && !this.#loaded.has(name)) this.#ask("load", name, document.getElementById(`network-${name}`).textContent);
+    this.#loaded.add(name);
+    return name;
+  }
+
+  caveat(rules) {
+    const name = this.standIns[rules.network];
+    if (!name) return "The page has no network for these rules, so its expert thinks as hard does.";
+    return name === rules.network ? "" : `The page has no room for the ${rules.network} network, so its expert uses ${name}'s.`;
+  }
+
+  judge = (rules, questions) => this.#ask("values", this.#network(rules), rules.fields, questions);
+
+  /** @param {import("./sitting.js").Sitting} sitting */
+  choose(sitting) {
+    const { rules, position, roll, seed } = sitting.game;
+    const player = [sitting.opponent, seed, sitting.choices(false).length];
+    return this.#ask("choose", this.#network(rules), rules.fields, position.text, roll, ...player);
+  }
+
+  opponents() {
+    return [...kit.levels.map((level) => [level, capital(level)]), [HUMAN, "Another person"]];
+  }
+
+  canSeat(opponent) {
+    const [, level, depth = 0] = opponent.match(/^([a-z]+)(?::([0-9]))?$/) ?? [];
+    return opponent === HUMAN || (kit.levels.includes(level) && Number(depth) <= DEEPEST);
+  }
+
+  set(name, value) {
+    this.settings[name] = value;
+    const lines = Object.entries({ ...storedSettings(), [name]: value }).map((pair) => pair.join("="));
+    allTabs.put("settings", lines.join("\n"));
+  }
+
+  /** @param {import("./sitting.js").Sitting} sitting */
+  keep(sitting) {
+    this.#network(sitting.game.rules); // ahead of the first question
+    const { text } = sitting;
+    if ([thisTab, allTabs].filter((each) => each.put("game", text)).length) return;
+    queueMicrotask(this.onUnkept);
+    this.onUnkept = () => {};
+  }
+
+  #mistakes = [];
+
+  get mistakes() {
+    return allTabs.get("mistakes")?.split("\n").filter(Boolean) ?? this.#mistakes;
+  }
+
+  set mistakes(mistakes) {
+    this.#mistakes = mistakes;
+    allTabs.put("mistakes", mistakes.join("\n"));
+  }
+
+  async links(sitting) {
+    return (await addressesOf(sitting)).map(([label, hash]) => [label, `${location.href.split("#")[0]}#${hash}`]);
+  }
+}

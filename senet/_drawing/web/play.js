@@ -1,0 +1,229 @@
+// The mode in which a game is played.
+
+import { analyse, errorOf, GRADES, gradeOf, points, rank } from "./coach.js";
+import { advice, faults, nameOf } from "./reasons.js";
+import { describeAim } from "./rulebook.js";
+import { HUMAN } from "./sitting.js";
+import { startTutorial } from "./tutorial.js";
+import { capital, describeOpening, describePly, describeResult, listed, toThrow } from "./words.js";
+
+export class Play {
+  /** Counts the changes to the game, so that an answer about an earlier state is dropped. */
+  version = 0;
+  /** @type {import("./coach.js").Ranking} The hint on show. */
+  ranking = [];
+  isWaiting = false;
+  failure = "";
+  warnedOf = null;
+  analysed = null;
+
+  /**
+   * @param {import("./table.js").Table} table
+   * @param {import("./sitting.js").Sitting} sitting
+   */
+  constructor(table, sitting) {
+    this.table = table;
+    this.backend = table.backend;
+    this.sitting = sitting;
+    this.game = sitting.game;
+  }
+
+  get isPersonsTurn() {
+    return this.sitting.isPerson(this.game.position.turn);
+  }
+
+  /** What happens without a click, if anything. */
+  get next() {
+    const { game, isPersonsTurn } = this;
+    const { auto_throw, play_forced } = this.backend.settings;
+    if (game.outcome || this.failure || this.isWaiting) return undefined;
+    if (!this.sitting.isThrown) return auto_throw || !isPersonsTurn ? { beats: 1, act: () => this.throw() } : undefined;
+    if (game.moves.length > 1) return isPersonsTurn ? undefined : { beats: 1, act: () => this.askBot() };
+    return play_forced || !isPersonsTurn ? { beats: 1, act: () => this.make(game.moves[0].source) } : undefined;
+  }
+
+  get phase() {
+    if (this.game.outcome) return "over";
+    if (this.next || this.isWaiting) return "wait";
+    return this.failure ? "stuck" : this.sitting.isThrown ? "move" : "throw";
+  }
+
+  /** @returns {import("./table.js").View} */
+  view() {
+    const { game, sitting, phase, ranking } = this;
+    const { names, isThrown } = sitting;
+    const mayChoose = isThrown && (this.isPersonsTurn || phase === "stuck");
+    const [primary, act] = this.primary();
+    const told = game.plies.slice(-2).map((ply) => `${describePly(ply, names)}${ply.earnsThrow ? " An extra throw." : ""}`);
+    return {
+      tab: "play",
+      phase,
+      scene: {
+        position: game.position,
+        names,
+        last: ranking.length ? undefined : game.plies.at(-1),
+        roll: isThrown ? game.roll : 0,
+        faces: isThrown ? game.faces(game.plies.length) : null,
+        moves: mayChoose ? game.moves : [],
+        threats: this.backend.settings.show_threats ? [0, 1] : [],
+        ranking,
+      },
+      status: this.status(),
+      log: [describeOpening(game, names), ...told].filter(Boolean).slice(-2),
+      notice: this.notice(),
+      primary,
+      actions: {
+        primary: act,
+        hint: phase === "move" && (() => this.hint()),
+        undo: sitting.canUndo && (() => this.undo()),
+        resign: !game.outcome && (() => this.offerToResign()),
+      },
+      play: (ply) => this.choose(ply),
+      next: this.next,
+      list: { plies: game.plies, names },
+    };
+  }
+
+  /** @returns {[string, (() => any)?]} */
+  primary() {
+    const [first, ...others] = this.game.moves;
+    if (this.phase === "over") return ["Review", () => this.table.review()];
+    if (this.phase === "stuck") return ["Ask again", () => this.askBot()];
+    if (this.phase === "throw") return ["Throw", () => this.throw({ news: null })];
+    if (this.phase !== "move" || (others.length && !first.isPass)) return ["Throw"];
+    return [first.isPass ? "Pass" : "Move", () => this.choose(first)];
+  }
+
+  status() {
+    const { game, sitting } = this;
+    const { position, moves } = game;
+    const name = sitting.names[position.turn];
+    if (game.outcome) return describeResult(game, sitting.names);
+    if (!sitting.isThrown) return toThrow(name);
+    const threw = `${name} threw ${game.roll}`;
+    if (moves.at(-1).isPass) return `${threw}: ${position.sides[position.turn].isFrozen ? "no way out of the water" : "no piece can move"}.`;
+    if (this.failure) return `${threw}. Ask again, or move for it.`;
+    if (!this.isPersonsTurn) return `${threw}.`;
+    if (moves[0].isPass) return `${threw}: leave the water for ${moves[1].target}, or pass.`;
+    if (moves[0].isBackward) return `${threw}: no way forward, so go back.`;
+    const sources = moves.map(({ source }) => source);
+    if (game.rules.values.must_leave.includes(sources[0])) return `${threw}: move on from ${listed(sources, "or")}.`;
+    return `${threw}: ${moves.length === 1 ? "only one piece can move" : "choose a piece"}.`;
+  }
+
+  /** @returns {import("./table.js").Notice} */
+  notice() {
+    const { game, sitting, table } = this;
+    if (this.failure) return { kind: "trouble", words: `${sitting.names[game.position.turn]} failed. ${this.failure}` };
+    if (game.outcome) {
+      const words = "The review shows what was luck and what was error, and lets you try each mistake again.";
+      return { title: "The game is over", words, buttons: [["Play again", () => table.panels.open("setup")]] };
+    }
+    const yours = sitting.opponent === HUMAN ? "" : `You have the ${["light cones", "dark spools"][sitting.side]}.`;
+    const caveat = sitting.opponent === "expert" ? this.backend.caveat?.(game.rules) : "";
+    return {
+      title: game.rules.text === game.rules.nearest ? `${game.rules.nearest} rules` : "Custom rules",
+      words: [yours, describeAim(game.rules), caveat || "Click a marked house to learn what it does."].join(" "),
+      buttons: sitting.choices(true).length ? [] : [["New to Senet? Learn it here", () => startTutorial(table)]],
+    };
+  }
+
+  redraw(change) {
+    if (this.table.mode === this) this.table.show(this, change);
+  }
+
+  changed(change) {
+    Object.assign(this, { ranking: [], isWaiting: false, failure: "", warnedOf: null, analysed: null });
+    this.version += 1;
+    this.backend.keep(this.sitting);
+    this.redraw(change);
+    if (this.game.outcome) this.table.attempt(() => this.analysis());
+  }
+
+  /** Gives what `work` comes to, or undefined if the game has changed meanwhile. */
+  async answer(work) {
+    const { version } = this;
+    const result = await work;
+    return version === this.version && this.table.play === this ? result : undefined;
+  }
+
+  throw(change = {}) {
+    this.game.throw();
+    this.sitting.isThrown = true;
+    this.changed({ event: "throw", ...change });
+  }
+
+  make(source, change = {}) {
+    const event = this.game.play(source);
+    this.sitting.isThrown = false;
+    this.changed({ event, ...change });
+  }
+
+  /** Waits for `work` with the game held still. */
+  async held(work) {
+    Object.assign(this, { isWaiting: true, failure: "" });
+    this.redraw();
+    return this.answer(work.catch((error) => error));
+  }
+
+  async askBot() {
+    const source = await this.held(this.backend.choose(this.sitting));
+    if (source instanceof Error) {
+      Object.assign(this, { isWaiting: false, failure: source.message });
+      this.redraw({ news: null });
+    } else if (typeof source === "number") {
+      this.make(source);
+    }
+  }
+
+  /** A person's move. A blunder is queried once, if they asked for that. */
+  async choose(ply) {
+    if (this.isWaiting) return;
+    const mayWarn = this.backend.settings.warn_blunders && this.isPersonsTurn && ply.isChoice && this.warnedOf !== ply;
+    const ranking = mayWarn ? await this.held(rank(this.backend.judge, ply.before, ply.roll)) : null;
+    if (ranking === undefined) return;
+    if (!Array.isArray(ranking) || gradeOf(errorOf(ranking, ply)) !== GRADES[0]) return this.make(ply.source, { news: null });
+    const [fault] = faults(ply, ranking[0].ply);
+    const cost = `gives away ${points(errorOf(ranking, ply))} points of your chance to win`;
+    const buttons = [
+      ["Think again", () => this.table.tell(null)],
+      ["Play it anyway", () => this.choose(ply)],
+    ];
+    Object.assign(this, { isWaiting: false, warnedOf: ply });
+    const words = `${capital(nameOf(ply))} ${cost}.${fault ? ` It ${fault}.` : ""}`;
+    this.redraw({ news: { kind: "blunder", title: "Are you sure?", words, buttons } });
+  }
+
+  async hint() {
+    const ranking = await this.answer(rank(this.backend.judge, this.game.position, this.game.roll));
+    if (!ranking) return;
+    this.ranking = ranking.length > 1 ? ranking : [];
+    const words = `${advice(ranking)} ${this.backend.caveat?.(this.game.rules) ?? ""}`.trim();
+    this.redraw({ news: { kind: "hint", title: "Hint", words } });
+  }
+
+  undo() {
+    this.sitting.undo();
+    this.changed({ news: { words: "Taken back. The throws stay as they fell." } });
+  }
+
+  offerToResign() {
+    const { game, sitting } = this;
+    const side = sitting.opponent === HUMAN ? game.position.turn : sitting.side;
+    const resign = () => {
+      game.resign(side);
+      this.changed({ news: null });
+    };
+    const words = `${sitting.names[1 - side]} would win the game.`;
+    this.table.tell({ kind: "barred", title: "Resign?", words, buttons: [["Yes, resign", resign], ["Play on", () => this.table.tell(null)]] });
+  }
+
+  /** The game as it stands, weighed. The person's clear mistakes are kept for puzzles. */
+  analysis() {
+    this.analysed ??= analyse(this.backend.judge, this.game).then((analysis) => {
+      this.table.puzzles.remember(analysis.rows.filter(({ ply }) => this.sitting.isPerson(ply.side)));
+      return analysis;
+    });
+    return this.analysed;
+  }
+}

@@ -1,0 +1,46 @@
+"""The front end's modules, run under Node."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from senet._drawing import kit, web
+
+needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+
+_MODULES = "coach engine game position reasons records routes rulebook rules scene sitting"
+_MODULES += " thinker words address"
+
+
+def in_node(function, cases, **shared):
+    """What a JavaScript function gives for each case; for a Refusal, {"refused": its words}.
+
+    The function sees every export of the modules that need no page, and `shared`.
+    """
+    folder = Path(web.__file__).parent.as_uri()
+    program = f"""
+        import {{ readFileSync }} from "node:fs";
+        for (const name of {json.dumps(_MODULES.split())}) {{
+          Object.assign(globalThis, await import(`{folder}/${{name}}.js`));
+        }}
+        const {{ packed, cases, shared }} = JSON.parse(readFileSync(0, "utf8"));
+        await startEngine(packed);
+        const answers = [];
+        for (const each of cases) {{
+          try {{
+            answers.push(await ({function})(each));
+          }} catch (error) {{
+            if (!(error instanceof Refusal)) throw error;
+            answers.push({{ refused: error.message }});
+          }}
+        }}
+        console.log(JSON.stringify(answers));
+    """
+    given = json.dumps({"packed": kit.for_tables(), "cases": list(cases), "shared": shared})
+    command = ["node", "--input-type=module", "--eval", program]
+    done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stderr[-2000:]
+    return json.loads(done.stdout)

@@ -1,0 +1,249 @@
+"""The front end's engine, records, words and pictures are those of Python. Run under Node."""
+
+import random
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from support import mixed_cases
+from support.node import in_node, needs_node
+
+import senet
+from senet import Game, Position, Rules
+from senet._drawing import palette
+from senet._drawing.scene import Scene
+from senet._records import narration, rulebook
+from senet._records.rules_text import rules_text
+from senet._views import networks
+
+pytestmark = needs_node
+
+DATA = Path(__file__).parents[1] / "data"
+NAMES = ("Ann", "<b>")
+NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
+
+
+def odd_games():
+    resigned = Game(seed="é", first="throw", rolls=[2, 1])
+    resigned.resign("light")
+    drawn = Game(position=Position([30], [1], rules="bell", captured=(2, 2)), rolls=[1])
+    drawn.play(30)
+    capped = senet.play("easy", "easy", seed=b"x" * 150, first="throw", max_plies=9)
+    return [resigned, drawn, capped, Game(Rules("shop", pieces=2, safe=[]), rolls=[])]
+
+
+def test_records_go_both_ways_and_are_told_alike():
+    games = [Game.load(path) for path in sorted(DATA.glob("playthroughs/*.senet"))] + odd_games()
+    answers = in_node(
+        """(record) => {
+          const game = readRecord(record), { names } = shared;
+          const told = game.plies.map((ply) => describePly(ply, names));
+          const result = game.outcome && describeResult(game, names);
+          return [writeRecord(game), told, describeOpening(game, names), result];
+        }""",
+        [game.to_record() for game in games],
+        names=NAMES,
+    )
+    for game, answer in zip(games, answers, strict=True):
+        told = [narration.describe_ply(ply, NAMES) for ply in narration.plies(game)]
+        result = narration.describe_result(game, NAMES) if game.is_over else ""
+        assert answer == [game.to_record(), told, narration.describe_opening(game, NAMES), result]
+
+
+def test_a_damaged_record_is_read_as_python_reads_it_or_refused():
+    chance, texts = random.Random(1), [(DATA / "records/format-1.senet").read_text()]
+    texts += ["\ufeffClub night\r\n[Senet 1]\r\n1. l 1: 2-3  # a swap\r\n2. L 3: 10 > 13"]
+    for whole in [*texts, *(game.to_record() for game in odd_games())]:
+        for _ in range(150):
+            at = chance.randrange(len(whole))
+            texts.append(whole[:at] + chance.choice(["", *"0159ld \n[]=\0é"]) + whole[at + 1 :])
+    answers = in_node("(text) => writeRecord(readRecord(text))", texts)
+    assert all(isinstance(answer, str) for answer in answers[:2])
+    for text, answer in zip(texts, answers, strict=True):
+        try:
+            wanted = Game.from_record(text).to_record()
+        except senet.RecordError:
+            wanted = None
+        assert (None if isinstance(answer, dict) else answer) == wanted, (text, answer)
+
+
+def test_any_mix_of_rules_reads_alike():
+    mixes = [position.rules for _, _, position in mixed_cases(200, "scripts")]
+    mixes += map(Rules, senet.RULE_SETS)
+    answers = in_node(
+        """(text) => {
+          const rules = Rules.parse(text);
+          const key = markedHouses(rules).map((h) => [h, houseName(h, rules), describeHouse(h, rules)]);
+          return [rules.text, describeAim(rules), describeRules(rules), key];
+        }""",
+        map(rules_text, mixes),
+    )
+    for rules, answer in zip(mixes, answers, strict=True):
+        houses = rulebook.describe_houses(rules).items()
+        key = [[house, rulebook.house_name(house, rules), words] for house, words in houses]
+        paragraphs = [list(pair) for pair in rulebook.describe_rules(rules)]
+        assert answer == [rules_text(rules), rulebook.describe_aim(rules), paragraphs, key]
+
+
+def plies_of_mixes(count):
+    for _, _, before in mixed_cases(count, "scenes"):
+        for roll, _ in before.rules.rolls:
+            for move in before.legal_moves(roll)[-1:]:
+                if move.is_hit or move.is_water or move.is_off or roll == 1:
+                    yield narration.Ply.of(before, move)
+
+
+def case_of(ply):
+    return rules_text(ply.before.rules), str(ply.before), ply.move.roll, ply.move.source
+
+
+def test_a_scene_is_the_picture_that_python_draws():
+    plies = list(plies_of_mixes(80))
+    answers = in_node(
+        """([rules, text, roll, source]) => {
+          const position = new Position(Rules.parse(rules), text), last = position.move(roll, source);
+          const moves = position.moves(roll), both = [0, 1], names = ["Ann", ""];
+          const ranking = last.isChoice ? moves.map((ply, i) => ({ ply, value: 0.612 - i / 50 })) : [];
+          const offer = { position, names, roll, moves, ranking, threats: both, guarded: both, walls: both };
+          return [offer, { position: last.after, names, last }].map((scene) => layers(scene).join(""));
+        }""",
+        map(case_of, plies),
+    )
+    for (before, move, after), drawn in zip(plies, answers, strict=True):
+        moves, both, names = before.legal_moves(move.roll), tuple(senet.Side), ("Ann", "")
+        offer = Scene(before, move.roll, names, None, None, None, moves, both, both, both)
+        offer.ranking = [(each, 0.612 - i / 50) for i, each in enumerate(moves) if moves[1:]]
+        played = Scene(after, None, names, last_move=move, before=before)
+        for scene, ours in zip((offer, played), drawn, strict=True):
+            theirs = "".join(scene.layers(palette.PAGE))
+            if ours != theirs:  # a half may be rounded the other way
+                assert NUMBER.split(ours) == NUMBER.split(theirs)
+                numbers = [list(map(float, NUMBER.findall(svg))) for svg in (ours, theirs)]
+                assert numbers[0] == pytest.approx(numbers[1], abs=0.11)
+
+
+def pieces_at(position):
+    """Each piece's kind, by the point where it is drawn."""
+    parts = ElementTree.fromstring(senet.svg.board(position)).iterfind(".//*[@data-at]")
+    return {tuple(map(float, part.get("data-at").split())): part.get("class") for part in parts}
+
+
+def test_under_any_mix_the_motions_take_one_picture_to_the_next():
+    plies, seen = list(plies_of_mixes(250)), set()
+    answers = in_node(
+        "([rules, text, roll, source]) =>"
+        " motions(new Position(Rules.parse(rules), text).move(roll, source)).flat()",
+        map(case_of, plies),
+    )
+    for ply, routes in zip(plies, answers, strict=True):
+        was, now = pieces_at(ply.before), pieces_at(ply.after)
+        for end, kind in [(tuple(route[-1]), was.pop(tuple(route[0]))) for route in routes]:
+            was[end] = "captured" if now[end] == "captured" else kind
+        assert was == now, ply
+        seen.add(len(routes))
+    assert seen >= {0, 1, 2, 3}
+
+
+PLAY = """async ([name, level, seed, maxPlies]) => {
+  const game = new Game(Rules.parse(name), { seed: new TextEncoder().encode(seed), maxPlies });
+  const { network, fields } = game.rules;
+  if (level === "expert" && network) await thinker.load(network, shared.networks[network]);
+  for (let draws = 0; !game.outcome; ) {
+    const { position, roll, moves } = game;
+    const choose = () => thinker.choose(network, fields, position.text, roll, level, game.seed, draws++);
+    game.play(moves.length > 1 ? choose() : moves[0].source);
+  }
+  return writeRecord(game);
+}"""
+
+
+@pytest.mark.parametrize("plies", [20, pytest.param(400, marks=pytest.mark.slow)])
+def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
+    cases = [(name, level, name, plies) for name in senet.RULE_SETS for level in senet.LEVELS]
+    answers = in_node(PLAY, cases, networks=networks.carried(Rules(), 10**9))
+    for (name, level, seed, _), record in zip(cases, answers, strict=True):
+        game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(level, seed=seed)
+        while not game.is_over:
+            game.play(agent.choose(game) if game.legal_moves[1:] else game.legal_moves[0])
+        assert record == game.to_record(), (name, level)
+
+
+JUDGE = """
+  await thinker.load("standard", shared.networks.standard);
+  const judge = async (rules, questions) => thinker.values(rules.network, rules.fields, questions);
+"""
+
+
+def test_the_coach_weighs_a_game_as_a_review_does_and_its_puzzles_are_clear():
+    game = senet.play("easy", "normal", seed=4, rules=Rules(pieces=3))
+    [[chances, totals, puzzles]] = in_node(
+        f"""async (record) => {{ {JUDGE}
+          const {{ chances, rows }} = await analyse(judge, readRecord(record));
+          const puzzle = async () => (await findPuzzle(judge, Rules.parse("standard")))[0].ply;
+          const puzzles = [await puzzle(), await puzzle()].map((p) => [p.before.text, p.roll, p.text]);
+          return [chances, [0, 1].map((side) => totalsOf(rows, side)), puzzles];
+        }}""",
+        [game.to_record()],
+        networks=networks.carried(Rules(), 1_100_000),
+    )
+    review = senet.review(game)
+    assert chances == pytest.approx([review.start_value, *(p.light_value for p in review.plies)])
+    for ours, theirs in zip(totals, review.totals.values(), strict=True):
+        assert [ours["luck"], ours["error"], ours["choices"]] == pytest.approx(theirs, abs=1e-6)
+    for text, roll, answer in puzzles:
+        (best, value), (_, second), *_ = senet.Agent().rank(Position.parse(text), roll)
+        assert (str(best), value - second >= 0.02) == (answer, True)
+
+
+def test_a_reason_names_what_differs_between_two_moves():
+    cases = [
+        ("standard", [11, 14], [8], 2, 11, 14, "makes a protected pair on 13 and 14"),
+        ("standard", [5, 11, 12], [9], 2, 5, 12, "keeps a protected pair on 11 and 12"),
+        ("standard", [5, 11, 12], [9], 2, 5, 12, "piece on 11 open to a swap on 38% of"),
+        ("standard", [13, 17, 18], [9], 3, 13, 18, "makes a wall on 16 to 18"),
+        ("standard", [21, 26], [9], 1, 21, 26, "goes into the water and ends on 15"),
+        ("standard", [3, 9], [13], 4, 9, 3, "sends an enemy piece back from 13 to 9"),
+        ("bell", [3, 9], [1, 13], 4, 9, 3, "captures a piece"),
+        ("course", [3, 28], [1], 3, 28, 3, "lets the piece on 28 go back to 15"),
+        ("standard", [10, 20], [1], 2, 10, 20, "No simple tactic"),
+    ]
+    answers = in_node(
+        """([rules, light, dark, roll, ...sources]) => {
+          const position = Position.of(Rules.parse(rules), light, dark);
+          return explain(...sources.slice(0, 2).map((source) => position.move(roll, source)));
+        }""",
+        cases,
+    )
+    for case, words in zip(cases, answers, strict=True):
+        assert case[-1] in words
+
+
+def test_an_address_is_applied_or_refused():
+    wanted = Game(Rules("long", pieces=3), seed="é7", first="throw").to_record()
+    cases = {
+        "#rules=long pieces=3&opponent=Hard&side=dark&seed=é7&first=throw&pace=0": (
+            f"# senet play 1: side=dark sticks=seeded opponent=hard\n{wanted}"
+        ),
+        "#rules=lnog": "unknown rule set 'lnog'",
+        "#rules=standard safe=27": "house 27 only",
+        "#rules=constructor": "unknown rule set",
+        "#opponent=os:abort": "unknown opponent",
+        "#side=left": "unknown side",
+        "#seed=": "may not be empty",
+        "#pace=-1": "from 0 to 60",
+        "#pace=": "from 0 to 60",
+        "#sed=1": "unknown setting",
+        "#seed=1&seed=2": "twice",
+        "#roll=6": "unknown roll",
+        "#position=ld": "three groups of ten",
+        "#game=eJxT": "cut short",
+        "#game=x&seed=1": "its own seed",
+    }
+    answers = in_node(
+        "async (hash) => (await readAddress(hash, 'standard', (who) => !who.includes(':'))).sitting.text",
+        cases,
+    )
+    assert answers[0] == next(iter(cases.values()))
+    for words, answer in list(zip(cases.values(), answers, strict=True))[1:]:
+        assert words in answer["refused"]
