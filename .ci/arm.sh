@@ -21,7 +21,7 @@ pip install -q --upgrade --no-compile --target "$root/site" --only-binary :all: 
 
 enter_copy arm
 aarch64-linux-gnu-gcc -std=c11 -O3 -ffp-contract=off -shared -fPIC -DPy_LIMITED_API=0x030B0000 \
-    -Icsrc -I"$root/usr/include/python$version" -idirafter "$root/usr/include" csrc/**/*.c \
+    -Icsrc -I"$root/usr/include/python$version" -idirafter "$root/usr/include" csrc/{engine,py}/**/*.c \
     "$root"/usr/lib/aarch64-linux-gnu/libsodium.so.23 -lm -o senet/_core.abi3.so
 
 # With -0 this script is sys.executable, so a test that starts another Python gets qemu too.

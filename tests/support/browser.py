@@ -1,4 +1,4 @@
-"""Chromium, and a JupyterLab for it to visit. Neither reaches beyond loopback."""
+"""Browsers, and a JupyterLab for them to visit. None reaches beyond loopback."""
 
 import json
 import os
@@ -12,6 +12,9 @@ from pathlib import Path
 
 import nbformat
 from selenium import webdriver
+from selenium.webdriver import ActionChains
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
 
 import senet
 
@@ -21,7 +24,7 @@ def until(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.01)
+        time.sleep(0.03)
     return found
 
 
@@ -42,6 +45,77 @@ def chromium(downloads):
     service = webdriver.ChromeService(shutil.which("chromedriver"))
     with webdriver.Chrome(options, service) as driver:
         yield driver
+
+
+@contextmanager
+def firefox():
+    options = webdriver.FirefoxOptions()
+    options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
+    options.add_argument("--headless")
+    options.set_preference("network.dns.disabled", True)
+    service = webdriver.FirefoxService(shutil.which("geckodriver"))
+    with webdriver.Firefox(options, service) as driver:
+        yield driver
+
+
+class Shown:
+    """A page, a widget or a replay, as the browser shows it."""
+
+    def __init__(self, driver, selector):
+        self.driver = driver
+        self.root = until(
+            lambda: driver.execute_script(
+                "return document.querySelector(arguments[0])?.shadowRoot?.querySelector('.senet')",
+                selector,
+            )
+        )
+
+    def __getitem__(self, selector):
+        found = self.root.find_element("css selector", selector)
+        self.driver.execute_script("arguments[0].scrollIntoView({ block: 'nearest' })", found)
+        return found
+
+    def read(self, expression):
+        """One look at the page, which may be redrawn between two."""
+        prelude = "const root = arguments[0], all = (s) => [...root.querySelectorAll(s)];"
+        return self.driver.execute_script(f"{prelude} return {expression}", self.root)
+
+    def text(self, selector):
+        return self.read(f"all('{selector}')[0]?.textContent")
+
+    def pieces(self):
+        return self.read("all('[data-at]').map((p) => p.classList + p.dataset.at).sort()")
+
+    def keys(self, *keys):
+        ActionChains(self.driver).send_keys(*keys).perform()
+
+
+class Table(Shown):
+    @property
+    def phase(self):
+        return self.read("root.dataset.phase")
+
+    def answer(self, act):
+        """Act, and wait until it is the person's turn again. Returns the phase."""
+        serial = self.read("root.dataset.serial")
+        act()
+        settled = f"root.dataset.serial != {serial} && root.dataset.phase != 'wait'"
+        return until(lambda: self.read(f"{settled} && root.dataset.phase"), 30)
+
+    def click(self, selector):
+        return self.answer(self[selector].click)
+
+    def press(self, key):
+        return self.answer(lambda: self.keys(key))
+
+    def glowing(self):
+        return self.read("all('.glow').map((glow) => +glow.dataset.from)")
+
+    def tap(self, selector):
+        actions = ActionBuilder(self.driver, mouse=PointerInput("touch", "finger"), duration=0)
+        time.sleep(0.5)  # or it would be the second half of a double tap
+        actions.pointer_action.move_to(self[selector]).pointer_down().pointer_up()
+        return self.answer(actions.perform)
 
 
 class Lab:

@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 
 import pytest
 from support import DATA, front_bot, run_python
@@ -103,6 +104,32 @@ def test_review_saves_its_chart(command, tmp_path):
     assert command("review", RECORD, "--agent", "normal", "--chart", tmp_path / "game.svg")[0] == 0
     review = senet.review(senet.Game.load(RECORD), "normal")
     assert (tmp_path / "game.svg").read_text() == review.chart() != review.chart("dark")
+
+
+def test_web_writes_one_small_page_with_the_network_for_its_rules(command, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr("webbrowser.open", opened.append)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    assert command("web", "--rules", "strict", "--out", tmp_path / "mine.html")[0] == 0
+    page = (tmp_path / "mine.html").read_bytes()
+    assert (len(page) <= 4_000_000, b'id="network-strict"' in page, opened) == (True, True, [])
+    assert command("web", "--out", tmp_path / "mine.txt")[0] == 2
+    assert "No browser" in command("web")[1]
+    assert opened == [(tmp_path / "senet" / "senet.html").as_uri()]
+
+
+def test_review_takes_the_last_game_and_saves_a_page(command, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    assert "no saved game" in command("review")[2]
+    (tmp_path / "senet").mkdir(exist_ok=True)
+    (tmp_path / "senet" / "last.senet").write_bytes(RECORD.read_bytes())
+    said = command("review", "--agent", "normal", "--html", tmp_path / "game.html")
+    assert said == command("review", RECORD, "--agent", "normal")
+    senet.review(senet.Game.load(RECORD), "normal").save(tmp_path / "same.html")
+    assert (tmp_path / "game.html").read_bytes() == (tmp_path / "same.html").read_bytes()
+    pickle.loads((DATA / "pickles" / "Review-v1.pickle").read_bytes()).save(tmp_path / "old.html")
+    with pytest.raises(ValueError, match="nothing to review"):
+        senet.review(senet.Game()).save(tmp_path / "empty.html")
 
 
 def test_bench_reports_figures(command):

@@ -6,6 +6,7 @@ import pytest
 
 import senet
 from senet import Game
+from senet._records.narration import describe_position
 
 pytestmark = pytest.mark.slow
 for library in ("anywidget", "jupyterlab", "selenium"):
@@ -14,10 +15,8 @@ if not (shutil.which("chromium") and shutil.which("chromedriver")):
     pytest.skip("needs chromium and chromedriver", allow_module_level=True)
 
 from selenium.webdriver import ActionChains, Keys  # noqa: E402
-from selenium.webdriver.common.actions.action_builder import ActionBuilder  # noqa: E402
-from selenium.webdriver.common.actions.pointer_input import PointerInput  # noqa: E402
 from selenium.webdriver.support.select import Select  # noqa: E402
-from support.browser import chromium, jupyter_lab, until  # noqa: E402
+from support.browser import Shown, Table, chromium, jupyter_lab, until  # noqa: E402
 
 NAME = "<img src=x onerror='document.title=1'>"
 
@@ -29,60 +28,12 @@ def lab(tmp_path_factory):
         yield lab
 
 
-class Shown:
-    """A widget or a replay on the page."""
-
-    def __init__(self, driver, selector):
-        self.driver = driver
-        self.root = until(
-            lambda: driver.execute_script(
-                "return document.querySelector(arguments[0])?.shadowRoot?.querySelector('.senet')",
-                selector,
-            )
-        )
-
-    def __getitem__(self, selector):
-        found = self.root.find_element("css selector", selector)
-        self.driver.execute_script("arguments[0].scrollIntoViewIfNeeded()", found)
-        return found
-
-    def read(self, expression):
-        """One look at the page, which may be redrawn between two."""
-        prelude = "const root = arguments[0], all = (s) => [...root.querySelectorAll(s)];"
-        return self.driver.execute_script(f"{prelude} return {expression}", self.root)
-
-    def text(self, selector):
-        return self.read(f"all('{selector}')[0]?.textContent")
-
-    def pieces(self):
-        return self.read("all('[data-at]').map((p) => p.classList + p.dataset.at).sort()")
-
-    def keys(self, *keys):
-        ActionChains(self.driver).send_keys(*keys).perform()
-
-
-class Widget(Shown):
+class Widget(Table):
     def __init__(self, lab, arguments):
         lab.command("notebook:clear-cell-output")
         lab.run(f"import senet\nboard = senet.widget.Board({arguments}, pace=0)\nboard")
         super().__init__(lab.driver, ".senet-board")
         self.lab = lab
-
-    def answer(self, act):
-        """Act, and wait until it is the person's turn again. Returns the phase."""
-        serial = self.read("root.dataset.serial")
-        act()
-        settled = f"root.dataset.serial != {serial} && root.dataset.phase != 'wait'"
-        return until(lambda: self.read(f"{settled} && root.dataset.phase"))
-
-    def click(self, selector):
-        return self.answer(self[selector].click)
-
-    def press(self, key):
-        return self.answer(lambda: self.keys(key))
-
-    def glowing(self):
-        return self.read("all('.glow').map((glow) => +glow.dataset.from)")
 
     def history(self):
         return self.lab.evaluate("[str(move) for move in board.game.history]")
@@ -107,10 +58,17 @@ def test_a_whole_game_by_mouse_and_its_review(lab):
     assert played == chosen
     assert board.text(".status").startswith(f"{('You', 'Normal')[game.winner]} won")
 
-    board["[data-do=primary]"].click()
-    until(lambda: board.read("all('.review svg').length"))
-    assert board[".review"].is_displayed()
-    assert "Luck" in board.text(".review")
+    assert board.click("[data-do=primary]") == "review"
+    luck = senet.review(game).totals[senet.LIGHT].luck
+    assert f"{abs(100 * luck):.1f}" in board.text(".totals")
+
+
+def test_a_python_bot_that_fails_can_be_moved_for(lab):
+    board = Widget(lab, "lambda position, roll: 1 / 0, game=senet.Game(rolls=[1, 2]), side='dark'")
+    until(lambda: board.phase == "stuck")
+    assert "ZeroDivisionError" in board.text(".notice")
+    board.click('[data-area="10"]')
+    assert board.history()[0] == "10-11"
 
 
 def test_by_keyboard(lab):
@@ -118,7 +76,7 @@ def test_by_keyboard(lab):
     board[".status"].click()
     assert board.press(" ") == "move"
     board.press("h")
-    assert board.text(".notice").startswith("Best is")
+    assert "Best is" in board.text(".notice")
     board.keys(Keys.RIGHT, Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
     assert board.read("all('.ring.chosen').map((ring) => ring.dataset.from)") == ["4"]
     assert board.press(Keys.ENTER) == "throw"
@@ -130,14 +88,8 @@ def test_by_keyboard(lab):
 
 def test_by_touch_on_a_ring(lab):
     board = Widget(lab, "None, game=senet.Game(rolls=[3])")
-
-    def tap(selector):
-        actions = ActionBuilder(lab.driver, mouse=PointerInput("touch", "finger"))
-        actions.pointer_action.move_to(board[selector]).pointer_down().pointer_up()
-        board.answer(actions.perform)
-
-    tap("[data-area=sticks]")
-    tap('[data-area="13"]')
+    board.tap("[data-area=sticks]")
+    board.tap('[data-area="13"]')
     assert board.history() == ["10-13"]
 
 
@@ -158,7 +110,7 @@ def test_a_double_click_never_plays_twice(lab, gap):
 def test_a_barred_move_switches_and_rules(lab):
     board = Widget(lab, f"None, game=senet.Game(rolls=[2]), names=[{NAME!r}, 'B']")
     board.click("[data-area=sticks]")
-    board.click('[data-area="8"]')
+    board['[data-area="8"]'].click()
     assert "own piece" in board.text(".notice")
     assert NAME in board.text(".status")
     board.click("[data-switch=show_threats]")
@@ -187,7 +139,7 @@ def test_a_new_game_saved_and_opened_again(lab):
     assert "[first throw]" in record
     assert lab.evaluate("board.opponent") == "hard"
 
-    board["[data-do=save]"].click()
+    board[".menus .save"].click()
     saved = lab.folder / "game.senet"
     until(lambda: saved.exists() and saved.read_text().partition("\n")[2] == record)
     assert saved.read_text().startswith("# senet play 1: side=")
@@ -212,7 +164,7 @@ def test_the_form_keeps_to_rules_that_can_be_played(lab):
     houses = [15, 26, 28, 29]
     wanted = senet.Rules("bell", water="throw", safe=houses, must_leave=houses)
     assert Game.from_record(lab.evaluate("board.game.to_record()")).rules == wanted
-    assert "Mark captures" in board.text(".switches")
+    assert "Mark capture risks" in board.text(".switches")
 
 
 def test_staying_in_the_water_and_leaving_it(lab):
@@ -268,6 +220,8 @@ def step_through(replay, game):
     first = game.history[0]
     assert f"{NAME} threw {first.roll} and moved {first.source} to" in replay.text(".caption")
     assert replay.pieces() != start
+    label = replay.read("all('.picture svg')[0].getAttribute('aria-label')")
+    assert label.startswith(describe_position(game.start.after(first), (NAME, "B")))
     replay.keys(Keys.RIGHT, Keys.RIGHT, Keys.LEFT)
     assert replay.text(".count") == f"2 / {plies}"
     replay.keys(Keys.END, Keys.RIGHT)
@@ -281,7 +235,7 @@ def step_through(replay, game):
 
 def test_a_replay_in_the_notebook(lab):
     lab.run(f"import senet\nsenet.play('hard', 'easy', seed=1).replay(names=[{NAME!r}, 'B'])")
-    step_through(Shown(lab.driver, "senet-replay"), senet.play("hard", "easy", seed=1))
+    step_through(Shown(lab.driver, "senet-replay-2"), senet.play("hard", "easy", seed=1))
 
 
 def test_a_replay_as_a_page_of_its_own(lab):
@@ -290,7 +244,7 @@ def test_a_replay_as_a_page_of_its_own(lab):
     lab.driver.switch_to.new_window("tab")
     try:
         lab.driver.get((lab.folder / "replay.html").as_uri())
-        step_through(Shown(lab.driver, "senet-replay"), game)
+        step_through(Shown(lab.driver, "senet-replay-2"), game)
     finally:
         lab.driver.close()
         lab.driver.switch_to.window(notebook)

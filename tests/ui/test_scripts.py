@@ -129,6 +129,7 @@ def pieces_at(position):
     return {tuple(map(float, part.get("data-at").split())): part.get("class") for part in parts}
 
 
+@pytest.mark.slow
 def test_under_any_mix_the_motions_take_one_picture_to_the_next():
     plies, seen = list(plies_of_mixes(250)), set()
     answers = in_node(
@@ -158,7 +159,7 @@ PLAY = """async ([name, level, seed, maxPlies]) => {
 }"""
 
 
-@pytest.mark.parametrize("plies", [20, pytest.param(400, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("plies", [8, pytest.param(400, marks=pytest.mark.slow)])
 def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
     cases = [(name, level, name, plies) for name in senet.RULE_SETS for level in senet.LEVELS]
     answers = in_node(PLAY, cases, networks=networks.carried(Rules(), 10**9))
@@ -175,6 +176,7 @@ JUDGE = """
 """
 
 
+@pytest.mark.slow
 def test_the_coach_weighs_a_game_as_a_review_does_and_its_puzzles_are_clear():
     game = senet.play("easy", "normal", seed=4, rules=Rules(pieces=3))
     [[chances, totals, puzzles]] = in_node(

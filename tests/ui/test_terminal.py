@@ -129,6 +129,13 @@ def test_the_board_in_colour_shows_the_die_and_the_losses():
     assert (shown.count("✗"), shown.count("▲"), "≈" in shown) == (4, 6, False)
 
 
+def test_history_and_review(play, saves):
+    shown = play("--real-sticks", typed=["history", "1", "2-3", "history", "review"])
+    assert "No move has been made" in shown
+    assert re.search(r"1\. +You threw 1 and moved 2 to 3", shown)
+    assert repr(senet.review(latest(saves))) in shown
+
+
 def test_help_rules_hint_and_a_barred_move(play, saves):
     shown = play("--real-sticks", typed=["2", "help", "RULES", "hint", "8-10", "xyzzy"])
     for words in ("take back", "Rebirth", "chance to win", "own piece", "Type help"):

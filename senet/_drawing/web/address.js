@@ -69,7 +69,8 @@ export async function readAddress(hash, rules, canSeat) {
   if ("theme" in given) settings.theme = oneOf("theme", given.theme, ["auto", "light", "dark"]);
   if ("pace" in given) {
     settings.pace = given.pace.trim() ? Number(given.pace) : Number.NaN;
-    if (!(settings.pace >= 0 && settings.pace <= 60)) throw new Refusal(`pace must be from 0 to 60 seconds, not ${brief(given.pace)}`);
+    if (!(settings.pace >= 0 && settings.pace <= 60))
+      throw new Refusal(`pace must be from 0 to 60 seconds, not ${brief(given.pace)}`);
   }
   const named = OF_A_GAME.find((key) => key in given);
   if (named && "game" in given) throw new Refusal(`a game brings its own ${named}: leave it out`);
@@ -90,6 +91,9 @@ export async function addressesOf(sitting) {
   const roll = isThrown && game.roll ? { roll: `${game.roll}` } : {};
   return [
     ["The whole game", `game=${await deflate(sitting.text)}`],
-    ["This position", `${new URLSearchParams({ rules: rules.text, position: text, ...roll, opponent, side: SIDES[turn] })}`],
+    [
+      "This position",
+      `${new URLSearchParams({ rules: rules.text, position: text, ...roll, opponent, side: SIDES[turn] })}`,
+    ],
   ];
 }

@@ -19,7 +19,8 @@ export class Board {
     for (const name of Object.keys(kit.art.areas[0])) {
       const place = Number(name) || name;
       const area = element("button", { data: { area: name }, onclick: once(() => onClick(place)) });
-      for (const event of ["pointerenter", "focus"]) area.addEventListener(event, () => this.pointAt(this.moveAt(place)));
+      for (const event of ["pointerenter", "focus"])
+        area.addEventListener(event, () => this.pointAt(this.moveAt(place)));
       for (const event of ["pointerleave", "blur"]) area.addEventListener(event, () => this.pointAt());
       this.areas.set(place, area);
     }

@@ -11,7 +11,9 @@ export class Chart {
     const y = (chance) => (HEIGHT * (1 - chance)).toFixed(1);
     const curve = chances.map((chance, played) => `${this.x(played)} ${y(chance)}`).join("L");
     const pin = ({ grade }, index) =>
-      grade ? `<circle data-grade="${grade.name}" cx="${this.x(index + 1)}" cy="${y(chances[index + 1])}" r="3.6"/>` : "";
+      grade
+        ? `<circle data-grade="${grade.name}" cx="${this.x(index + 1)}" cy="${y(chances[index + 1])}" r="3.6"/>`
+        : "";
     const label = `Light's chance to win, from ${percent(chances[0])} to ${percent(chances.at(-1))}`;
     this.element = element("div", {
       className: "chart",

@@ -19,10 +19,10 @@ export const GRADES = [
 
 /** The most that a player of each title gives away in a choice, on average. */
 export const TITLES = [
-  { name: "Pharaoh", most: 0.0005 },
-  { name: "Vizier", most: 0.002 },
-  { name: "Scribe", most: 0.005 },
-  { name: "Apprentice", most: 0.01 },
+  { name: "Pharaoh", most: 0.0004 },
+  { name: "Vizier", most: 0.0012 },
+  { name: "Scribe", most: 0.0022 },
+  { name: "Apprentice", most: 0.0032 },
   { name: "Novice", most: Number.POSITIVE_INFINITY },
 ];
 export const FEWEST_RATED = 10;
@@ -86,7 +86,13 @@ export function totalsOf(rows, side) {
   const sum = (name) => own.reduce((total, row) => total + row[name], 0);
   const [luck, error, choices] = ["luck", "error", "isChoice"].map(sum);
   const title = choices >= FEWEST_RATED ? TITLES.find(({ most }) => error / choices <= most) : undefined;
-  return { luck, error, choices, title, grades: GRADES.map((grade) => own.filter((row) => row.grade === grade).length) };
+  return {
+    luck,
+    error,
+    choices,
+    title,
+    grades: GRADES.map((grade) => own.filter((row) => row.grade === grade).length),
+  };
 }
 
 /** @param {Ranking} ranking */
@@ -103,7 +109,10 @@ export async function findPuzzle(judge, rules) {
     const game = new Game(rules, { seed: freshSeed(), maxPlies: 160 });
     while (!game.outcome) game.play(anyOf(game.moves).source);
     const choices = game.plies.filter((ply) => ply.isChoice);
-    const values = await judge(rules, choices.map(({ before, roll }) => [before.text, roll]));
+    const values = await judge(
+      rules,
+      choices.map(({ before, roll }) => [before.text, roll]),
+    );
     const puzzles = choices
       .map(({ before, roll }, index) => ranked(before, roll, values[index]))
       // Keeping out of the water is no puzzle, and nor is a game that is as good as over.

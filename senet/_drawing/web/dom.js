@@ -6,9 +6,12 @@ const night = matchMedia("(prefers-color-scheme: dark)");
 
 /**
  * Strings among the children become text, never markup.
+ * @param {string} tag
+ * @param {Record<string, any>} settings its properties, with its dataset as `data`
  * @returns {any}
  */
-export function element(tag, { data = {}, ...properties } = {}, ...children) {
+export function element(tag, settings = {}, ...children) {
+  const { data, ...properties } = settings;
   const made = Object.assign(document.createElement(tag), properties);
   Object.assign(made.dataset, data);
   made.append(...children);

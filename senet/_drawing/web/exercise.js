@@ -26,7 +26,8 @@ export function findTheBest(ranking) {
   const verdict = (ply) => {
     const error = errorOf(ranking, ply);
     if (ply.source === best.source) return { isRight: true, words: `That is the best move. ${explain(best, second)}` };
-    if (error !== undefined && !gradeOf(error)) return { isRight: true, words: `That is about as good as ${nameOf(best)}.` };
+    if (error !== undefined && !gradeOf(error))
+      return { isRight: true, words: `That is about as good as ${nameOf(best)}.` };
     const [fault] = faults(ply, best);
     const cost = error === undefined ? "is not the best" : `gives away ${points(error)} points`;
     return { isRight: false, words: `${capital(nameOf(ply))} ${cost}.${fault ? ` It ${fault}.` : ""}` };
@@ -59,7 +60,13 @@ export class Exercise {
     const { tab, position, roll, notice } = task;
     const isOpen = isThrown && !played && !isRevealed;
     const [primary, act] = this.primary();
-    const scene = { position: played?.after ?? position, names, last: played, roll: isThrown ? roll : 0, ...task.marks };
+    const scene = {
+      position: played?.after ?? position,
+      names,
+      last: played,
+      roll: isThrown ? roll : 0,
+      ...task.marks,
+    };
     return {
       tab,
       phase: isOpen ? "move" : isThrown ? "over" : "throw",
@@ -92,7 +99,9 @@ export class Exercise {
   try(ply) {
     const { isRight, words } = this.task.verdict(ply);
     if (isRight) this.task.onDone?.(this.tries === 0);
-    const news = isRight ? { kind: "right", title: "Well played", words } : { kind: "mistake", title: "Not quite", words };
+    const news = isRight
+      ? { kind: "right", title: "Well played", words }
+      : { kind: "mistake", title: "Not quite", words };
     this.change({ played: ply, isRight, tries: this.tries + 1 }, { event: ply, news });
   }
 

@@ -8,7 +8,10 @@ import { capital } from "./words.js";
 
 const DEEPEST = 4;
 
-/** One kind of storage, which a browser may withhold. */
+/**
+ * One kind of storage, which a browser may withhold.
+ * @param {"sessionStorage" | "localStorage"} kind
+ */
 function shelf(kind) {
   return {
     get(name) {
@@ -48,7 +51,6 @@ export class Local {
   /** Called once, if the game cannot be stored. */
   onUnkept = () => {};
 
-  /** @param {{source: string, rules: string, standIns: Record<string, string>}} page */
   constructor(packedKit, { source, rules, standIns }) {
     /** Those of a first visit. */
     this.rules = rules;
@@ -72,7 +74,8 @@ export class Local {
   /** The name of the network that the page has for these rules, which the worker then has too. */
   #network(rules) {
     const name = this.standIns[rules.network];
-    if (name && !this.#loaded.has(name)) this.#ask("load", name, document.getElementById(`network-${name}`).textContent);
+    if (name && !this.#loaded.has(name))
+      this.#ask("load", name, document.getElementById(`network-${name}`).textContent);
     this.#loaded.add(name);
     return name;
   }
@@ -80,7 +83,9 @@ export class Local {
   caveat(rules) {
     const name = this.standIns[rules.network];
     if (!name) return "The page has no network for these rules, so its expert thinks as hard does.";
-    return name === rules.network ? "" : `The page has no room for the ${rules.network} network, so its expert uses ${name}'s.`;
+    return name === rules.network
+      ? ""
+      : `The page has no room for the ${rules.network} network, so its expert uses ${name}'s.`;
   }
 
   judge = (rules, questions) => this.#ask("values", this.#network(rules), rules.fields, questions);

@@ -19,7 +19,11 @@ export class MoveList {
       "li",
       { title: describePly(ply, names), data: { grade: grade?.name ?? "" }, onclick: () => this.onPick(number) },
       part("number", `${number}`),
-      element("span", { className: `thrown ${SIDES[ply.side]}`, role: "img", ariaLabel: `${names[ply.side]} threw ${ply.roll}` }, `${ply.roll}`),
+      element(
+        "span",
+        { className: `thrown ${SIDES[ply.side]}`, role: "img", ariaLabel: `${names[ply.side]} threw ${ply.roll}` },
+        `${ply.roll}`,
+      ),
       part("deed", describeMove(ply)),
       grade ? part("grade", grade.name) : "",
     );

@@ -33,7 +33,9 @@ async function followAddress(table, backend, earlier) {
   let trouble;
   let asked;
   try {
-    const { settings, sitting } = await readAddress(location.hash, backend.rules, (opponent) => backend.canSeat(opponent));
+    const { settings, sitting } = await readAddress(location.hash, backend.rules, (opponent) =>
+      backend.canSeat(opponent),
+    );
     Object.assign(backend.settings, settings);
     if (!earlier || thisTab.get("address") !== location.hash) asked = sitting;
     thisTab.put("address", location.hash);
@@ -50,7 +52,10 @@ async function openGame(packedKit, page) {
   const backend = new Local(packedKit, page);
   const table = new Table(host, backend, forever);
   backend.onUnkept = () =>
-    table.tell({ kind: "trouble", words: "This browser will not store the game: download it from Share before you leave." });
+    table.tell({
+      kind: "trouble",
+      words: "This browser will not store the game: download it from Share before you leave.",
+    });
   const { sitting, news } = storedGame(backend);
   await followAddress(table, backend, sitting);
   if (news) table.tell(/** @type {any} */ (news));
@@ -62,7 +67,11 @@ async function openGame(packedKit, page) {
 async function openReview({ record, answers, warnings }) {
   const settings = { ...USUAL_SETTINGS };
   const set = (name, value) => Object.assign(settings, { [name]: value });
-  const table = new Table(host, { settings, set, judge: async () => answers, mistakes: [], caveat: () => warnings }, forever);
+  const table = new Table(
+    host,
+    { settings, set, judge: async () => answers, mistakes: [], caveat: () => warnings },
+    forever,
+  );
   table.seat(new Sitting(readRecord(record), HUMAN));
   table.halt();
   await table.review();

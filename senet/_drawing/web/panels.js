@@ -27,7 +27,10 @@ function link([label, address]) {
   const copy = button("Copy", async () => {
     field.focus();
     // Where the browser keeps the clipboard from us, the address is at least selected.
-    await navigator.clipboard?.writeText(address).then(() => copy.replaceChildren("Copied"), () => {});
+    await navigator.clipboard?.writeText(address).then(
+      () => copy.replaceChildren("Copied"),
+      () => {},
+    );
   });
   return element("div", { className: "link" }, element("label", {}, label, field), copy);
 }

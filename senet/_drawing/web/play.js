@@ -54,7 +54,9 @@ export class Play {
     const { names, isThrown } = sitting;
     const mayChoose = isThrown && (this.isPersonsTurn || phase === "stuck");
     const [primary, act] = this.primary();
-    const told = game.plies.slice(-2).map((ply) => `${describePly(ply, names)}${ply.earnsThrow ? " An extra throw." : ""}`);
+    const told = game.plies
+      .slice(-2)
+      .map((ply) => `${describePly(ply, names)}${ply.earnsThrow ? " An extra throw." : ""}`);
     return {
       tab: "play",
       phase,
@@ -101,7 +103,8 @@ export class Play {
     if (game.outcome) return describeResult(game, sitting.names);
     if (!sitting.isThrown) return toThrow(name);
     const threw = `${name} threw ${game.roll}`;
-    if (moves.at(-1).isPass) return `${threw}: ${position.sides[position.turn].isFrozen ? "no way out of the water" : "no piece can move"}.`;
+    if (moves.at(-1).isPass)
+      return `${threw}: ${position.sides[position.turn].isFrozen ? "no way out of the water" : "no piece can move"}.`;
     if (this.failure) return `${threw}. Ask again, or move for it.`;
     if (!this.isPersonsTurn) return `${threw}.`;
     if (moves[0].isPass) return `${threw}: leave the water for ${moves[1].target}, or pass.`;
@@ -182,7 +185,8 @@ export class Play {
     const mayWarn = this.backend.settings.warn_blunders && this.isPersonsTurn && ply.isChoice && this.warnedOf !== ply;
     const ranking = mayWarn ? await this.held(rank(this.backend.judge, ply.before, ply.roll)) : null;
     if (ranking === undefined) return;
-    if (!Array.isArray(ranking) || gradeOf(errorOf(ranking, ply)) !== GRADES[0]) return this.make(ply.source, { news: null });
+    if (!Array.isArray(ranking) || gradeOf(errorOf(ranking, ply)) !== GRADES[0])
+      return this.make(ply.source, { news: null });
     const [fault] = faults(ply, ranking[0].ply);
     const cost = `gives away ${points(errorOf(ranking, ply))} points of your chance to win`;
     const buttons = [
@@ -215,7 +219,15 @@ export class Play {
       this.changed({ news: null });
     };
     const words = `${sitting.names[1 - side]} would win the game.`;
-    this.table.tell({ kind: "barred", title: "Resign?", words, buttons: [["Yes, resign", resign], ["Play on", () => this.table.tell(null)]] });
+    this.table.tell({
+      kind: "barred",
+      title: "Resign?",
+      words,
+      buttons: [
+        ["Yes, resign", resign],
+        ["Play on", () => this.table.tell(null)],
+      ],
+    });
   }
 
   /** The game as it stands, weighed. The person's clear mistakes are kept for puzzles. */

@@ -31,7 +31,10 @@ export class Puzzles {
   /** Keeps the mistakes and blunders among the rows of an analysis. */
   remember(rows) {
     const plies = rows.filter(({ error }) => error >= GRADES[1].least).map(({ ply }) => ply);
-    this.mistakes = [...this.mistakes, ...plies.map(({ before, roll }) => `${before.rules.text}|${before.text}|${roll}`)];
+    this.mistakes = [
+      ...this.mistakes,
+      ...plies.map(({ before, roll }) => `${before.rules.text}|${before.text}|${roll}`),
+    ];
   }
 
   async next() {
@@ -58,7 +61,10 @@ export class Puzzles {
     }
     this.mistakes = [...others, mistake];
     const ranking = await this.table.waitFor("Setting it up…", rank(this.backend.judge, position, +roll));
-    const notice = { title: "From your own game", words: `You went wrong here, under the rules ${rules}. What is best?` };
+    const notice = {
+      title: "From your own game",
+      words: `You went wrong here, under the rules ${rules}. What is best?`,
+    };
     if (ranking) this.pose(ranking, notice, () => this.nextOwn(), mistake);
   }
 
@@ -69,13 +75,25 @@ export class Puzzles {
       if (isAtOnce) this.mistakes = this.mistakes.filter((kept) => kept !== mistake);
     };
     const extras = () => this.extras();
-    new Exercise(this.table, { ...findTheBest(ranking), tab: "puzzles", notice, onward: ["Next", next], onDone, extras });
+    new Exercise(this.table, {
+      ...findTheBest(ranking),
+      tab: "puzzles",
+      notice,
+      onward: ["Next", next],
+      onDone,
+      extras,
+    });
   }
 
   extras() {
     const choice = (words, act) => button(words, () => this.table.attempt(act));
     return [
-      element("p", { className: "score" }, element("b", {}, `${this.solved} of ${this.tried}`), " solved at the first try"),
+      element(
+        "p",
+        { className: "score" },
+        element("b", {}, `${this.solved} of ${this.tried}`),
+        " solved at the first try",
+      ),
       element(
         "div",
         { className: "buttons" },

@@ -70,7 +70,8 @@ export function faults(ply, other) {
   const [open] = [...own(ply).threats].sort((a, b) => added(b) - added(a) || b[0] - a[0]);
   return [
     ply.isWater && !other.isWater && `${ply.splashes ? "goes into the water and " : ""}ends on ${ply.target}`,
-    ply.returns.length > other.returns.length && `lets the piece on ${ply.returns[0][0]} go back to ${ply.returns[0][1]}`,
+    ply.returns.length > other.returns.length &&
+      `lets the piece on ${ply.returns[0][0]} go back to ${ply.returns[0][1]}`,
     drowning(ply) > drowning(other) && `would force a piece into the water on ${percent(drowning(ply))} of next throws`,
     setback(ply) < Math.min(setback(other), 0) && `swaps an enemy piece forward to ${ply.refuge}`,
     exposure(ply) > exposure(other) &&

@@ -8,7 +8,7 @@ import { oneOf, Rules, readNumber } from "./rules.js";
 
 const TAGS = ["senet", "rules", "first", "position", "max_plies", "seed", "rolls", "result"];
 // These match lines in lower case, with single spaces.
-const HEADING = /^\[ ?senet ?[0-9]{1,2} ?\]$/;
+const HEADING = /^\[ ?senet [0-9]{1,2} ?\]$/;
 const TAG = /^\[ ?(\w+)\b ?([^\]]*)\]$/;
 const PLY = /^([0-9]{1,9}) ?\. ?(l|d|light|dark) ?([0-9])(?: ([01]{4}))? ?: ?(.{1,40})$/;
 
@@ -54,7 +54,7 @@ function scan(text) {
   const plies = [];
   lines.forEach((words, index) => {
     const line = index + 1;
-    const [, name, value] = (index === heading ? words.replace("senet", "senet ") : words).match(TAG) ?? [];
+    const [, name, value] = words.match(TAG) ?? [];
     const [, number, side, roll, faces, move] = words.match(PLY) ?? [];
     if (!words || (index < heading && !TAGS.slice(1).includes(name))) return;
     atLine(line, () => {
@@ -126,14 +126,16 @@ function replay(game, { side, roll, faces, move }, index) {
   }
   if (/^[0-9]+$/.test(move)) throw new Refusal(`the move ${move} has no target: is the line cut short?`);
   if (!made) game.play(move);
-  else if (position.move(roll, move) !== made) throw new Refusal(`after the opening contest the first move is ${made.text}`);
+  else if (position.move(roll, move) !== made)
+    throw new Refusal(`after the opening contest the first move is ${made.text}`);
 }
 
 function finish(game, result) {
   const [, winner] = result.match(/^(light|dark) resign$/) ?? [];
   if (winner) game.resign(1 - SIDES.indexOf(winner));
   if (!game.outcome) throw new Refusal(`the result is ${brief(result)}, but the game is not over`);
-  if (result !== resultText(game)) throw new Refusal(`the result is ${brief(result)}, but the moves give '${resultText(game)}'`);
+  if (result !== resultText(game))
+    throw new Refusal(`the result is ${brief(result)}, but the moves give '${resultText(game)}'`);
 }
 
 /** Replays a record, and checks every line against the rules and the throws. */

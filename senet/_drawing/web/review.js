@@ -13,7 +13,9 @@ import { capital, caption, percent } from "./words.js";
 const SCALE =
   `A point is 1% of win chance. ${GRADES.map(({ name, least }) => `${capital(name)}: ${points(least)} or more.`).join(" ")} ` +
   `The rating goes by the points lost in a choice, over ${FEWEST_RATED} or more: ` +
-  `${TITLES.slice(0, -1).map(({ name, most }) => `${name} up to ${points(most, 2)}`).join(", ")}, then ${TITLES.at(-1).name}.`;
+  `${TITLES.slice(0, -1)
+    .map(({ name, most }) => `${name} up to ${points(most, 2)}`)
+    .join(", ")}, then ${TITLES.at(-1).name}.`;
 
 function totalsTable(rows, names) {
   const line = (tag, [first, ...cells]) =>
@@ -23,7 +25,12 @@ function totalsTable(rows, names) {
     const rating = title ? `${title.name}, ${points(error / choices, 2)}` : "too few choices";
     return line("td", [name, `${luck < 0 ? "−" : "+"}${points(Math.abs(luck))}`, points(error), rating]);
   };
-  return element("table", { className: "totals" }, line("th", ["Points", "Luck", "Errors", "Rating"]), ...names.map(figures));
+  return element(
+    "table",
+    { className: "totals" },
+    line("th", ["Points", "Luck", "Errors", "Rating"]),
+    ...names.map(figures),
+  );
 }
 
 export class Review {
@@ -60,7 +67,11 @@ export class Review {
     const { game, names } = this.sitting;
     const { at } = this.stepper;
     const scene = sceneAt(game, at, names);
-    const answer = this.revealed.has(at) && { position: scene.last.before, last: undefined, ranking: rows[at - 1].ranking };
+    const answer = this.revealed.has(at) && {
+      position: scene.last.before,
+      last: undefined,
+      ranking: rows[at - 1].ranking,
+    };
     this.chart.pointAt(at);
     return {
       tab: "review",
@@ -94,7 +105,11 @@ export class Review {
     const buttons = this.onward(at);
     if (!grade) {
       const title = !isChoice ? "No choice" : error ? "A good move" : "The best move";
-      return { title, words: `The throw ${luck < 0 ? "cost" : "gained"} ${points(Math.abs(luck))} points. ${chance}`, buttons };
+      return {
+        title,
+        words: `The throw ${luck < 0 ? "cost" : "gained"} ${points(Math.abs(luck))} points. ${chance}`,
+        buttons,
+      };
     }
     const title = `${grade.name}: ${points(error)} points`;
     const best = ranking[0].ply;
@@ -106,7 +121,12 @@ export class Review {
       this.stepper.go(at);
     };
     const words = `There was better than ${nameOf(ply)}. ${chance}`;
-    return { kind: grade.name, title, words, buttons: [["Try again", () => this.retry(at)], ["Show best", reveal], ...buttons] };
+    return {
+      kind: grade.name,
+      title,
+      words,
+      buttons: [["Try again", () => this.retry(at)], ["Show best", reveal], ...buttons],
+    };
   }
 
   retry(at) {
@@ -115,7 +135,11 @@ export class Review {
     new Exercise(this.table, {
       ...findTheBest(ranking),
       tab: "review",
-      notice: { title: "Try again", words: `The game went ${nameOf(ply)}. Find a better move.`, buttons: [["Back to the review", back]] },
+      notice: {
+        title: "Try again",
+        words: `The game went ${nameOf(ply)}. Find a better move.`,
+        buttons: [["Back to the review", back]],
+      },
       onward: ["Back", back],
       extras: () => [this.chart.element, this.totals],
     });

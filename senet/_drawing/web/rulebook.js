@@ -14,7 +14,9 @@ export function markedHouses({ values: is }) {
   const special = [...is.safe, ...is.must_leave, WATER, 28, 29, 30];
   if (hasRebirth(is)) special.push(15);
   if (is.overshoot !== "free" || is.throw_on_26) special.push(26);
-  return Object.keys(kit.book.houses).map(Number).filter((house) => special.includes(house));
+  return Object.keys(kit.book.houses)
+    .map(Number)
+    .filter((house) => special.includes(house));
 }
 
 export const houseName = (house, { values }) =>
@@ -132,7 +134,8 @@ function beauty(rules) {
 
 function water(rules) {
   const is = rules.values;
-  if (is.water === "none") return `There is no water. ${exit(WATER, rules)} bears the piece off. A smaller roll moves it on.`;
+  if (is.water === "none")
+    return `There is no water. ${exit(WATER, rules)} bears the piece off. A smaller roll moves it on.`;
   const piece = is.overshoot === "free" ? "A piece that lands here" : "A 1 from 26 ends here, and the piece";
   return `${piece} ${kit.book.fates[is.water]}`;
 }

@@ -58,7 +58,13 @@ export class Rules {
 
   /** From `standard pieces=3 safe=26,28`. */
   static parse(text) {
-    const [set, ...settings] = text.toLowerCase().trim().split(/\s+/).join(" ").replace(/ ?([=,]) ?/g, "$1").split(" ");
+    const [set, ...settings] = text
+      .toLowerCase()
+      .trim()
+      .split(/\s+/)
+      .join(" ")
+      .replace(/ ?([=,]) ?/g, "$1")
+      .split(" ");
     const values = { ...kit.sets[oneOf("rule set", set, Object.keys(kit.sets))] };
     const names = Object.keys(values);
     const given = new Set();

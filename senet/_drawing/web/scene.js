@@ -30,7 +30,8 @@ const marked = (scene, mark) => (scene[mark] ?? []).flatMap((side) => scene.posi
 /** The fragments that depend on which houses bear a sign. */
 export const markingOf = (rules) => kit.art.markings[`${markedHouses(rules)} ${rules.values.water !== "none"}`];
 
-function toward([x, y], [toX, toY], distance) {
+function toward(start, end, distance) {
+  const [x, y, toX, toY] = [...start, ...end];
   const share = distance / Math.hypot(toX - x, toY - y);
   return [x + (toX - x) * share, y + (toY - y) * share];
 }
@@ -65,6 +66,7 @@ function ring(source, [x, y], signs) {
   return fill(kit.art.rings[y > kit.art.boxHeight ? "well" : onSign ? "sign" : "tile"], { source, x, y });
 }
 
+/** @param {Scene} scene */
 function dice({ position: { rules }, roll, faces }) {
   if (rules.hasDie) return kit.art.die[roll || 0];
   return kit.art.sticks[roll ? `${faces ?? rules.rollOfFaces.indexOf(roll)} ${roll}` : ""];
@@ -114,7 +116,11 @@ export function layers(scene) {
     ...signs.map((house) => marking.signs[house][Number(occupied.includes(house))]),
     ...marked(scene, "walls").map((house) => art.walls[house]),
     ...movable.map((ply) => art.glows[ply.source]),
-    ...movable.flatMap((ply) => routeOf(ply).slice(1).map((stop) => ring(ply.source, stop, signs))),
+    ...movable.flatMap((ply) =>
+      routeOf(ply)
+        .slice(1)
+        .map((stop) => ring(ply.source, stop, signs)),
+    ),
     marking.numbers,
     ...(position.isDrawn ? [0, 1] : [position.turn]).map((side) => art.turns[side][Number(position.isOver)]),
     dice(scene),
@@ -137,7 +143,9 @@ export function describeScene(scene) {
   const lists = {
     "Last move": last ? [describeMove(last)] : [],
     "Legal moves": moves.map((ply) => ply.text),
-    [THREATENED[hitName(position.rules)]]: marked(scene, "threats").map(([at, odds]) => `${at} (${percent(odds / 16)})`),
+    [THREATENED[hitName(position.rules)]]: marked(scene, "threats").map(
+      ([at, odds]) => `${at} (${percent(odds / 16)})`,
+    ),
     Protected: marked(scene, "guarded"),
     "In a wall": marked(scene, "walls"),
     "Best first": ranking.map(({ ply, value }) => `${ply.text} (${(100 * value).toFixed(1)}%)`),
@@ -150,7 +158,8 @@ export function describeScene(scene) {
 }
 
 /** @param {Scene} scene */
-export const draw = (scene) => `${fill(kit.art.tag, { label: escaped(describeScene(scene)) })}${layers(scene).join("")}</svg>`;
+export const draw = (scene) =>
+  `${fill(kit.art.tag, { label: escaped(describeScene(scene)) })}${layers(scene).join("")}</svg>`;
 
 /**
  * The scene after `played` plies of a game.

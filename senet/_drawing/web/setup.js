@@ -15,7 +15,9 @@ function readValues(form) {
   const read = ({ name, kind, choices }) => {
     if (kind === "flag") return form.elements[name].checked;
     if (kind === "menu") return choices[form.elements[name].selectedIndex][0];
-    return boxesOf(form, name).filter((box) => box.checked).map((box) => Number(box.value));
+    return boxesOf(form, name)
+      .filter((box) => box.checked)
+      .map((box) => Number(box.value));
   };
   return Object.fromEntries(controls().map((field) => [field.name, read(field)]));
 }
@@ -61,9 +63,15 @@ function control({ name, kind, label, choices }, values) {
 export function fillRuleFields(form, rules) {
   const { set } = form.elements;
   set.replaceChildren(...options([...Object.keys(kit.sets).map((name) => [name, name]), ["", "Custom"]]));
-  const inOrder = (fields) => ["menu", "boxes", "flag"].flatMap((kind) => fields.filter((field) => field.kind === kind));
+  const inOrder = (fields) =>
+    ["menu", "boxes", "flag"].flatMap((kind) => fields.filter((field) => field.kind === kind));
   const group = ([title, fields]) =>
-    element("fieldset", {}, element("legend", {}, title), ...inOrder(fields).map((field) => control(field, rules.values)));
+    element(
+      "fieldset",
+      {},
+      element("legend", {}, title),
+      ...inOrder(fields).map((field) => control(field, rules.values)),
+    );
   form.querySelector(".groups").replaceChildren(...kit.form.groups.map(group));
 
   // Names the set, or else marks what differs from the one last chosen.
@@ -74,7 +82,8 @@ export function fillRuleFields(form, rules) {
     if (text === nearest) base = nearest;
     const changed = Object.keys(values).filter((name) => `${kit.sets[base][name]}` !== `${values[name]}`);
     set.value = changed.length ? "" : base;
-    for (const row of form.querySelectorAll("[data-field]")) row.classList.toggle("changed", changed.includes(row.dataset.field));
+    for (const row of form.querySelectorAll("[data-field]"))
+      row.classList.toggle("changed", changed.includes(row.dataset.field));
     form.querySelector(".about").textContent = changed.length
       ? `As ${base}, with ${changed.length} ${changed.length > 1 ? "rules" : "rule"} changed.`
       : kit.form.summaries[base];

@@ -34,7 +34,8 @@ export class Sitting {
     if (!format) return new Sitting(readRecord(text), otherwise.opponent, otherwise.side);
     if (+format > 1) throw new Refusal("this save is from a newer release of senet");
     const [, side, opponent] = seats.match(SEATS) ?? [];
-    if (!side) throw new Refusal(`who plays is written as 'side=dark sticks=seeded opponent=hard', not ${brief(seats)}`);
+    if (!side)
+      throw new Refusal(`who plays is written as 'side=dark sticks=seeded opponent=hard', not ${brief(seats)}`);
     return new Sitting(readRecord(text), opponent.toLowerCase(), SIDES.indexOf(side.toLowerCase()));
   }
 

@@ -115,7 +115,10 @@ export class Table {
   replace(sitting, earlier = this.play?.sitting, words = "") {
     const isUnderWay = earlier && !earlier.game.outcome && earlier.choices(true).length > 0;
     /** @type {Notice} */
-    const offer = { words: `${words} Your earlier game was unfinished.`, buttons: [["Back to it", () => this.replace(earlier)]] };
+    const offer = {
+      words: `${words} Your earlier game was unfinished.`,
+      buttons: [["Back to it", () => this.replace(earlier)]],
+    };
     this.backend.keep(sitting);
     this.seat(sitting, isUnderWay ? offer : words ? { words } : null);
   }
@@ -212,11 +215,16 @@ export class Table {
     const hadFocus = card.matches(":focus-within");
     card.dataset.kind = kind;
     // Left alone if it is the same, or a screen reader would say it at every move.
-    for (const [part, text] of [["h2", title], ["p", words]]) {
+    for (const [part, text] of [
+      ["h2", title],
+      ["p", words],
+    ]) {
       if (card.querySelector(part).textContent !== text) card.querySelector(part).textContent = text;
     }
     card.querySelector("h2").hidden = !title;
-    card.querySelector(".buttons").replaceChildren(...buttons.map(([label, act]) => button(label, () => this.attempt(act))));
+    card
+      .querySelector(".buttons")
+      .replaceChildren(...buttons.map(([label, act]) => button(label, () => this.attempt(act))));
     if (hadFocus) this.root.focus({ preventScroll: true });
   }
 
@@ -248,7 +256,8 @@ export class Table {
     if (this.panels.isOpen) return key === "Escape" && (() => this.panels.open(null));
     if (this.mode.stepper) return this.mode.stepper.actionFor(key, target);
     const isOnPrimary = target.dataset.do === "primary";
-    const confirm = (isOnPrimary || !target.matches("input, :not(.areas) > button")) && (() => this.confirm(isOnPrimary));
+    const confirm =
+      (isOnPrimary || !target.matches("input, :not(.areas) > button")) && (() => this.confirm(isOnPrimary));
     const pass = this.view.scene.moves?.find((ply) => ply.isPass);
     return {
       ArrowLeft: () => this.board.choosePiece(-1),

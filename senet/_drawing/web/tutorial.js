@@ -8,7 +8,8 @@ import { Rules } from "./rules.js";
 export const LESSONS = [
   {
     title: "The race",
-    words: "Your light cones race the dark spools along the S, from house 1 to 30 and off the board. Throw the four sticks, and count the light faces. None counts as 5.",
+    words:
+      "Your light cones race the dark spools along the S, from house 1 to 30 and off the board. Throw the four sticks, and count the light faces. None counts as 5.",
     setup: { light: [2, 4, 6, 8, 10], dark: [1, 3, 5, 7, 9], roll: 2, mustThrow: true },
     goal: "click the glowing piece",
     isRight: () => true,
@@ -24,7 +25,8 @@ export const LESSONS = [
   },
   {
     title: "Pairs",
-    words: "Two pieces side by side protect each other: neither can be swapped. The red figures are the chances of a swap on dark's next throw.",
+    words:
+      "Two pieces side by side protect each other: neither can be swapped. The red figures are the chances of a swap on dark's next throw.",
     setup: { light: [11, 14], dark: [8, 9], roll: 2, marks: { threats: [LIGHT], guarded: [LIGHT] } },
     goal: "make a pair",
     isRight: (ply) => ply.after.sides[LIGHT].guarded.length > 0,
@@ -64,7 +66,8 @@ export const LESSONS = [
   },
   {
     title: "Bearing off",
-    words: "The dots on 28, 29 and 30 show the roll that takes a piece off the board. The first side with every piece off wins.",
+    words:
+      "The dots on 28, 29 and 30 show the roll that takes a piece off the board. The first side with every piece off wins.",
     setup: { light: [28], dark: [24, 29], roll: 3 },
     goal: "bear off your last piece",
     isRight: () => true,
@@ -77,7 +80,11 @@ export function startTutorial(table, index = 0) {
   const { title, words, setup, goal, isRight, after } = LESSONS[index];
   const { light, dark, ...rest } = setup;
   const line = (lesson, i) =>
-    element("li", {}, button(lesson.title, () => startTutorial(table, i), { ariaCurrent: i === index }));
+    element(
+      "li",
+      {},
+      button(lesson.title, () => startTutorial(table, i), { ariaCurrent: i === index }),
+    );
   new Exercise(table, {
     ...rest,
     tab: "learn",

@@ -78,7 +78,9 @@ class Kernel {
 
   canSeat(opponent) {
     const level = opponent.replace(/:([0-9]|1[0-6])$/, "");
-    return opponent === "human" || this.opponents().some(([value]) => value !== "human" && [level, opponent].includes(value));
+    return (
+      opponent === "human" || this.opponents().some(([value]) => value !== "human" && [level, opponent].includes(value))
+    );
   }
 }
 
@@ -86,7 +88,11 @@ export default {
   async render({ model, el }) {
     const life = new AbortController();
     await startEngine(model.get("_kit"));
-    new Kernel(model, el.appendChild(element("div", { className: "senet-board", data: { host: "notebook" } })), life.signal);
+    new Kernel(
+      model,
+      el.appendChild(element("div", { className: "senet-board", data: { host: "notebook" } })),
+      life.signal,
+    );
     return () => life.abort();
   },
 };

@@ -70,7 +70,8 @@ function label(ply) {
 }
 
 /** @param {Ply} ply */
-export const describeMove = (ply) => label(ply) + ply.returns.map(([from, to]) => `; ${from} goes back to ${to}`).join("");
+export const describeMove = (ply) =>
+  label(ply) + ply.returns.map(([from, to]) => `; ${from} goes back to ${to}`).join("");
 
 /** @param {Ply} ply */
 function deed(ply) {

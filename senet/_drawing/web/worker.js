@@ -6,7 +6,7 @@ import { thinker } from "./thinker.js";
 const tasks = { ...thinker, start: startEngine };
 let queue = Promise.resolve();
 
-onmessage = ({ data: { id, task, values } }) => {
+self.onmessage = ({ data: { id, task, values } }) => {
   queue = queue
     .then(() => tasks[task](...values))
     .then(

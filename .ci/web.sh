@@ -1,0 +1,11 @@
+# The front end: its lint and types, and whether the shipped WebAssembly is what the sources give.
+source .ci/common.sh
+from_conda web biome=2.4.10 typescript=5.9.3
+tools=$SENET_CI_DIR/conda/web
+enter_copy web
+"$tools/bin/biome" ci senet/_drawing/web/*.js
+"$tools/bin/node" "$tools/lib/node_modules/typescript/bin/tsc" -p .ci/tsconfig.json
+
+new_venv web
+uv pip install -q "ziglang==$(sed -n 's/^ZIG = "\(.*\)".*/\1/p' csrc/wasm/build.py)"
+ZIG_GLOBAL_CACHE_DIR=$SENET_CI_DIR/zig python csrc/wasm/build.py --check

@@ -1,0 +1,265 @@
+"""`senet web`'s page and a saved review, opened from disk in real browsers."""
+
+import importlib.util
+import shutil
+from pathlib import Path
+
+import pytest
+
+import senet
+from senet import Game, Rules
+from senet._views.page import game_page
+
+pytestmark = pytest.mark.slow
+pytest.importorskip("selenium")
+if not (shutil.which("chromium") and shutil.which("chromedriver")):
+    pytest.skip("needs chromium and chromedriver", allow_module_level=True)
+
+from selenium.webdriver import Keys  # noqa: E402
+from selenium.webdriver.support.select import Select  # noqa: E402
+from support.browser import Table, chromium, firefox, until  # noqa: E402
+
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def near_the_end(rules="standard"):
+    return f"rules={rules}&position={senet.Position([24, 25], [22, 23], rules=rules)}"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("page")
+    (folder / "senet.html").write_text(game_page(Rules()), encoding="utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def driver(folder):
+    with chromium(folder) as driver:
+        yield driver
+
+
+class Page(Table):
+    def __init__(self, driver, url):
+        driver.get("about:blank")
+        driver.get(url)
+        self.driver = driver
+        self.settle()
+
+    def settle(self):
+        until(lambda: self.driver.execute_script("return Boolean(window.senet)"))
+        super().__init__(self.driver, "main")
+        until(lambda: self.phase != "wait")
+
+    def reload(self):
+        self.driver.refresh()
+        self.settle()
+
+    def record(self):
+        return self.driver.execute_script("return senet.record()")
+
+    def play_out(self, means):
+        while (phase := self.phase) != "over":
+            houses = self.glowing() if phase == "move" else []
+            if means == "keys":
+                self.keys(*[Keys.LEFT] * (len(houses) > 1))
+                self.press(Keys.ENTER)
+            else:
+                use = self.tap if means == "touch" else self.click
+                use(f'[data-area="{houses[-1]}"]' if houses else "[data-do=primary]")
+        return Game.from_record(self.record())
+
+    def choose(self, words):
+        """Press one of the coach's buttons."""
+        found = f"all('.side button').find((b) => b.textContent.startsWith('{words}'))"
+        until(lambda: self.read(found)).click()
+
+    def says(self, words):
+        return until(lambda: words in self.text(".notice"), 30)
+
+
+@pytest.fixture
+def visit(driver, folder):
+    yield lambda address, name="senet.html": Page(driver, f"{(folder / name).as_uri()}#{address}")
+    assert [entry for entry in driver.get_log("browser") if entry["level"] == "SEVERE"] == []
+    driver.execute_script("localStorage.clear(); sessionStorage.clear()")
+    driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
+def resize(driver, width, height):
+    metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500}
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
+
+
+def assert_as_in_python(game, level, seed):
+    agent, position = senet.Agent(level, seed=seed), game.start
+    assert (game.seed, game.is_over) == (seed.encode(), True)
+    for move in game.history:
+        if position.turn == senet.DARK and len(position.legal_moves(move.roll)) > 1:
+            assert move == agent(position, move.roll)
+        position = position.after(move)
+
+
+@pytest.mark.parametrize(
+    ("means", "rules", "level", "theme"),
+    [
+        ("mouse", "standard", "expert", "light"),
+        ("touch", "bell", "easy", "dark"),
+        ("keys", "kendall-water", "hard", "dark"),
+    ],
+)
+def test_a_game_to_its_end(visit, means, rules, level, theme):
+    page = visit(f"{near_the_end(rules)}&opponent={level}&seed=2&pace=0&theme={theme}")
+    assert_as_in_python(page.play_out(means), level, "2")
+    assert page.read("[root.dataset.theme, all('.moves li').length]") == [
+        theme,
+        len(Game.from_record(page.record()).history),
+    ]
+
+
+@pytest.mark.skipif(not shutil.which("geckodriver"), reason="needs Firefox and geckodriver")
+def test_a_game_and_its_review_in_firefox(folder):
+    with firefox() as driver:
+        address = f"{near_the_end()}&opponent=expert&seed=2&pace=0"
+        page = Page(driver, f"{(folder / 'senet.html').as_uri()}#{address}")
+        page.click("[data-do=primary]")
+        page.reload()
+        assert_as_in_python(page.play_out("keys"), "expert", "2")
+        page.click("[data-do=primary]")
+        until(lambda: page.phase == "review")
+
+
+def test_throwing_by_itself_leaves_only_the_choices(visit):
+    page = visit("rules=standard pieces=2&seed=5&pace=0")
+    clicks, phase = 0, page.click("[data-switch=auto_throw]")
+    while phase != "over":
+        assert len(houses := page.glowing()) > 1
+        clicks, phase = clicks + 1, page.click(f'[data-area="{houses[0]}"]')
+    assert clicks == senet.review(Game.from_record(page.record()), "easy").totals[0].choices
+
+
+def test_a_game_survives_a_reload_a_new_game_and_a_link(visit):
+    page = visit("seed=1&pace=0&opponent=hard")
+    page.click("[data-do=primary]")
+    page.click(f'[data-area="{page.glowing()[0]}"]')
+    record = page.record()
+    page.reload()
+    assert page.record() == record != Game(seed=1).to_record()
+
+    page["[data-panel=share]"].click()
+    whole, position = until(lambda: page.read("all('.link input').map((i) => i.value)") or None)
+    page.keys(Keys.ESCAPE)
+    page["[data-panel=setup]"].click()
+    Select(page["[name=set]"]).select_by_value("skyruk")
+    page.click("[type=submit]")
+    assert "[rules skyruk]" in page.record()
+    page.choose("Back to it")
+    assert page.record() == record
+    assert visit("").record() == record
+    start = Game.from_record(visit(position.partition("#")[2]).record()).start
+    assert start == Game.from_record(record).position
+    assert visit(whole.partition("#")[2]).record() == record
+
+
+def test_what_is_damaged_gets_a_message_and_loses_nothing(visit, driver, folder):
+    record = visit("seed=1").record()
+    page = visit(f"opponent={MARKUP}")
+    assert (page.says(MARKUP), page.record()) == (True, record)
+    (folder / "bad.senet").write_text(f"{record}{MARKUP}\n")
+    page["[type=file]"].send_keys(str(folder / "bad.senet"))
+    assert (page.says("line 5"), page.says(MARKUP), page.record()) == (True, True, record)
+
+    driver.execute_script("sessionStorage.setItem('senet.game', arguments[0])", record + MARKUP)
+    page.reload()
+    assert page.says(MARKUP)
+    assert not page.read("all('img').length")
+    page.choose("Download it")
+    kept = folder / "damaged.senet"
+    until(lambda: kept.exists() and kept.read_text() == record + MARKUP)
+
+
+def test_a_house_a_hint_a_warning_and_a_resignation(visit):
+    page = visit(f"position={senet.Position([21, 26], [19, 22])}&roll=1&opponent=human")
+    page['[data-area="15"]'].click()
+    assert page.says("Rebirth")
+    page.click("[data-do=hint]")
+    assert page.says("the fall from 26 goes into the water")
+    page.click("[data-switch=warn_blunders]")
+    page.click('[data-area="26"]')
+    assert page.says("Are you sure?")
+    assert not Game.from_record(page.record()).history
+    page.choose("Play it anyway")
+    assert str(Game.from_record(page.record()).history[0]) == "26-15"
+    page["[data-do=resign]"].click()
+    page.choose("Yes, resign")
+    assert page.record().endswith("[result dark resign]\n")
+
+    page.click("[data-tab=puzzles]")
+    page.choose("My mistakes (1)")
+    assert page.says("You went wrong here")
+    page.click('[data-area="21"]')
+    assert page.says("Well played")
+    assert "My mistakes (0)" in page.text(".extras")
+
+
+def test_a_saved_review_steps_and_lets_one_try_again(visit, folder):
+    game = senet.play("easy", "easy", seed=1)
+    review = senet.review(game, "hard")
+    review.save(folder / "review.html")
+    page = visit("", "review.html")
+    assert page.record() == game.to_record()
+    for totals in review.totals.values():
+        assert f"{abs(100 * totals.luck):.1f}{100 * totals.error:.1f}" in page.text(".totals")
+    [worst] = review.worst(1)
+    page.click(f".moves li:nth-child({worst.ply})")
+    assert page.says(f"blunder: {100 * worst.error:.1f} points")
+    page.choose("Try again")
+    page.click(f'[data-area="{worst.move.source}"]')
+    assert page.says("Not quite")
+    page.click("[data-do=primary]")
+    page.click(f'[data-area="{worst.best_move.source}"]')
+    assert page.says("Well played")
+    page.click("[data-do=primary]")
+    page.press(Keys.RIGHT)
+    assert page.text(".count") == f"{worst.ply + 1} / {len(game.history)}"
+    assert page.text(".moves [aria-current] .number") == str(worst.ply + 1)
+
+
+def test_the_tutorial(visit):
+    page = visit("seed=1")
+    page.choose("New to Senet")
+    page.click("[data-area=sticks]")
+    for house in (10, 9, 11, 13, 16, 23, 21, 28):
+        page.click(f'[data-area="{house}"]')
+        assert page.says("Well played")
+        page.click("[data-do=primary]")
+    assert page.read("root.dataset.mode") == "play"
+
+
+def test_everything_fits_a_laptop_and_a_house_fits_a_finger(visit, driver):
+    resize(driver, 1366, 650)  # 768, less the browser's own bars
+    page = visit("seed=1")
+    scrolled = "const { scrollWidth: w, scrollHeight: h } = document.documentElement; return [w, h]"
+    assert driver.execute_script(scrolled) == [1366, 650]
+    resize(driver, 390, 844)
+    assert page.read("all('[data-area]')[0].getBoundingClientRect().width") >= 34
+    assert driver.execute_script(scrolled)[0] == 390
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_axe_finds_nothing_on_any_screen(visit, driver, theme):
+    if not (package := importlib.util.find_spec("axe_playwright_python")):
+        pytest.skip("needs axe-core, which axe-playwright-python carries")
+    page = visit(f"position={senet.Position([21, 26], [19, 22])}&roll=1&pace=60&theme={theme}")
+    driver.execute_script(Path(package.origin).with_name("axe.min.js").read_text("utf-8"))
+    audit = "return (await axe.run()).violations.map((v) => [v.id, v.nodes.map((n) => n.html)])"
+    panels = [f"[data-panel={name}]" for name in ("rules", "share", "setup")]
+    tabs = [f"[data-tab={name}]" for name in ("review", "puzzles", "learn")]
+    for selector in ["[data-do=hint]", '[data-area="26"]', *tabs, *panels]:
+        if selector in panels:
+            page.keys(Keys.ESCAPE)
+            page[selector].click()
+            page.read("all('details')[0].open = true")
+        else:
+            page.click(selector)
+        assert driver.execute_script(audit) == [], selector
