@@ -13,8 +13,8 @@ static const char *const OUTCOMES[] = {"", "home", "resign", "ply_cap", "count"}
 
 static const char *reply_state(const Game *game, bool had_memory) {
     if (!had_memory) return reply_error("out of memory");
-    return reply("{\"roll\":%d,\"faces\":%d,\"outcome\":\"%s\",\"winner\":%d}",
-                 game->roll, game->faces, OUTCOMES[game->outcome], game->winner);
+    return reply("{\"roll\":%d,\"faces\":%d,\"outcome\":\"%s\",\"winner\":%d}", game->roll,
+                 game->faces, OUTCOMES[game->outcome], game->winner);
 }
 
 /* With no seed, `seed_size` is 0. A start by throw needs a seed, or a 1 in the script. */

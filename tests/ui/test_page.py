@@ -62,7 +62,7 @@ class Page(Table):
         while (phase := self.phase) != "over":
             houses = self.glowing() if phase == "move" else []
             if means == "keys":
-                self.keys(*[Keys.LEFT] * (len(houses) > 1))
+                self.keys(*[Keys.LEFT] * bool(houses))
                 self.press(Keys.ENTER)
             else:
                 use = self.tap if means == "touch" else self.click
@@ -180,8 +180,8 @@ def test_what_is_damaged_gets_a_message_and_loses_nothing(visit, driver, folder)
 
 def test_a_house_a_hint_a_warning_and_a_resignation(visit):
     page = visit(f"position={senet.Position([21, 26], [19, 22])}&roll=1&opponent=human")
-    page['[data-area="15"]'].click()
-    assert page.says("Rebirth")
+    page['[data-area="28"]'].click()
+    assert page.says("A 3 bears the piece off")
     page.click("[data-do=hint]")
     assert page.says("the fall from 26 goes into the water")
     page.click("[data-switch=warn_blunders]")

@@ -43,7 +43,8 @@ export class Panels {
     this.table = table;
     this.form = table.find(".setup");
     for (const each of table.all("[data-panel]")) each.onclick = () => this.open(each.dataset.panel || null);
-    table.find(".veil").onclick = ({ target, currentTarget }) => target === currentTarget && this.open(null);
+    const veil = table.find(".veil");
+    veil.addEventListener("click", ({ target }) => target === veil && this.open(null));
     for (const each of table.all(".save")) each.onclick = () => table.save();
 
     const chooser = table.find("[type=file]");

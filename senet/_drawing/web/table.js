@@ -182,6 +182,7 @@ export class Table {
     const { settings } = this.backend;
     /** @type {View} */
     const view = this.mode.view();
+    const focused = this.find(":focus");
     this.view = view;
     this.updateTheme();
     this.board.show(view.scene, view.phase === "throw");
@@ -194,6 +195,8 @@ export class Table {
     const serial = Number(this.root.dataset.serial ?? 0) + 1;
     Object.assign(this.root.dataset, { mode: view.tab, phase: view.phase, serial });
     if (view.list) this.moveList.show(view.list);
+    // Or the keys would go dead when the button that was pressed goes.
+    if (focused && !focused.offsetParent) this.root.focus({ preventScroll: true });
 
     clearTimeout(this.timer);
     if (view.next) this.timer = setTimeout(() => this.attempt(view.next.act), 1000 * view.next.beats * settings.pace);
