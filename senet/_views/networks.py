@@ -1,4 +1,4 @@
-"""The networks that the page carries. web/thinker.js loads them, and the engine says which it wants.
+"""The networks that the page carries. web/thinker.js loads them, and the engine picks one.
 
 They do not all fit, so one that is left out has a stand-in, and the page says so.
 """

@@ -14,7 +14,7 @@ _SLACK = 2_000  # for the networks' tags and stand-ins
 
 
 def game_page(rules: Rules) -> str:
-    """A first visit plays by `rules`, and the page is sure to have the expert's network for them."""
+    """A first visit plays by `rules`, and the page is sure to have their network."""
     facts = {"source": web.script("worker"), "rules": rules_text(rules)}
     carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())

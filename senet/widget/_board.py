@@ -304,7 +304,7 @@ def _values(rules: Rules, text: str, roll: int) -> list[float]:
 
 
 def _bring_up_to(live: Game, wanted: Game) -> bool:
-    """Undo, throw and play until `live` is as `wanted`. False, with no change, if it never can be."""
+    """Undo, throw and play until `live` is as `wanted`. False, with no change, if it cannot."""
     if (live.start, live.seed) != (wanted.start, wanted.seed):
         return False
     for game in (live.copy(), live):

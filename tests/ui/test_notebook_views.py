@@ -35,7 +35,7 @@ class Page(HTMLParser):
 
 
 def shown(replay):
-    """What the replay's script is given. test_scripts and test_in_a_browser follow it from there."""
+    """What the replay's script is given. See also test_scripts and test_in_a_browser."""
     return json.loads(gzip.decompress(base64.b64decode(Page(replay).tags[0][1]["data-game"])))
 
 

@@ -133,7 +133,8 @@ def test_throwing_by_itself_leaves_only_the_choices(visit):
     page = visit("rules=standard pieces=2&seed=5&pace=0")
     clicks, phase = 0, page.click("[data-switch=auto_throw]")
     while phase != "over":
-        assert len(houses := page.glowing()) > 1
+        houses = page.glowing()
+        assert len(houses) > 1
         clicks, phase = clicks + 1, page.click(f'[data-area="{houses[0]}"]')
     assert clicks == senet.review(Game.from_record(page.record()), "easy").totals[0].choices
 

@@ -74,7 +74,8 @@ def test_any_mix_of_rules_reads_alike():
     answers = in_node(
         """(text) => {
           const rules = Rules.parse(text);
-          const key = markedHouses(rules).map((h) => [h, houseName(h, rules), describeHouse(h, rules)]);
+          const key = markedHouses(rules)
+            .map((h) => [h, houseName(h, rules), describeHouse(h, rules)]);
           return [rules.text, describeAim(rules), describeRules(rules), key];
         }""",
         map(rules_text, mixes),
@@ -102,11 +103,14 @@ def test_a_scene_is_the_picture_that_python_draws():
     plies = list(plies_of_mixes(80))
     answers = in_node(
         """([rules, text, roll, source]) => {
-          const position = new Position(Rules.parse(rules), text), last = position.move(roll, source);
+          const position = new Position(Rules.parse(rules), text);
+          const last = position.move(roll, source);
           const moves = position.moves(roll), both = [0, 1], names = ["Ann", ""];
-          const ranking = last.isChoice ? moves.map((ply, i) => ({ ply, value: 0.612 - i / 50 })) : [];
-          const offer = { position, names, roll, moves, ranking, threats: both, guarded: both, walls: both };
-          return [offer, { position: last.after, names, last }].map((scene) => layers(scene).join(""));
+          const ranking = moves.map((ply, i) => ({ ply, value: 0.612 - i / 50 }));
+          const marks = { threats: both, guarded: both, walls: both };
+          const offer = { position, names, roll, moves, ...marks };
+          if (last.isChoice) offer.ranking = ranking;
+          return [offer, { position: last.after, names, last }].map((s) => layers(s).join(""));
         }""",
         map(case_of, plies),
     )
@@ -152,7 +156,8 @@ PLAY = """async ([name, level, seed, maxPlies]) => {
   if (level === "expert" && network) await thinker.load(network, shared.networks[network]);
   for (let draws = 0; !game.outcome; ) {
     const { position, roll, moves } = game;
-    const choose = () => thinker.choose(network, fields, position.text, roll, level, game.seed, draws++);
+    const choose = () =>
+      thinker.choose(network, fields, position.text, roll, level, game.seed, draws++);
     game.play(moves.length > 1 ? choose() : moves[0].source);
   }
   return writeRecord(game);
@@ -183,7 +188,8 @@ def test_the_coach_weighs_a_game_as_a_review_does_and_its_puzzles_are_clear():
         f"""async (record) => {{ {JUDGE}
           const {{ chances, rows }} = await analyse(judge, readRecord(record));
           const puzzle = async () => (await findPuzzle(judge, Rules.parse("standard")))[0].ply;
-          const puzzles = [await puzzle(), await puzzle()].map((p) => [p.before.text, p.roll, p.text]);
+          const puzzles = [await puzzle(), await puzzle()]
+            .map((p) => [p.before.text, p.roll, p.text]);
           return [chances, [0, 1].map((side) => totalsOf(rows, side)), puzzles];
         }}""",
         [game.to_record()],
@@ -243,7 +249,8 @@ def test_an_address_is_applied_or_refused():
         "#game=x&seed=1": "its own seed",
     }
     answers = in_node(
-        "async (hash) => (await readAddress(hash, 'standard', (who) => !who.includes(':'))).sitting.text",
+        "async (hash) =>"
+        " (await readAddress(hash, 'standard', (who) => !who.includes(':'))).sitting.text",
         cases,
     )
     assert answers[0] == next(iter(cases.values()))
