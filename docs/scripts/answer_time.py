@@ -1,46 +1,31 @@
-"""Time the page's bots in Chromium: from asking the worker until its answer is back.
+"""The processor time that the page's engine takes for a choice, under Node.
 
 PYTHONPATH=tests python docs/scripts/answer_time.py
 """
 
 import statistics
-import tempfile
-from pathlib import Path
 
-from support.browser import chromium, until
+from support.node import in_node
 
 import senet
-from senet._views.page import game_page
+from senet._views import networks
 
-# Plays the person's side with the rear piece, and listens in on the worker.
-GAME = """
-const root = document.querySelector("main").shadowRoot.querySelector(".senet"), times = [];
-const post = Worker.prototype.postMessage;
-Worker.prototype.postMessage = function (request) {
-  const began = performance.now();
-  const note = ({ data }) => data.id === request.id && times.push(performance.now() - began);
-  if (request.task === "choose") this.addEventListener("message", note);
-  post.call(this, request);
-};
-await new Promise((done) => setTimeout(done, 1500)); // a first look at the board
-while (root.dataset.phase !== "over" && times.length < 40) {
-  const house = root.querySelector(".glow")?.dataset.from;
-  root.querySelector(house ? `[data-area="${house}"]` : "[data-do=primary]").click();
-  await new Promise((done) => setTimeout(done, 10));
-}
-return times;
-"""
+TIMES = """async ([name, level]) => {
+  const game = new Game(Rules.parse(name), { seed: Uint8Array.of(1), maxPlies: 200 }), times = [];
+  const { network, fields } = game.rules;
+  if (network) await thinker.load(network, shared.networks[network]);
+  while (!game.outcome) {
+    const { position, roll, moves, seed } = game, began = process.cpuUsage();
+    game.play(thinker.choose(network, fields, position.text, roll, level, seed, 0));
+    const { user, system } = process.cpuUsage(began);
+    if (moves.length > 1) times.push((user + system) / 1000);
+  }
+  return times;
+}"""
 
-with tempfile.TemporaryDirectory() as folder, chromium(folder) as driver:
-    (page := Path(folder, "senet.html")).write_text(game_page(senet.Rules()), encoding="utf-8")
-    driver.set_script_timeout(300)
-    # With no animation, which a machine without a GPU draws on the bots' processor.
-    calm = {"features": [{"name": "prefers-reduced-motion", "value": "reduce"}]}
-    driver.execute_cdp_cmd("Emulation.setEmulatedMedia", calm)
-    for rules, level in (("standard", "expert"), ("bell", "expert"), ("bell", "hard")):
-        driver.get("about:blank")
-        driver.get(f"{page.as_uri()}#rules={rules}&opponent={level}&seed=1&pace=0")
-        until(lambda: driver.execute_script("return Boolean(window.senet)"))
-        times = driver.execute_script(GAME)
-        middle, worst = statistics.median(times), max(times)
-        print(f"{rules}, {level}: median {middle:.0f} ms, worst {worst:.0f} ms of {len(times)}")
+shared = {"networks": networks.carried(senet.Rules(), 10**9)}
+for level in ("hard", "expert"):
+    games = in_node(TIMES, [(name, level) for name in senet.RULE_SETS], **shared)
+    times = [time for game in games for time in game]
+    middle, worst = statistics.median(times), max(times)
+    print(f"{level}: median {middle:.1f} ms, worst {worst:.0f} ms of {len(times)} choices")

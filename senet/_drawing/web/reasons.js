@@ -1,9 +1,11 @@
 // Why one move beats another, in words: only what the engine shows to differ between the two.
 
 import { BEAUTY, WATER } from "./position.js";
-import { capital, describeMove, hitName, listed, percent } from "./words.js";
+import { describeMove, hitName, listed, percent } from "./words.js";
 
 /** @typedef {import("./position.js").Ply} Ply */
+
+const AS_GOOD = 0.001;
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const own = (ply) => ply.after.sides[ply.side];
@@ -97,9 +99,11 @@ export function explain(best, other) {
 }
 
 /** @param {import("./coach.js").Ranking} ranking */
-export function advice([{ ply, value }, next]) {
+export function advice([{ ply, value }, ...others]) {
   const draws = ply.before.rules.values.hit === "remove" ? ", with a draw as half" : "";
   const best = `Best is ${ply.isPass || ply.isOff ? "to " : ""}${describeMove(ply)}: a ${percent(value)} chance to win${draws}.`;
-  if (!next) return `${best} There is no other move.`;
-  return `${best} ${value - next.value < 0.001 ? `${capital(nameOf(next.ply))} is about as good.` : explain(ply, next.ply)}`;
+  if (!others.length) return `${best} There is no other move.`;
+  const worse = others.find((other) => value - other.value >= AS_GOOD);
+  const tie = worse === others[0] ? "" : `There is little to choose between it and ${nameOf(others[0].ply)}.`;
+  return [best, worse && explain(ply, worse.ply), tie].filter(Boolean).join(" ");
 }
