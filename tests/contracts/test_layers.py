@@ -12,6 +12,7 @@ FOLDERS = [
     *(f"engine/{name}" for name in ("base", "game", "search", "net", "play", "solve")),
     *(f"py/{name}" for name in ("support", "game", "bots", "play", "solve")),
     "py",
+    "wasm",
 ]
 SOURCES = {path.relative_to(CSRC): path.read_text() for path in CSRC.rglob("*.[ch]")}
 
