@@ -23,6 +23,7 @@ def in_node(function, cases, **shared):
     folder = Path(web.__file__).parent.as_uri()
     program = f"""
         import {{ readFileSync }} from "node:fs";
+        globalThis.crypto ??= (await import("node:crypto")).webcrypto; // before Node 19
         for (const name of {json.dumps(_MODULES.split())}) {{
           Object.assign(globalThis, await import(`{folder}/${{name}}.js`));
         }}
