@@ -10,7 +10,7 @@ from senet import Game, Position, Rules
 
 
 def run_until_a_save(call, path):
-    """End the process, as a kill would, when it has written a file, and is about to put it in place."""
+    """End the process as a kill would, when it has written a file but not yet put it in place."""
     script = f"""if True:
         import os, senet, sys
         from senet._cli import main
