@@ -11,6 +11,7 @@ try() (
     pip --python "$VIRTUAL_ENV/bin/python" install -q --no-compile "$@"
     senet match hard normal --judge --games 200
     senet exam normal
+    senet web --out senet.html
     python -c 'import senet; senet.Game().replay()'
     pytest -q -m pinned
 )

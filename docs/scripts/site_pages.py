@@ -1,4 +1,4 @@
-"""A Sphinx extension that adds what the plain files lack: the sidebar and the reference."""
+"""A Sphinx extension that adds what the plain files lack: a sidebar, the reference and the game."""
 
 import importlib
 import json
@@ -9,12 +9,19 @@ from typing import Any
 import griffe
 from sphinx.application import Sphinx
 
+from senet._cli import main
+
+PLAY = '<p><a href="senet.html"><strong>Play it now, in this browser.</strong></a></p>'
+
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", complete)
+    app.connect("build-finished", lambda *_: main(["web", "--out", f"{app.outdir}/senet.html"]))
 
 
 def complete(app: Sphinx, page: str, source: list[str]) -> None:
+    if page in ("index", "web"):
+        source[0] = source[0].replace("\n![", f"\n{PLAY}\n\n![", 1)
     if page == "index":
         source[0] += "".join(map(sidebar_part, source[0].split("\n## ")[1:]))
     if page == "reference":
