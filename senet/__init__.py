@@ -89,6 +89,7 @@ __all__ = [
 ]
 
 if _TYPE_CHECKING:
+    from senet import states as states
     from senet import svg as svg
     from senet import training
     from senet import widget as widget
@@ -110,7 +111,7 @@ if _TYPE_CHECKING:
     from senet._play.perft import perft
 else:
     # What is imported when it is first named, so that `import senet` stays quick.
-    _MODULES = ("envs", "svg", "training", "widget")
+    _MODULES = ("envs", "states", "svg", "training", "widget")
     _HOMES = {
         "Contestant": "senet._arena.contestant",
         "Tournament": "senet._arena.standings",

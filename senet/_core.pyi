@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Final, Literal, Self, SupportsIndex, TypeAlias, final, overload
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from typing_extensions import disjoint_base
 
 from senet import Batch, Bot, Side
@@ -20,6 +20,7 @@ _Image: TypeAlias = mmap.mmap | bytes
 _MoveLike: TypeAlias = Move | SupportsIndex | str
 _Faces: TypeAlias = tuple[int, int, int, int]
 _Array: TypeAlias = NDArray[Any]
+_Progress: TypeAlias = bool | Callable[[int, int], object] | None
 
 OFF: Final[int]
 FEATURE_SIZE: Final[int]
@@ -243,6 +244,7 @@ class Agent:
         evaluator: Evaluator | Callable[[NDArray[np.float32]], Any] | None = None,
         time_limit: float | None = None,
         heuristic: Callable[[Position], float] | None = None,
+        pad: bool = False,
     ) -> None: ...
     @property
     def level(self) -> str | None: ...
@@ -256,6 +258,25 @@ class Agent:
     def time_limit(self) -> float | None: ...
     @property
     def heuristic(self) -> Callable[[Position], float] | None: ...
+    @property
+    def pad(self) -> bool: ...
+    def values(
+        self,
+        states: ArrayLike,
+        rules: _RulesLike = "standard",
+        *,
+        threads: int | None = None,
+        progress: _Progress = None,
+    ) -> NDArray[np.float32]: ...
+    def action_values(
+        self,
+        states: ArrayLike,
+        rolls: ArrayLike,
+        rules: _RulesLike = "standard",
+        *,
+        threads: int | None = None,
+        progress: _Progress = None,
+    ) -> NDArray[np.float32]: ...
     def _prepare(self, start: Position, /) -> None: ...
     def __call__(self, position: Position, roll: SupportsIndex) -> Move: ...
     @overload
@@ -432,6 +453,23 @@ def judge(agent: Agent, plies: _Plies, with_luck: bool, poll: _Poll, /) -> None:
 def answer(
     bot: Bot, plies: _Plies, actions: _Array | memoryview, first: int, singly: bool, poll: _Poll, /
 ) -> None: ...
+
+_Rows: TypeAlias = tuple[Rules, int, _Array, _Array | None]
+
+def pack_states(positions: tuple[Position, ...], out: _Array, /) -> None: ...
+def unpack_states(rows: _Rows, out: list[Position], /) -> int: ...
+def encode_states(rows: _Rows, kind: int, out: _Array, /) -> int: ...
+def step_states(
+    rows: _Rows,
+    actions: _Array | None,
+    states: _Array,
+    reward: _Array,
+    terminated: _Array,
+    same_turn: _Array,
+    /,
+) -> int: ...
+def value_states(rows: _Rows, agent: Agent, out: _Array, poll: _Poll, /) -> int: ...
+def rule_masks(rules: Rules, /) -> dict[str, bytes]: ...
 def restore_rules(*saved: object) -> Rules: ...
 def restore_position(*saved: object) -> Position: ...
 def restore_move(*saved: object) -> Move: ...

@@ -28,6 +28,8 @@ HOOKS = {
     "describe_agent": "senet._play.bots:describe_agent",
     "load_shipped": "senet._play.network:load_shipped",
     "draw_board": "senet.svg:board",
+    "agent_action_values": "senet._judging.values:action_values",
+    "agent_values": "senet._judging.values:values",
     "replay": "senet._views.replay:replay",
 }
 

@@ -131,14 +131,23 @@ def _is_number(answer: Any) -> bool:
     return isinstance(answer, int | float) or getattr(answer, "shape", None) == ()
 
 
-def call_evaluator(evaluator: Callable[[Any], Any], memory: bytearray) -> NDArray[np.float32]:
+def padded(rows: NDArray[Any]) -> NDArray[Any]:
+    """The rows, with the last one repeated until their number is a power of two."""
+    missing = (1 << (len(rows) - 1).bit_length()) - len(rows)
+    return np.concatenate([rows, rows[-1:].repeat(missing, axis=0)]) if missing else rows
+
+
+def call_evaluator(
+    evaluator: Callable[[Any], Any], memory: bytearray, pad: int
+) -> NDArray[np.float32]:
     """The search's way to a user's model. The engine checks the range of the values."""
     rows = np.frombuffer(memory, FLOAT32).reshape(-1, FEATURE_SIZE)
+    wanted, rows = len(rows), padded(rows) if pad else rows
     count = len(rows)
     values = _from_model(evaluator(rows), count)
     if np.shape(values) == (count, 1):
         values = np.asarray(values)[:, 0]
-    return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)
+    return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)[:wanted]
 
 
 def policy_actions(answer: Any, count: int) -> NDArray[np.int64]:

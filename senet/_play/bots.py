@@ -22,7 +22,7 @@ from senet._base.setup import RulesLike, Seed
 from senet._base.side import First
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Agent, Game, Move, Position, Rules
 from senet._play import plies
-from senet._play.arrays import BOOL, FLOAT32, action_mask, observe, policy_actions
+from senet._play.arrays import BOOL, FLOAT32, action_mask, observe, padded, policy_actions
 from senet._play.plies import NO_ACTION
 
 if TYPE_CHECKING:
@@ -43,25 +43,33 @@ class Policy(Saved):
 
     `fn` gets rows as `observe` and `action_mask` make them, and gives a legal action for each, as
     an array or a tensor. Matches and a Batch's opponents call it for many games at once.
+
+    pad: repeat rows so that `fn` always gets a power of two of them, for a compiled model.
     """
 
     fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
+    pad: bool = False  # pickles may lack it
 
-    def __init__(self, fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]) -> None:
+    def __init__(
+        self, fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any], *, pad: bool = False
+    ) -> None:
         if not callable(fn):
             raise wrong_type("fn", "a callable from (observations, masks) to actions", fn)
-        self.fn = fn
+        self.fn, self.pad = fn, _core.check_flag(pad, "pad")
 
     def __call__(self, position: Position, roll: int) -> Move:
         actions = self._act(observe([position], [roll]), action_mask([position], [roll]))
         return position.move(roll, actions[0])
 
     def _act(self, rows: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
+        wanted = len(rows)
+        if self.pad:
+            rows, masks = padded(rows), padded(masks)
         count = len(rows)
-        return policy_actions(self.fn(rows, masks), count)
+        return policy_actions(self.fn(rows, masks), count)[:wanted]
 
     def __repr__(self) -> str:
-        return f"Policy({name_of(self.fn)})"
+        return f"Policy({name_of(self.fn)}{', pad=True' if self.pad else ''})"
 
 
 def call_policy(policy: Policy, observations: bytearray, masks: bytearray) -> NDArray[np.int64]:
@@ -206,6 +214,7 @@ def twin(agent: Agent, seed: bytes) -> Agent:
         evaluator=agent.evaluator,
         time_limit=agent.time_limit,
         heuristic=agent.heuristic,
+        pad=agent.pad,
     )
 
 
@@ -221,6 +230,8 @@ def describe_agent(agent: Agent, borrowed: str | None = None, no_network: bool =
         parts.append(f"depth={agent.depth}")
     if agent.time_limit:
         parts.append(f"time_limit={agent.time_limit}")
+    if agent.pad:
+        parts.append("pad=True")
     note = f"  # for custom rules, with the network of {borrowed!r}" if borrowed else ""
     if no_network:
         note = "  # with the heuristic of 'hard', as no network can read these rules"

@@ -6,11 +6,13 @@ import pytest
 from support import run_python
 
 
-@pytest.mark.parametrize("name", ["senet", "senet.sticks", "senet.svg", "senet.training"])
+@pytest.mark.parametrize(
+    "name", ["senet", "senet.states", "senet.sticks", "senet.svg", "senet.training"]
+)
 def test_a_module_shows_only_its_public_names(name):
     module = importlib.import_module(name)
     shown = {each for each in dir(module) if not each.startswith("_")}
-    assert shown - {"envs", "svg", "widget"} == set(module.__all__)
+    assert shown - {"envs", "states", "svg", "widget"} == set(module.__all__)
 
 
 def test_importing_senet_loads_no_library_but_numpy():

@@ -100,6 +100,7 @@ bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board
     if (settings.evaluator)
         ok = use_evaluator(thinker, settings.evaluator, settings.is_heuristic, rules, start);
     else if (settings.level == LEVEL_EXPERT) ok = use_expert(thinker, self, rules);
+    thinker->model.pad = settings.pad;
     settings_free(&settings);
     return ok;
 }
@@ -159,10 +160,19 @@ static bool to_seconds(const State *state, PyObject *object, double *seconds) {
     return fail(PyExc_ValueError, "time_limit must be a finite number of seconds above 0");
 }
 
+static bool read_pad(const State *state, PyObject *pad, Settings *settings) {
+    if (pad && !to_flag(state, pad, "pad", &settings->pad)) return false;
+    bool has_model = settings->evaluator && !settings->is_heuristic &&
+                     !is_a(state, settings->evaluator, TYPE_EVALUATOR);
+    return !settings->pad || has_model ||
+           fail(PyExc_ValueError, "pad=True is for an evaluator that is a function of arrays");
+}
+
 /* The settings are to be freed even if this fails. */
 static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
                           Settings *settings) {
-    UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit", "heuristic");
+    UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit", "heuristic",
+                "pad");
     PyObject *seed = argument[1], *depth = argument[2], *time_limit = argument[4];
     PyObject *level = argument[0], *evaluator = argument[3], *heuristic = argument[5];
     if (is_given(heuristic) && (is_given(level) || is_given(evaluator)))
@@ -171,6 +181,7 @@ static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
     if (!(is_given(heuristic) ? read_heuristic(state, heuristic, settings)
                               : read_player(state, level, evaluator, settings)))
         return false;
+    if (!read_pad(state, argument[6], settings)) return false;
     if (is_given(time_limit)) {
         if (!to_seconds(state, time_limit, &settings->time_limit)) return false;
         settings->depth = NO_DEPTH;
@@ -219,12 +230,13 @@ PyObject *agent_arguments(AgentObject *self) {
     Settings settings;
     if (!take_settings(self, &settings, false)) return NULL;
     return Py_BuildValue(
-        "{szsNsNsNsN}", "level", settings.level == NO_LEVEL ? NULL : LEVEL_NAMES[settings.level],
-        "seed", settings.seed, "depth",
-        settings.depth == NO_DEPTH ? new_ref(Py_None) : PyLong_FromLong(settings.depth),
+        settings.pad ? "{szsNsNsNsNsO}" : "{szsNsNsNsN}", "level",
+        settings.level == NO_LEVEL ? NULL : LEVEL_NAMES[settings.level], "seed", settings.seed,
+        "depth", settings.depth == NO_DEPTH ? new_ref(Py_None) : PyLong_FromLong(settings.depth),
         settings.is_heuristic ? "heuristic" : "evaluator",
         settings.evaluator ? settings.evaluator : new_ref(Py_None), "time_limit",
-        settings.time_limit ? PyFloat_FromDouble(settings.time_limit) : new_ref(Py_None));
+        settings.time_limit ? PyFloat_FromDouble(settings.time_limit) : new_ref(Py_None), "pad",
+        Py_True);
 }
 
 PyObject *agent_getstate(AgentObject *self, PyObject *unused) {

@@ -8,6 +8,7 @@ typedef struct {
     PyObject *seed;      /* NULL until __init__ has run */
     PyObject *evaluator; /* NULL with a level */
     bool is_heuristic;   /* whether that was given as heuristic= */
+    bool pad;            /* whether a model gets only powers of two of rows */
     AgentLevel level;
     int depth; /* NO_DEPTH if the time limit decides it, or else the expert itself */
     double time_limit;

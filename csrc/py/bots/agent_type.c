@@ -152,6 +152,13 @@ static PyObject *agent_repr(AgentObject *self) {
                     self->had_no_network ? Py_True : Py_False);
 }
 
+static PyObject *get_pad(AgentObject *self, void *unused) {
+    return PyBool_FromLong(self->settings.pad);
+}
+
+DELEGATE(method_values, "agent_values")
+DELEGATE(method_action_values, "agent_action_values")
+
 #define ARGUMENT(name, doc) {name, (getter)get_argument, NULL, doc, name}
 
 static PyGetSetDef getset[] = {
@@ -163,6 +170,7 @@ static PyGetSetDef getset[] = {
     ARGUMENT("evaluator", "The evaluator, or None with a level."),
     ARGUMENT("heuristic", "The heuristic, or None."),
     ARGUMENT("time_limit", "The seconds that a choice may take, or None."),
+    {"pad", (getter)get_pad, NULL, "Whether its evaluator gets only powers of two of rows.", NULL},
     {NULL},
 };
 
@@ -175,6 +183,12 @@ static PyMethodDef methods[] = {
      "first."},
     {"evaluate", WITH_ARGUMENTS(method_evaluate),
      "evaluate($self, position)\n--\n\nThe position's value, 0 to 1, for the side about to throw."},
+    {"values", DELEGATED_METHOD(method_values),
+     "values($self, states, rules='standard', *, threads=None, progress=None)\n--\n\n"
+     "`evaluate` for an array of `senet.states`: float32, in their leading shape."},
+    {"action_values", DELEGATED_METHOD(method_action_values),
+     "action_values($self, states, rolls, rules='standard', *, threads=None, progress=None)\n--\n\n"
+     "`rank` for an array of `senet.states`: shape (..., 31), with NaN for an illegal action."},
     {"_prepare", (PyCFunction)method_prepare, METH_O,
      "_prepare($self, start, /)\n--\n\nTake up a game from this position, or refuse it, with no "
      "search."},
@@ -187,7 +201,7 @@ static PyMethodDef methods[] = {
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Agent(level=None, *, seed=None, depth=None, evaluator=None, time_limit=None, "
-     "heuristic=None)\n--\n\n"
+     "heuristic=None, pad=False)\n--\n\n"
      "A bot that searches in C: agent(position, roll) gives its Move. Threads may share one.\n\n"
      "level: one of LEVELS; by default the strongest.\n"
      "seed: decides the random choices of 'random' and 'easy'. In a match, the match's seed does.\n"
@@ -197,7 +211,9 @@ static PyType_Slot slots[] = {
      "heuristic: in place of either, a function from a Position to its value, 0 to 1, for the "
      "side\n"
      "    to throw. The depth is then 0 by default.\n"
-     "time_limit: seconds for each choice. It deepens until they are spent or `depth` is reached."},
+     "time_limit: seconds for each choice. It deepens until they are spent or `depth` is reached.\n"
+     "pad: repeat rows so that a callable evaluator always gets a power of two: for compiled "
+     "models."},
     {Py_tp_new, agent_tp_new},
     {Py_tp_init, agent_tp_init},
     {Py_tp_traverse, agent_traverse},

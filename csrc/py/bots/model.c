@@ -44,7 +44,7 @@ static bool call_model(Model *model, const Board *boards, const Word *words, siz
     for (size_t i = 0; i < count; i++)
         encode_features(GENERAL, &model->rules->rules, position_at(boards, words, i),
                         rows + i * FEATURE_SIZE);
-    PyObject *array = delegate("call_evaluator", "ON", model->callable, features);
+    PyObject *array = delegate("call_evaluator", "ONi", model->callable, features, model->pad);
     if (!array) return false;
 
     Buffers buffers = {0};

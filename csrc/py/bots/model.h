@@ -11,6 +11,7 @@ typedef struct {
     PyObject *callable; /* borrowed, as are the rules */
     RulesObject *rules;
     bool is_heuristic; /* it takes one Position, and not rows of features */
+    bool pad;          /* it gets only powers of two of rows */
 
     bool gave_bad_value; /* the exception that is set is about the value of `bad_position` */
     Position bad_position;

@@ -26,6 +26,7 @@ senet.Agent("expert")(senet.Position.start(), 1)
 print(time.perf_counter() - began)
 """
 LANES = 1024
+STATES = 16_384
 
 
 def matches(seconds: float) -> Iterator[Figure]:
@@ -105,6 +106,16 @@ def batches(seconds: float) -> Iterator[Figure]:
     yield Figure("batch_steps_per_s", label, steps_per_second(seconds), "steps/s")
     against = steps_per_second(seconds, opponent="normal")
     yield Figure("batch_against_normal_steps_per_s", "the same against normal", against, "steps/s")
+    label = f"states.step on {STATES:,} states"
+    yield Figure("states_steps_per_s", label, state_steps_per_second(seconds), "steps/s")
+
+
+def state_steps_per_second(seconds: float) -> float:
+    batch, agent = senet.Batch(STATES, seed=0), senet.Agent("random", seed=0)
+    for _ in range(300):  # until the games are at all stages
+        batch.step(agent.choose(batch))
+    states, rolls, actions = batch.states, batch.roll, agent.choose(batch)
+    return rate(lambda: len(senet.states.step(states, rolls, actions).states), seconds)
 
 
 def steps_per_second(seconds: float, opponent: str | None = None) -> float:

@@ -9,7 +9,7 @@ import importlib
 import importlib.util
 import os
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import senet
@@ -39,7 +39,11 @@ def measure(seconds: float) -> Iterator[Figure]:
         yield from _peer("openspiel", label, openspiel_backgammon(seconds), "the Batch", bare)
     if _has("pgx", "jax"):
         label = f"Pgx's backgammon, {LANES:,} games on the CPU"
-        yield from _peer("pgx", label, pgx_backgammon(seconds), "the Batch", bare)
+        backgammon = pgx_steps(lambda: importlib.import_module("pgx").make("backgammon"), seconds)
+        yield from _peer("pgx", label, backgammon, "the Batch", bare)
+        ours = pgx_steps(lambda: importlib.import_module("senet.envs.pgx").Senet(), seconds)
+        yield Figure("jax_steps_per_s", "senet.envs.pgx in the same loop", ours, "steps/s")
+        yield Figure("jax_times_pgx", "  against Pgx's backgammon", ours / backgammon, "times")
 
 
 def _has(*modules: str) -> bool:
@@ -119,11 +123,11 @@ def openspiel_backgammon(seconds: float) -> float:
     return rate(game, seconds)
 
 
-def pgx_backgammon(seconds: float) -> float:
+def pgx_steps(make: Callable[[], Any], seconds: float) -> float:
     with _one_core():
-        jax, pgx = importlib.import_module("jax"), importlib.import_module("pgx")
+        jax = importlib.import_module("jax")
         jax.config.update("jax_platforms", "cpu")
-        env = pgx.make("backgammon")
+        env = make()
         step_and_reset = importlib.import_module("pgx.experimental").auto_reset(env.step, env.init)
 
         def play(state: Any, key: Any) -> Any:
