@@ -16,7 +16,7 @@ extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec,
 /* The module's functions, by the file that has them. */
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
     array_functions[], match_functions[], ply_functions[], image_functions[], net_functions[],
-    training_functions[], state_functions[], mask_functions[];
+    training_functions[], state_functions[], mask_functions[], export_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -32,19 +32,13 @@ static const struct {
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions,
-    position_functions,
-    move_functions,
-    check_functions,
-    array_functions,
-    match_functions,
-    ply_functions,
-    image_functions,
-    net_functions,
-    training_functions,
-    state_functions,
-    mask_functions,
-    NULL,
+    rules_functions,  position_functions,
+    move_functions,   check_functions,
+    array_functions,  match_functions,
+    ply_functions,    image_functions,
+    net_functions,    training_functions,
+    state_functions,  mask_functions,
+    export_functions, NULL,
 };
 
 static const struct {

@@ -16,12 +16,11 @@ from senet.envs.sb3 import SenetVecEnv
 LANES, STEPS = 256, 64  # a round makes STEPS moves in each of LANES games, then learns from them
 
 
-def against_random(model: MaskablePPO, games: int, seed: int | str) -> senet.MatchResult:
+def as_bot(model: MaskablePPO) -> senet.Policy:
     def learner(observations: np.ndarray, masks: np.ndarray) -> np.ndarray:
         return model.predict(observations, action_masks=masks, deterministic=True)[0]
 
-    bot = senet.Policy(learner)
-    return senet.match(bot, "random", games=games, seed=seed, threads=1, progress=False)
+    return senet.Policy(learner)
 
 
 def train(rounds: int, seed: int) -> tuple[MaskablePPO, list[tuple[float, ...]]]:
@@ -45,9 +44,11 @@ def train(rounds: int, seed: int) -> tuple[MaskablePPO, list[tuple[float, ...]]]
         if done:
             model.learn(LANES * STEPS, reset_num_timesteps=False)
         if done % max(1, rounds // 10) == 0:
-            steps, result = model.num_timesteps, against_random(model, games=2000, seed=done)
-            curve.append((steps, result.win_rate, *result.ci95))
-            print(f"{steps:>9,} steps {time.perf_counter() - began:5.1f} s {result.win_rate:6.1%}")
+            steps, exam = model.num_timesteps, senet.exam(as_bot(model), progress=False)
+            curve.append((steps, *(100 * loss for loss in (exam.per_game, *exam.ci95))))
+            print(
+                f"{steps:>9,} steps {time.perf_counter() - began:5.1f} s {curve[-1][1]:5.1f} points"
+            )
     return model, curve
 
 
@@ -61,8 +62,10 @@ def main() -> None:
     torch.set_num_threads(1)  # the model is too small to gain from more
     model, curve = train(arguments.rounds, arguments.seed)
     if arguments.curve:
-        np.savetxt(arguments.curve, curve, "%.7g", ",", header="steps,win_rate,low,high")
-    print(against_random(model, games=10_000, seed="final"))
+        np.savetxt(arguments.curve, curve, "%.7g", ",", header="steps,points,low,high")
+    bot = as_bot(model)
+    print(senet.exam(bot, progress=False))
+    print(senet.match(bot, "normal", games=1000, seed="final", judge=True, progress=False))
 
 
 if __name__ == "__main__":

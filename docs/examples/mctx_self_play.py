@@ -28,7 +28,8 @@ new_network, network = stax.serial(
 
 def value(params, rows):
     """From -1 to 1, for the side to throw. It reads the features, and not the roll."""
-    return network(params, rows[..., : senet.FEATURE_SIZE])[..., 0]
+    pairs = rows[..., :59] * rows[..., 1:60]  # neighbours protect each other
+    return network(params, jnp.concatenate([rows[..., : senet.FEATURE_SIZE], pairs], -1))[..., 0]
 
 
 def move_values(params, state):
@@ -66,6 +67,21 @@ def throw(params, key, outcome, node):
     return output, (packed, state.roll, values)
 
 
+def scattered(count):
+    """States with the pieces anywhere on 1-26: games from these meet more than self-play would."""
+    rng = np.random.default_rng(0)
+    houses = (rng.permutation(26).reshape(2, -1)[:, :5] + 1 for _ in range(count))
+    return jnp.asarray(senet.states.pack(senet.Position(*sides) for sides in houses))
+
+
+STARTS = scattered(10_000)
+
+
+def new_game(key):
+    for_pieces, for_sticks = jax.random.split(key)
+    return env.from_packed(jax.random.choice(for_pieces, STARTS), env.init(for_sticks).roll)
+
+
 def play_ply(params, states, key):
     for_search, for_sticks, for_start = jax.random.split(key, 3)
     values = jax.vmap(move_values, (None, 0))(params, states)
@@ -84,7 +100,7 @@ def play_ply(params, states, key):
     after = jax.vmap(env.step)(states, actions[lanes, choices], jax.random.split(for_sticks, LANES))
     ended = after.terminated | after.truncated
     sign = jnp.where(after.current_player == states.current_player, 1, -1) * ~ended
-    fresh = jax.vmap(env.init)(jax.random.split(for_start, LANES))
+    fresh = jax.vmap(new_game)(jax.random.split(for_start, LANES))
     after = jax.vmap(jax.lax.cond, (0, None, None, 0, 0))(
         ended, lambda new, old: new, lambda new, old: old, fresh, after
     )
@@ -123,8 +139,11 @@ def train(rounds, seed):
 
     score = jax.jit(lambda params, rows: (1 + value(params, rows)) / 2)
     for_network, for_start, *keys = jax.random.split(jax.random.key(seed), 2 + rounds)
-    learner = jnp.int32(0), new_optimizer(new_network(for_network, (-1, senet.FEATURE_SIZE))[1])
-    states = jax.jit(jax.vmap(env.init))(jax.random.split(for_start, LANES))
+    learner = (
+        jnp.int32(0),
+        new_optimizer(new_network(for_network, (-1, senet.FEATURE_SIZE + 59))[1]),
+    )
+    states = jax.jit(jax.vmap(new_game))(jax.random.split(for_start, LANES))
     curve, began = [], time.perf_counter()
 
     for done in range(rounds + 1):

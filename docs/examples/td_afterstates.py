@@ -48,13 +48,12 @@ def play_round(
     return torch.from_numpy(np.concatenate(features)), torch.from_numpy(np.concatenate(targets))
 
 
-def against_normal(model: nn.Module, games: int, seed: int | str) -> senet.MatchResult:
+def as_bot(model: nn.Module) -> senet.Agent:
+    @torch.no_grad()
     def learner(features: np.ndarray) -> torch.Tensor:
         return model(torch.from_numpy(features))
 
-    with torch.no_grad():
-        agent = senet.Agent(evaluator=learner)
-        return senet.match(agent, "normal", games=games, seed=seed, threads=1, progress=False)
+    return senet.Agent(evaluator=learner)
 
 
 def train(rounds: int, seed: int) -> tuple[nn.Module, list[tuple[float, ...]]]:
@@ -81,9 +80,11 @@ def train(rounds: int, seed: int) -> tuple[nn.Module, list[tuple[float, ...]]]:
                 optimizer.step()
             schedule.step()
         if done % max(1, rounds // 10) == 0:
-            steps, result = done * LANES * PLIES, against_normal(model, games=2000, seed=done)
-            curve.append((steps, result.win_rate, *result.ci95))
-            print(f"{steps:>9,} steps {time.perf_counter() - began:5.1f} s {result.win_rate:6.1%}")
+            steps, exam = done * LANES * PLIES, senet.exam(as_bot(model), progress=False)
+            curve.append((steps, *(100 * loss for loss in (exam.per_game, *exam.ci95))))
+            print(
+                f"{steps:>9,} steps {time.perf_counter() - began:5.1f} s {curve[-1][1]:5.1f} points"
+            )
     return model, curve
 
 
@@ -97,8 +98,10 @@ def main() -> None:
     torch.set_num_threads(1)  # the model is too small to gain from more
     model, curve = train(arguments.rounds, arguments.seed)
     if arguments.curve:
-        np.savetxt(arguments.curve, curve, "%.7g", ",", header="steps,win_rate,low,high")
-    print(against_normal(model, games=10_000, seed="final"))
+        np.savetxt(arguments.curve, curve, "%.7g", ",", header="steps,points,low,high")
+    bot = as_bot(model)
+    print(senet.exam(bot, progress=False))
+    print(senet.match(bot, "normal", games=1000, seed="final", judge=True, progress=False))
 
 
 if __name__ == "__main__":

@@ -1,29 +1,34 @@
-"""Draw the learning curves that the two examples saved with --curve.
+"""Draw the learning curves that the four examples saved with --curve.
 
-python docs/scripts/plot_curves.py td.csv ppo.csv docs/images/learning-curves.png
+python docs/scripts/plot_curves.py imitation.csv mctx.csv td.csv ppo.csv learning-curves.png
 """
 
 import sys
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.ticker import PercentFormatter
 
-TITLES = ("TD on afterstates, against normal", "MaskablePPO, against random")
+import senet
+
+TITLES = ("imitation of the expert", "self-play with mctx", "TD on afterstates", "MaskablePPO")
 
 
-def main(td: str, ppo: str, picture: str) -> None:
-    figure, panels = plt.subplots(1, 2, figsize=(8, 3), sharey=True, layout="constrained")
-    for axes, title, path in zip(panels, TITLES, (td, ppo), strict=True):
-        steps, win_rate, low, high = np.loadtxt(path, delimiter=",", unpack=True)
-        axes.axhline(0.5, color="0.4", linewidth=0.8, linestyle="--")
+def main(*paths: str) -> None:
+    *curves, picture = paths
+    figure, axes = plt.subplots(figsize=(8, 3.6), layout="constrained")
+    for level in ("easy", "normal", "hard"):
+        points = 100 * senet.exam(level).per_game
+        axes.axhline(points, color="0.5", linewidth=0.8, linestyle="--")
+        axes.text(
+            1.01, points, level, color="0.3", va="center", transform=axes.get_yaxis_transform()
+        )
+    for title, path in zip(TITLES, curves, strict=True):
+        steps, points, low, high = np.loadtxt(path, delimiter=",", unpack=True)
         axes.fill_between(steps / 1e6, low, high, alpha=0.2, linewidth=0)
-        axes.plot(steps / 1e6, win_rate, marker="o", markersize=3)
-        axes.set_title(title, fontsize=11)
-        axes.set_xlabel("millions of steps")
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-        axes.spines[["top", "right"]].set_visible(False)
-    panels[0].set_ylabel("games won, with 95% interval")
+        axes.plot(steps / 1e6, points, marker="o", markersize=3, label=title)
+    axes.set(xlabel="millions of steps", ylabel="points given away in a game", ylim=0)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.legend(frameon=False, ncols=2)
     figure.savefig(picture, dpi=100)
 
 

@@ -5,25 +5,30 @@ from __future__ import annotations
 import copy
 import functools
 import operator
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
 import senet
 from senet._base.errors import NoSuchGameError, brief, printable, wrong_type
 from senet._base.pickling import Saved, public
+from senet._base.progress import ProgressArgument
 from senet._base.setup import Setup, game_from_log
 from senet._core import Agent, Game, Rules
 from senet._drawing import cards
 from senet._drawing.lettering import shorten
+from senet._matches.arrays import Games, to_arrays
 from senet._matches.faults import KINDS, Fault
 from senet._matches.fixture import Fixture, Played, has_expert
 from senet._matches.sprt import SPRT, Trial, progress_text
 from senet._matches.statistics import ENOUGH_GAMES, Floats, score_interval, wilson_interval
 from senet._matches.workers import Report
-from senet._play.bots import is_agent, name_of, twin
+from senet._play.bots import JudgeLike, as_judge, is_agent, name_of, twin
 from senet._records import reports
 from senet._records.rules_text import rules_text
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
 
 
 @public
@@ -59,6 +64,7 @@ class MatchResult(Saved):
     _luck: bytes | bytearray = b""
     _faults: tuple[tuple[int, Fault], ...] = ()
     _output: tuple[str, str] = ("", "")
+    _judge: Agent | None = None  # a pickle keeps only a level: a model or a table may not go
     _is_turned: bool = False  # then b is light in game 0
 
     def __init__(self) -> None:
@@ -80,6 +86,7 @@ class MatchResult(Saved):
         self._faults, self._output, self.unplayed = tuple(played.faults), played.output, unplayed
         if fixture.judge:
             self.judge, self._luck = name_of(fixture.judge), played.luck
+            self._judge = fixture.judge
         if trial:
             self.until, self.verdict, self.llr = trial.test, trial.verdict, trial.llr
         return self
@@ -87,6 +94,7 @@ class MatchResult(Saved):
     def _for_b(self) -> Self:
         """The same games, with every figure for the other bot."""
         other = copy.copy(self)
+        other._judge = self._judge
         other.names, other.wins, other.losses = self.names[::-1], self.losses, self.wins
         other._half_points = self._half_points.translate(bytes.maketrans(b"\0\2", b"\2\0"))
         other._luck = (-np.frombuffer(self._luck)).tobytes()
@@ -180,6 +188,31 @@ class MatchResult(Saved):
             game.resign((number + self._is_turned + points // 2) % 2)
         return game
 
+    def to_arrays(
+        self,
+        *,
+        judge: JudgeLike | None = None,
+        threads: int | None = None,
+        progress: ProgressArgument = None,
+    ) -> dict[str, NDArray[Any]]:
+        """The games as flat columns, with a row for each ply: docs/arrays.md lists them.
+
+        judge: adds its values. The default is the match's own, if any; False leaves them out.
+        """
+        if judge is None and self.judge and not self._judge:
+            raise ValueError(
+                f"a pickle does not keep the judge {self.judge}: pass it as judge=, or False"
+            )
+        agent = (
+            self._judge
+            if judge is None
+            else as_judge(judge, "judge")
+            if judge is not False
+            else None
+        )
+        games = Games(self._setup, self._half_points, self._is_turned, self._logs_of)
+        return to_arrays(games, agent, threads, progress)
+
     def _logs_of(self, games: range, report: Report = lambda _: None) -> list[bytes]:
         if self._logs is not None:
             return self._logs[games.start : games.stop]
@@ -263,6 +296,8 @@ class MatchResult(Saved):
         version, attributes = super().__getstate__()
         for cached in ("scores", "adjusted_scores"):
             attributes.pop(cached, None)
+        if self._judge and not (self._judge.level and type(self._judge) is Agent):
+            del attributes["_judge"]
         return version, attributes
 
 

@@ -16,11 +16,14 @@ from senet._base.side import First, Side, SideLike
 from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Agent, Game, Position, Rules
 from senet._play.arrays import BOOL, FLOAT32, INT64, as_actions, as_flags, output
 from senet._play.bots import Bot, BotLike, as_bot, bot_error, name_of
+from senet._play.state_rows import STATE_SIZE, UINT32, as_integers, as_states, refusal, spread
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 MAX_OPPONENTS = 10_000
+MAX_RULE_SETS = 256
+MAX_PAIRINGS = 100_000  # of an opponent and a rule set: the engine sets up a player for each
 _OBSERVATION: np.dtype[Any] = np.dtype((FLOAT32, OBSERVATION_SIZE))
 
 
@@ -45,6 +48,7 @@ class Afterstates(NamedTuple):
     """What each legal action leads to in one ply, in shape (n, pieces), padded with zeros.
 
     A pass by choice is an action too, so one piece under `water="choice"` makes the shape (n, 2).
+    With a list of rule sets, the widest decides.
     """
 
     actions: NDArray[np.int64]
@@ -64,20 +68,21 @@ class Batch(Saved):
     """`n` games, one in each lane, that step together in C. At most 2**24 lanes.
 
     seed: decides the throws of every game in every lane. None draws a fresh one.
+    rules: a `Rules` or a set's name, or a list of at most 256, from which each game draws one.
     opponent: a bot, or a list from which each game draws one. A step then runs on until the
         learner is to move, and rewards and observations are the learner's.
     side: the learner's colour against an opponent. None draws it for each game.
     skip_forced: play at once every ply that has only one legal move.
     autoreset: replace each game as it ends. If not, it stays, and takes only action 0.
 
-    `rules`, `first`, `position` and `max_plies` are `Game`'s. A game that would end before the
-    caller's first move is dealt anew. A call that fails leaves every game as it was.
+    `first`, `position` and `max_plies` are `Game`'s. A game that would end before the caller's
+    first move is dealt anew. A call that fails leaves every game as it was.
     """
 
     _saved_lanes: bytes
     _size: int
     _seed: bytes
-    _setup: Setup
+    _setup: Setup | list[Setup]
     _options: tuple[bool, bool, Side | None]  # skip_forced, autoreset, side
     _opponent: Bot | tuple[Bot, ...] | None
 
@@ -86,7 +91,7 @@ class Batch(Saved):
         n: int,
         *,
         seed: Seed | None = None,
-        rules: RulesLike = None,
+        rules: RulesLike | Sequence[RulesLike] = None,
         opponent: BotLike | Sequence[BotLike] | None = None,
         side: SideLike | None = None,
         skip_forced: bool = False,
@@ -97,13 +102,13 @@ class Batch(Saved):
     ) -> None:
         size = _core.check_whole(n, "the number of lanes", 1, _core.MAX_LANES)
         seed = _core.check_seed(seed)
-        setup = check_setup(rules, first, position, max_plies)
+        setup = _check_setups(rules, first, position, max_plies)
         options = (
             _core.check_flag(skip_forced, "skip_forced"),
             _core.check_flag(autoreset, "autoreset"),
             None if side is None else _core.check_side(side, "side"),
         )
-        bots = _as_opponent(opponent)
+        _check_pairings(setup, bots := _as_opponent(opponent))
         self._lanes = _core.Lanes(size, setup, *options, _pool(bots), seed, False)
         self._size, self._seed, self._setup = size, seed, setup
         self._options, self._opponent = options, bots
@@ -117,8 +122,30 @@ class Batch(Saved):
         return self._seed
 
     @property
-    def rules(self) -> Rules:
-        return self._setup[0].rules
+    def rules(self) -> Rules | tuple[Rules, ...]:
+        """The rules, or all of a list."""
+        return self._rule_sets if isinstance(self._setup, list) else self._setup[0].rules
+
+    @property
+    def _rule_sets(self) -> tuple[Rules, ...]:
+        setups = self._setup if isinstance(self._setup, list) else [self._setup]
+        return tuple(setup[0].rules for setup in setups)
+
+    @property
+    def rules_index(self) -> NDArray[np.int64]:
+        """Which of a list of rule sets each game has; 0 with no list."""
+        out = np.zeros(self._size, INT64)
+        if isinstance(self._setup, list):
+            self._lanes.rules_index(out)
+        return out
+
+    @property
+    def opponent_index(self) -> NDArray[np.int64]:
+        """Which of a pool of opponents each game has; 0 with no pool."""
+        out = np.zeros(self._size, INT64)
+        if isinstance(self._opponent, tuple):
+            self._lanes.opponent_index(out)
+        return out
 
     @property
     def opponent(self) -> Bot | tuple[Bot, ...] | None:
@@ -127,7 +154,7 @@ class Batch(Saved):
 
     @opponent.setter
     def opponent(self, opponent: BotLike | Sequence[BotLike] | None) -> None:
-        bots = _as_opponent(opponent)
+        _check_pairings(self._setup, bots := _as_opponent(opponent))
         self._lanes.set_opponents(_pool(bots))
         self._opponent = bots
 
@@ -147,6 +174,18 @@ class Batch(Saved):
     def is_over(self) -> NDArray[np.bool_]:
         """The games that have ended and wait for `reset`. With autoreset there are none."""
         self._lanes.is_over(out := np.empty(self._size, BOOL))
+        return out
+
+    @property
+    def plies(self) -> NDArray[np.int64]:
+        """The plies that both sides have played in each game, since it began or was `set`."""
+        self._lanes.plies(out := np.empty(self._size, INT64))
+        return out
+
+    @property
+    def states(self) -> NDArray[np.uint32]:
+        """Shape (n, 3): each game's position, as `senet.states` has it. It is a copy."""
+        self._lanes.states(out := np.empty((self._size, STATE_SIZE), UINT32))
         return out
 
     def positions(self) -> list[Position]:
@@ -204,9 +243,46 @@ class Batch(Saved):
             self._lanes.reset(self._where(where), checked, start)
             self._seed = checked or self._seed
 
+    def set(
+        self, states: ArrayLike, rolls: ArrayLike | None = None, where: ArrayLike | None = None
+    ) -> None:
+        """Move each game, or those where `where` is true, to an unfinished state of `senet.states`.
+
+        States and rolls are given for all the lanes, for the chosen ones, or once for all. With no
+        rolls the games throw. Each keeps its rules and its opponent, and counts its plies from 0.
+        A learner with no fixed `side` takes the side to throw. The games then run on as after a
+        reset.
+        """
+        flags = self._where(where)
+        packed = self._for_lanes(as_states(states), "states", (STATE_SIZE,), UINT32, flags)
+        in_hand = None
+        if rolls is not None:
+            in_hand = self._for_lanes(as_integers(rolls, "rolls"), "rolls", (), INT64, flags)
+        if (lane := self._lanes.set(packed, in_hand, flags)) < self._size:
+            rules = self._rule_sets[self.rules_index[lane]]
+            roll = None if in_hand is None else int(in_hand[lane])
+            raise refusal(f"row {lane}", rules, packed[lane], roll)
+
+    def _for_lanes(
+        self,
+        array: NDArray[Any],
+        what: str,
+        row: tuple[int, ...],
+        dtype: np.dtype[Any],
+        flags: NDArray[np.bool_] | None,
+    ) -> NDArray[Any]:
+        shape = (self._size, *row)
+        if array.shape in (shape, row):
+            return spread(array, shape, dtype)
+        if flags is None or array.shape != (np.count_nonzero(flags), *row):
+            raise ValueError(f"{what} must have shape {shape}, not {array.shape}")
+        whole = np.zeros(shape, dtype)
+        whole[flags] = array
+        return whole
+
     def afterstates(self) -> Afterstates:
         """The position after each legal action, before any opponent or forced ply."""
-        shape = (self._size, self.rules._most_moves)
+        shape = (self._size, max(rules._most_moves for rules in self._rule_sets))
         actions, rows = np.empty(shape, INT64), np.empty((*shape, FEATURE_SIZE), FLOAT32)
         same_turn, terminated = np.empty(shape, BOOL), np.empty(shape, BOOL)
         reward = np.zeros(shape, FLOAT32)
@@ -259,6 +335,23 @@ def _restore(saved: dict[str, Any]) -> _core.Lanes:
     return _core.Lanes(
         saved["_size"], saved["_setup"], skip_forced, autoreset, side, pool, lanes, True
     )
+
+
+def _check_setups(
+    rules: RulesLike | Sequence[RulesLike], first: First, position: Position | None, max_plies: int
+) -> Setup | list[Setup]:
+    if not isinstance(rules, Sequence) or isinstance(rules, str | bytes):
+        return check_setup(rules, first, position, max_plies)
+    if not 1 <= len(rules) <= MAX_RULE_SETS:
+        raise ValueError(f"a list has 1 to {MAX_RULE_SETS} rule sets, not {len(rules)}")
+    return [check_setup(each, first, position, max_plies) for each in rules]
+
+
+def _check_pairings(setup: Setup | list[Setup], opponent: Bot | tuple[Bot, ...] | None) -> None:
+    if isinstance(setup, list) and (count := len(setup) * len(_pool(opponent))) > MAX_PAIRINGS:
+        raise ValueError(
+            f"rule sets times opponents may come to at most {MAX_PAIRINGS:,}, not {count:,}"
+        )
 
 
 def _as_opponent(opponent: BotLike | Sequence[BotLike] | None) -> Bot | tuple[Bot, ...] | None:

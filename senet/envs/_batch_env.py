@@ -30,7 +30,7 @@ SETTINGS = ("opponent", "illegal", "render_mode")  # what may change in a living
 
 class BatchOptions(TypedDict, total=False):
     seed: Seed | None
-    rules: RulesLike
+    rules: RulesLike | Sequence[RulesLike]
     side: SideLike | None
     skip_forced: bool
     first: First
@@ -97,6 +97,10 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
                 raise ValueError("to change between self-play and an opponent, make a new env")
             self._batch.opponent = bots
         self._opponent = bots
+        self._have_drawn()
+
+    def _have_drawn(self) -> None:
+        """Called when the games may have drawn other rules or opponents, but not by a step."""
 
     def _restart(
         self,
@@ -116,6 +120,7 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
             batch._reset(where, seed, start)
         self._batch, self._started = batch, True
         self._ended[slice(None) if where is None else np.asarray(where)] = False
+        self._have_drawn()
 
     def _get_for_each_lane(self, name: str) -> list[Any]:
         """What an attribute would be in each game, if each were an environment of its own."""
@@ -123,11 +128,14 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
             return list(self.batch.positions())
         if name == "roll":
             return [roll or None for roll in self.batch.roll.tolist()]
-        if name in ("rules", "illegal"):
-            value = self._batch.rules if name == "rules" else self._illegal
-        else:
-            value = getattr(self, name)
-        return [value] * len(self._batch)
+        if name == "rules":
+            sets = self._batch._rule_sets
+            return [sets[index] for index in self._batch.rules_index.tolist()]
+        return [self._illegal if name == "illegal" else getattr(self, name)] * len(self._batch)
+
+    def _draws(self) -> dict[str, NDArray[np.int64]]:
+        """What each lane's present game has drawn, for `info`."""
+        return {"rules_index": self.batch.rules_index, "opponent_index": self.batch.opponent_index}
 
     def _set_for_all_lanes(self, name: str, value: Any) -> None:
         if name == "illegal":

@@ -94,7 +94,9 @@ class ResetOptions:
 
     _told_of_options = False
 
-    def _start_in(self, options: object, rules: Rules, *others: str) -> Position | None:
+    def _start_in(
+        self, options: object, rules: Rules | tuple[Rules, ...], *others: str
+    ) -> Position | None:
         """The position that the options name, if any. `others` are keys that the caller reads."""
         if options is None:
             return None
@@ -110,6 +112,8 @@ class ResetOptions:
             self._told_of_options = True
         if (start := options.get("position")) is None:
             return None
+        if isinstance(rules, tuple):
+            raise ValueError("games that draw their rules from a list cannot start from a position")
         start = Position.parse(start, rules) if isinstance(start, str) else start
         return check_setup(rules, None, start, 1)[0]
 

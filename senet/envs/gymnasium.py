@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
@@ -48,7 +49,8 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
     illegal: an action outside the mask loses the game ("lose"), or is an error ("raise").
 
     The other options are `senet.Batch`'s. An observation is a row of `senet.observe`, and the
-    reward is +1, -1 or 0 at the end. `info` has "action_mask" (int8) and "illegal_action".
+    reward is +1, -1 or 0 at the end. `info` has "action_mask" (int8), "illegal_action", and
+    the game's "rules_index" and "opponent_index".
     """
 
     metadata = _METADATA
@@ -131,11 +133,19 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
         info.update(action_mask=self.action_masks().astype(_INT8), illegal_action=True)
         return observation, -1.0, True, False, info
 
+    @functools.cached_property
+    def _drawn(self) -> dict[str, int]:
+        """Kept, as asking the Batch would take longer than a step."""
+        return {name: int(indices[0]) for name, indices in self._draws().items()}
+
+    def _have_drawn(self) -> None:
+        vars(self).pop("_drawn", None)
+
     def _look(self, same_turn: bool) -> tuple[_Rows, _Info]:
         lanes = self._batch._lanes
         lanes.observe(observation := np.empty(OBSERVATION_SIZE, FLOAT32))
         lanes.action_mask(mask := np.empty(ACTION_COUNT, _INT8))
-        info = {"action_mask": mask, "illegal_action": False}
+        info = {"action_mask": mask, "illegal_action": False, **self._drawn}
         if self._opponent is None:
             info["same_turn"] = same_turn
         if self.render_mode == "human":
@@ -210,6 +220,7 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
         if self.autoreset_mode is _DISABLED and np.count_nonzero(self._ended):
             advice = 'call reset(options={"reset_mask": terminated | truncated})'
             raise _common.game_is_over(advice, f"lane {self._ended.argmax()}: ")
+        stepped = self._draws() if self._autoreset else {}
         step, illegal = self._advance(actions)
         observations, info = self._look(illegal, step.same_turn)
         if self._autoreset and len(step.final_observation):
@@ -218,7 +229,7 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
             masks = np.zeros((self.num_envs, ACTION_COUNT), _INT8)
             for row, lane in enumerate(ended.nonzero()[0].tolist()):
                 final[lane], masks[lane, 0] = step.final_observation[row], 1
-            info["final_info"] = self._info(masks, illegal, step.same_turn, ended)
+            info["final_info"] = self._info(masks, illegal, step.same_turn, stepped, ended)
         return observations, step.reward, step.terminated, step.truncated, info
 
     def render(self) -> tuple[Any, ...]:
@@ -241,13 +252,16 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
         if self.render_mode == "human":
             self.render()
         everywhere = ~np.zeros(self.num_envs, np.bool_)
-        info = self._info(self._masks().view(_INT8), illegal, same_turn, everywhere)
+        info = self._info(self._masks().view(_INT8), illegal, same_turn, self._draws(), everywhere)
         return self._batch.observe(), info
 
-    def _info(self, masks: NDArray[Any], illegal: _Flags, same_turn: _Flags, has: _Flags) -> _Info:
+    def _info(
+        self, masks: NDArray[Any], illegal: _Flags, same_turn: _Flags, draws: _Info, has: _Flags
+    ) -> _Info:
         """An `info` in Gymnasium's form, where "_key" tells which lanes have the key."""
-        info = {"action_mask": masks, "illegal_action": illegal}
+        info = {"action_mask": masks, "illegal_action": illegal, **draws}
         info["_action_mask"] = info["_illegal_action"] = has
+        info["_rules_index"] = info["_opponent_index"] = has
         if self._opponent is None:
             info["same_turn"], info["_same_turn"] = same_turn, has
         return info

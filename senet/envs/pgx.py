@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import dataclasses
-import importlib
 import math
 import re
-from typing import TYPE_CHECKING, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import numpy as np
 
@@ -265,7 +264,7 @@ class Senet(pgx.Env):
         shares = jnp.asarray(np.arange(pieces, -1, -1, dtype=np.float32) / np.float32(pieces))
         for column, houses, side in (60, mine, position.turn), (61, theirs, position.turn ^ 1):
             share = shares[lax.population_count(houses) + position.captured(side)]
-            row = jnp.where(_COLUMNS == column, share, row)
+            row = jnp.where(column == _COLUMNS, share, row)
         return row
 
     def __repr__(self) -> str:
@@ -303,8 +302,3 @@ def _grid(boards: list[str], scale: float) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {across} {down}"'
         f' width="{across * scale}" height="{down * scale}">{cells}</svg>'
     )
-
-
-# Pgx has no registry, and its `api_test` refuses an id that is not in its list of Pgx's own games.
-_checker: Any = importlib.import_module(pgx.api_test.__module__)
-_checker.EnvId = Literal[(*get_args(_checker.EnvId), _ID)]

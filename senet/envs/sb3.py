@@ -26,7 +26,8 @@ __all__ = ["SenetVecEnv"]
 class SenetVecEnv(BatchEnv, VecEnv):
     """`n` games that step together in C, with the options of `senet.envs.gymnasium.SenetEnv`.
 
-    A game that ends is replaced at once, and its `info` has "terminal_observation".
+    A game that ends is replaced at once, and its `info` has "terminal_observation". The
+    "rules_index" and "opponent_index" in an `info` are those of the game that was stepped.
     """
 
     def __init__(
@@ -70,11 +71,19 @@ class SenetVecEnv(BatchEnv, VecEnv):
         actions, self._actions = self._actions, None
         if actions is None:
             raise RuntimeError("step_wait() needs a step_async(actions) before it")
+        draws = [indices.tolist() for indices in self._draws().values()]
         step, illegal = self._advance(actions)
         ended = step.terminated | step.truncated
         infos: list[dict[str, Any]] = [
-            {"TimeLimit.truncated": truncated, "illegal_action": forfeited}
-            for truncated, forfeited in zip(step.truncated.tolist(), illegal.tolist(), strict=True)
+            {
+                "TimeLimit.truncated": truncated,
+                "illegal_action": forfeited,
+                "rules_index": rules,
+                "opponent_index": opponent,
+            }
+            for truncated, forfeited, rules, opponent in zip(
+                step.truncated.tolist(), illegal.tolist(), *draws, strict=True
+            )
         ]
         for lane, row in zip(ended.nonzero()[0].tolist(), step.final_observation, strict=True):
             infos[lane]["terminal_observation"] = row

@@ -10,7 +10,7 @@ import pytest
 from support import front_bot, front_policy
 
 import senet
-from senet import Agent, Batch, Game, Position, Rules, Sticks
+from senet import Agent, Batch, Game, Position, Rules, Sticks, states
 
 REFUSALS = (TypeError, ValueError, OSError, senet.BotError)
 
@@ -61,6 +61,12 @@ def usual_calls():
     yield senet.features, {"positions": [start]}
     yield senet.observe, {"positions": [start], "rolls": [1]}
     yield senet.action_mask, {"positions": [start], "rolls": [1]}
+    rows = {"states": states.start(2), "rolls": [1, 2], "rules": None}
+    yield states.pack, {"positions": [start]}
+    yield states.unpack, {"states": rows["states"], "rules": None}
+    yield states.observe, rows
+    yield states.step, rows | {"actions": 10}
+    yield Agent("normal").action_values, rows | {"threads": 1}
     yield senet.perft, {"position": start, "depth": 1, "progress": False}
     yield senet.play, {"light": "easy", "dark": front_bot, "seed": 1, "max_plies": 9}
     yield senet.match, {"a": "easy", "b": front_bot, "threads": 1, "executor": None} | games
@@ -71,7 +77,10 @@ def usual_calls():
     yield senet.Contestant, {"bot": ["x"], "move_time": 1, "memory": None, "folder": None}
     yield Agent, {"heuristic": len}
     yield senet.review, {"game": Game(), "agent": "normal"}
-    yield Batch, {"n": 2, "seed": 1, "opponent": "easy", "side": 0, "autoreset": True}
+    yield (
+        Batch,
+        {"n": 2, "rules": [None], "seed": 1, "opponent": "easy", "side": 0, "autoreset": True},
+    )
     methods = {
         lambda: Sticks(1): {"faces": {"n": 1}, "rolls": {"start": 0, "stop": 1}},
         lambda: start: {
@@ -90,6 +99,7 @@ def usual_calls():
         lambda: Batch(1, position=Position([1], [30])): {
             "step": {"actions": [1], "where": [True]},
             "reset": {"where": None, "seed": 1},
+            "set": {"states": [4, 8, 0], "rolls": [1], "where": [True]},
             "observe": {"out": None},
         },
     }

@@ -16,6 +16,7 @@ LIBRARIES = {
     "sb3": "stable_baselines3",
     "openspiel": "pyspiel",
 }
+JAX = pytest.mark.jax
 
 
 def python(*arguments):
@@ -26,20 +27,20 @@ def python(*arguments):
 
 def test_importing_senet_imports_no_framework():
     modules = python("-c", "import sys, senet, senet.envs; print(*sys.modules)").split()
-    assert not {*LIBRARIES.values(), "torch"} & set(modules)
+    assert not {*LIBRARIES.values(), "torch", "jax"} & set(modules)
 
 
 def test_a_missing_framework_names_its_extra():
     program = f"""
 import senet, sys
-sys.modules.update(dict.fromkeys({list(LIBRARIES.values())}))
-for extra in {list(LIBRARIES)}:
+sys.modules.update(dict.fromkeys({[*LIBRARIES.values(), "jax"]}))
+for extra in {[*LIBRARIES, "pgx"]}:
     try:
         getattr(senet.envs, extra)
     except ImportError as error:
         print(error)
 """
-    assert re.findall(r"pip install.*\[(\w+)\]", python("-c", program)) == list(LIBRARIES)
+    assert re.findall(r"pip install.*\[(\w+)\]", python("-c", program)) == [*LIBRARIES, "jax"]
 
 
 @pytest.mark.slow
@@ -54,22 +55,34 @@ def test_the_bench_measures_the_environments():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("example", "library", "rounds", "least"),
-    [("td_afterstates", "torch", 100, 45), ("maskable_ppo", "sb3_contrib", 4, 55)],
+    ("example", "library", "options", "most"),
+    [
+        ("td_afterstates", "torch", "--rounds 100", 24),
+        ("maskable_ppo", "sb3_contrib", "--rounds 4", 28),
+        ("imitate_expert", "torch", "--games 200 --rounds 200", 10),
+        pytest.param("mctx_self_play", "mctx", "--rounds 30", 24, marks=JAX),
+    ],
 )
-def test_a_short_run_of_an_example_learns(example, library, rounds, least, tmp_path):
+def test_a_short_run_of_an_example_learns(example, library, options, most, tmp_path):
     pytest.importorskip(library)
     script, curve = DOCS / "examples" / f"{example}.py", tmp_path / "curve.csv"
-    output = python(script, "--rounds", str(rounds), "--curve", curve)
-    assert float(re.search(r"interval ([\d.]+)%", output)[1]) > least
-    (_, _, _, high_before), *_, (_, _, low_after, _) = np.loadtxt(curve, delimiter=",")
-    assert low_after > high_before
+    output = python(script, *options.split(), "--curve", curve)
+    assert float(re.search(r"gives away ([\d.]+) points", output)[1]) < most
+    (_, _, low_before, _), *_, (_, _, _, high_after) = np.loadtxt(curve, delimiter=",")
+    assert high_after < low_before
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["training.md", "frameworks.md"])
-def test_the_code_in_the_guides_runs(page):
-    for library in (*LIBRARIES.values(), "sb3_contrib"):
+@pytest.mark.parametrize(
+    ("page", "libraries"),
+    [
+        ("training.md", ["torch"]),
+        ("frameworks.md", [*LIBRARIES.values(), "sb3_contrib"]),
+        pytest.param("arrays.md", ["torch", "pandas", "pgx"], marks=JAX),
+    ],
+)
+def test_the_code_in_the_guides_runs(page, libraries):
+    for library in libraries:
         pytest.importorskip(library)
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
     assert blocks

@@ -424,3 +424,24 @@ def test_a_new_opponent_takes_over(start):
 def test_a_bad_option_is_refused_at_once(start, options, error, message):
     with pytest.raises(error, match=message):
         start.kind(4, **options)
+
+
+def test_info_names_the_rules_and_the_opponent_of_the_game_that_was_stepped(start):
+    sets = [senet.Rules(pieces=1), senet.Rules("bell", pieces=1)]
+    driver, infos, ends = start(rules=sets, opponent=["random", "easy", "normal"]), [], set()
+    send = driver.send
+    driver.send = lambda actions: infos.append(send(actions)) or infos[-1]
+    for count in range(400):
+        if count == 300:
+            driver.env.opponent = ["easy", "random"]
+        batch = driver.env.batch
+        drawn = {"rules_index": batch.rules_index, "opponent_index": batch.opponent_index}
+        ended, info = driver.step(rear(driver)).ended, infos[-1][-1]
+        for name, expected in drawn.items():
+            given = [each[name] for each in info] if isinstance(info, list) else info[name]
+            if "final_info" in info:
+                assert (given == getattr(batch, name)).all()
+                given = np.where(ended, info["final_info"][name], given)
+            assert (given == expected).all()
+        ends.update(zip(*(indices[ended] for indices in drawn.values()), strict=True))
+    assert len(ends) >= 5

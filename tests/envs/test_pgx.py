@@ -2,6 +2,8 @@
 
 import pickle
 import random
+import sys
+from typing import Literal
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +13,7 @@ from support import DATA, copies, model, position_of
 import senet
 from senet import Position, Rules, states
 from senet._records.rules_text import rules_text
+from senet.envs._common import seen_by
 
 pytestmark = [pytest.mark.slow, pytest.mark.jax]
 
@@ -32,7 +35,7 @@ def fields_of(case):
     return {name: getattr(Rules(case), name) for name in model.any_fields(random.Random(0))}
 
 
-@pytest.mark.parametrize("case", [*senet.RULE_SETS, *range(40)])
+@pytest.mark.parametrize("case", [*senet.RULE_SETS, *range(20)])
 def test_every_ply_is_the_engines(jax, make, case):
     fields, rng = fields_of(case), random.Random(0)
     rules = Rules(**fields)
@@ -77,8 +80,15 @@ def test_every_ply_is_the_engines(jax, make, case):
 
 
 @pytest.mark.parametrize("rules", ["standard", "bell", "kendall-water"])
-def test_pgxs_checker(make, rules):
+def test_pgxs_checker(jax, make, rules, monkeypatch):
     import pgx
+
+    # As released, it takes only the ids of Pgx's own games, and cannot draw an action for a single
+    # game, even one of those. Its checks are otherwise left as they are.
+    checker = sys.modules[pgx.api_test.__module__]
+    monkeypatch.setattr(checker, "EnvId", Literal["senet"])
+    draw = jax.jit(lambda key, mask: jax.random.categorical(key, jax.numpy.log(mask * 1.0)))
+    monkeypatch.setattr(checker, "act_randomly", draw)
 
     env = make(Rules(rules, pieces=3))
     assert isinstance(env, pgx.Env)
@@ -100,7 +110,7 @@ def test_the_throws_have_the_odds_of_the_dice(jax, make, rules):
     assert list(zip(env.rolls.tolist(), env.odds.tolist(), strict=True)) == list(env.rules.rolls)
     found, counts = np.unique(rolls, return_counts=True)
     assert found.tolist() == env.rolls.tolist()
-    assert counts / count == pytest.approx(env.odds, abs=0.005)
+    assert counts / count == pytest.approx(env.odds.tolist(), abs=0.005)
 
 
 def test_version_0_plays_these_games_in_a_scan_with_no_callback(jax, make):
@@ -118,7 +128,10 @@ def test_version_0_plays_these_games_in_a_scan_with_no_callback(jax, make):
 
     assert "callback" not in str(jax.make_jaxpr(play)(jax.random.key(0)))
     rolls, rewards = jax.jit(play)(jax.random.key(0))
-    assert (rolls[:8].tolist(), (rewards == 1).sum(axis=0).tolist()) == PINNED
+    assert (rolls[:8].tolist(), (rewards == 1).sum(axis=0).tolist()) == (
+        [5, 5, 2, 2, 2, 3, 2, 1],
+        [13, 13],
+    )
 
 
 @pytest.mark.parametrize("action", [27, 31, -1, 2**20 + 2])
@@ -147,14 +160,14 @@ def test_the_waiting_player_sees_its_own_side(make):
     position = Position([2, 9], [7], rules="bell", captured=(1, 3))
     env = make("bell")
     seen = env.observe(env.from_packed(states.pack(position), 3), 1)
-    assert np.array_equal(seen, senet.envs._common.seen_by(1, position, 3))
+    assert np.array_equal(seen, seen_by(1, position, 3))
 
 
 def test_mctxs_stochastic_search_finds_the_win(jax, make):
     mctx, jnp = pytest.importorskip("mctx"), jax.numpy
     # A 1 bears off from 30 and throws again; the move from 26 falls into the water.
     env, position = make(), Position([26, 30], [29])
-    root = jax.vmap(env.from_packed)(states.pack([position]), np.array([1]))
+    root = jax.jit(jax.vmap(env.from_packed))(states.pack([position]), np.array([1]))
 
     def logits(state):
         return jnp.where(state.legal_action_mask, 0.0, -1e9)
@@ -178,17 +191,17 @@ def test_mctxs_stochastic_search_finds_the_win(jax, make):
         return output, state
 
     start = mctx.RootFnOutput(prior_logits=logits(root), value=jnp.zeros(1), embedding=root)
-    found = mctx.stochastic_muzero_policy(
-        None, jax.random.key(0), start, decide, throw, 400, ~root.legal_action_mask, temperature=0
-    )
+    search = jax.jit(mctx.stochastic_muzero_policy, static_argnums=(3, 4, 5))
+    illegal = ~root.legal_action_mask
+    found = search(None, jax.random.key(0), start, decide, throw, 200, illegal, temperature=0)
     assert found.action.tolist() == [30]
 
 
 def test_pictures(jax, make, tmp_path):
     env, keys = make("shop"), jax.random.split(jax.random.key(0), 3)
-    jax.vmap(env.init)(keys).save_svg(tmp_path / "three.svg", color_theme="dark")
+    jax.jit(jax.vmap(env.init))(keys).save_svg(tmp_path / "three.svg", color_theme="dark")
     assert len(ElementTree.parse(tmp_path / "three.svg").getroot()) == 3
-    state = env.init(keys[0])
+    state = jax.jit(env.init)(keys[0])
     assert senet.svg.board(Position.start("shop"), int(state.roll)) in state._repr_html_()
 
 

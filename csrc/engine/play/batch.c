@@ -34,7 +34,7 @@ static Status finish(Batch *batch, Status status) {
         SavedLane now;
         lane_save(&batch->lanes[i], &now);
         if (memcmp(&now, &batch->saved[i], sizeof now) != 0)
-            lane_restore(&batch->lanes[i], &batch->setup, &batch->saved[i]);
+            lane_restore(&batch->lanes[i], batch->setups, batch->setup_count, &batch->saved[i]);
     }
     return status;
 }
@@ -51,8 +51,9 @@ static bool is_opponents_turn(const Batch *batch, const Lane *lane) {
            lane->turn.position.turn != batch_learner(batch, lane);
 }
 
-static size_t opponent_of(const Batch *batch, Turn *turn) {
-    return random_below(lane_of(turn)->luck, (uint32_t)batch->opponent_count);
+static size_t player_of(const Batch *batch, Turn *turn) {
+    return batch_setup_index(batch, lane_of(turn)) * batch->opponent_count +
+           batch_opponent_index(batch, lane_of(turn));
 }
 
 INLINE void exchange(Turn **turns, size_t i, size_t j) {
@@ -61,14 +62,15 @@ INLINE void exchange(Turn **turns, size_t i, size_t j) {
     turns[j] = turn;
 }
 
-/* Asks each of the opponents from `first` up to `end` for all its turns at once. Halving the range
+/* Asks each of the players from `first` up to `end` for all its turns at once. Halving the range
  * sorts the turns in place, at little cost however large the pool. */
 static Status ask_opponents(Batch *batch, size_t first, size_t end, Turn **turns, size_t count,
                             uint8_t *actions, Stop *stop) {
     if (!count) return STATUS_OK;
     if (end - first == 1) {
         Player *player = batch->opponents[first];
-        Status status = player_choose(player, batch->setup.rules, turns, count, actions, stop);
+        const Rules *rules = batch_rules(batch, lane_of(*turns));
+        Status status = player_choose(player, rules, turns, count, actions, stop);
         if (status != STATUS_OK) {
             batch->culprit = *player->culprit;
             batch->culprit_lane = (size_t)((const Lane *)player->culprit - batch->lanes);
@@ -78,10 +80,31 @@ static Status ask_opponents(Batch *batch, size_t first, size_t end, Turn **turns
     if (end - first > FEW_OPPONENTS && stop_requested(stop)) return STATUS_STOPPED;
     size_t middle = (first + end) / 2, front = 0;
     for (size_t i = 0; i < count; i++)
-        if (opponent_of(batch, turns[i]) < middle) exchange(turns, i, front++);
+        if (player_of(batch, turns[i]) < middle) exchange(turns, i, front++);
     Status status = ask_opponents(batch, first, middle, turns, front, actions, stop);
     if (status != STATUS_OK) return status;
     return ask_opponents(batch, middle, end, turns + front, count - front, actions + front, stop);
+}
+
+/* lanes_play, for lanes under the setups from `first` up to `end`. It sorts them likewise. */
+static void play_sorted(const Batch *batch, size_t first, size_t end, Turn **turns, size_t count,
+                        uint8_t *actions) {
+    if (!count) return;
+    if (end - first == 1) {
+        lanes_play(&batch->setups[first], turns, count, actions);
+        return;
+    }
+    size_t middle = (first + end) / 2, front = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool goes_first = batch_setup_index(batch, lane_of(turns[i])) < middle;
+        uint8_t action = actions[i];
+        actions[i] = actions[front];
+        actions[front] = action;
+        exchange(turns, i, front);
+        front += goes_first;
+    }
+    play_sorted(batch, first, middle, turns, front, actions);
+    play_sorted(batch, middle, end, turns + front, count - front, actions + front);
 }
 
 /* Plays one ply in each of these lanes, none of which waits for the caller. */
@@ -93,9 +116,10 @@ static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *st
         batch->actions[forced] = (uint8_t)action;
         exchange(turns, i, forced++);
     }
-    Status status = ask_opponents(batch, 0, batch->opponent_count, turns + forced, count - forced,
-                                  batch->actions + forced, stop);
-    if (status == STATUS_OK) lanes_play(&batch->setup, turns, count, batch->actions);
+    Status status = ask_opponents(batch, 0, batch->setup_count * batch->opponent_count,
+                                  turns + forced, count - forced, batch->actions + forced, stop);
+    if (status == STATUS_OK)
+        play_sorted(batch, 0, batch->setup_count, turns, count, batch->actions);
     return status;
 }
 
@@ -125,7 +149,7 @@ static Status run_on(Batch *batch, size_t count, Stop *stop) {
 static void start_next_game(const Batch *batch, Lane *lane) {
     StreamPlace place = lane->stream->place;
     place.game++;
-    lane_start(lane, &batch->setup, place);
+    lane_start_among(lane, batch->setups, batch->setup_count, place);
 }
 
 /* Runs on in the first `count` picked lanes, and deals anew where that ends the game. */
@@ -155,11 +179,43 @@ Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, const Key
         Lane *lane = &batch->lanes[i];
         if (where && !where[i]) continue;
         if (own_keys && own_keys[i])
-            lane_start(lane, &batch->setup, (StreamPlace){.key = *own_keys[i]});
+            lane_start_among(lane, batch->setups, batch->setup_count,
+                             (StreamPlace){.key = *own_keys[i]});
         else if (key)
-            lane_start(lane, &batch->setup, (StreamPlace){.key = *key, .lane = (uint32_t)i});
+            lane_start_among(lane, batch->setups, batch->setup_count,
+                             (StreamPlace){.key = *key, .lane = (uint32_t)i});
         else start_next_game(batch, lane);
         batch->picked[count++] = &lane->turn;
+        if (count % PLIES_BETWEEN_STOPS == 0 && stop_requested(stop))
+            return finish(batch, STATUS_STOPPED);
+    }
+    return finish(batch, deal(batch, count, stop));
+}
+
+static bool place(const Batch *batch, StateRows rows, size_t i) {
+    Lane *lane = &batch->lanes[i];
+    const Setup *setup = &batch->setups[batch_setup_index(batch, lane)];
+    Turn turn;
+    rows.rules = setup->rules;
+    if (!state_rows_turn(GENERAL, &rows, i, &turn) || position_is_over(turn.position)) return false;
+    bool is_other_side = turn.position.turn != (lane->luck & 1);
+    lane_place(lane, setup, turn.position, (uint16_t)(turn.roll | is_other_side * MARK_OTHER_SIDE));
+    return true;
+}
+
+Status batch_set(Batch *batch, const StateRows *rows, const uint8_t *where, size_t *refused,
+                 Stop *stop) {
+    save(batch);
+    size_t count = 0;
+    *refused = batch->size;
+    for (size_t i = 0; i < batch->size; i++) {
+        if (where && !where[i]) continue;
+        if (!place(batch, *rows, i)) {
+            *refused = i;
+            finish(batch, STATUS_STOPPED);
+            return STATUS_OK;
+        }
+        batch->picked[count++] = &batch->lanes[i].turn;
         if (count % PLIES_BETWEEN_STOPS == 0 && stop_requested(stop))
             return finish(batch, STATUS_STOPPED);
     }
@@ -176,10 +232,11 @@ Status batch_catch_up(Batch *batch, Stop *stop) {
 
 static void report_end(Batch *batch, size_t i, Step *step) {
     Lane *lane = &batch->lanes[i];
-    Side winner = position_winner(batch->setup.rules, lane->turn.position);
+    const Rules *rules = batch_rules(batch, lane);
+    Side winner = position_winner(rules, lane->turn.position);
     if (winner != NOBODY) step->reward[i] = winner == lane->seat ? 1 : -1;
     (lane->outcome == OUTCOME_PLY_CAP ? step->truncated : step->terminated)[i] = true;
-    batch->endings[step->ended] = (Ending){batch_view(batch, lane), lane->turn.roll};
+    batch->endings[step->ended] = (Ending){batch_view(batch, lane), lane->turn.roll, rules};
     batch->picked[step->ended++] = &lane->turn;
 }
 
@@ -225,7 +282,9 @@ Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, St
     size_t count = pick_movers(batch, actions, where, step);
     if (step->refused) return STATUS_OK;
     if (runs_on(batch)) save(batch);
-    lanes_play(&batch->setup, batch->picked, count, batch->actions);
+    Turn **turns = batch->picked; /* whose order is that of the report */
+    if (batch->setup_count > 1) turns = memcpy(batch->waiting, turns, count * sizeof *turns);
+    play_sorted(batch, 0, batch->setup_count, turns, count, batch->actions);
     Status status = run_on(batch, count, stop);
     if (status != STATUS_OK) return finish(batch, status);
     report(batch, count, step);

@@ -3,21 +3,25 @@
 #define SENET_BATCH_H
 
 #include "lane.h"
+#include "state_rows.h"
 
-enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000 };
+enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000, MAX_SETUPS = 256 };
 
 /* The last view of a game. */
 typedef struct {
     Position position;
     Roll roll;
+    const Rules *rules;
 } Ending;
 
 typedef struct {
-    Setup setup;
+    Setup *setups; /* each game draws one */
+    size_t setup_count;
     bool skip_forced, autoreset;
     Side side; /* the learner's; NOBODY draws it for each game */
 
-    /* Each game draws one of these. With none, the caller moves for both sides. */
+    /* Each game draws one of these. With none, the caller moves for both sides. There is a player
+     * for each of them under the first setup, then for each under the second, and so on. */
     Player **opponents;
     size_t opponent_count;
 
@@ -49,6 +53,13 @@ void batch_free(Batch *batch);
 Status batch_reset(Batch *batch, const uint8_t *where, const Key *key, const Key *const *own_keys,
                    Stop *stop);
 
+/* Moves games to these states, with these rolls if there are any: see lane_place. A learner with no
+ * fixed side takes the side to throw. `rows->rules` is not read. `refused` gets the first lane
+ * whose row is no game in play under its rules, and then none has moved; or else the batch's size.
+ */
+Status batch_set(Batch *batch, const StateRows *rows, const uint8_t *where, size_t *refused,
+                 Stop *stop);
+
 /* Lets new opponents make the moves that are theirs. */
 Status batch_catch_up(Batch *batch, Stop *stop);
 
@@ -67,9 +78,27 @@ typedef struct {
 Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
                   Stop *stop);
 
+INLINE size_t batch_setup_index(const Batch *batch, const Lane *lane) {
+    return drawn_setup(lane->luck, batch->setup_count);
+}
+
+INLINE size_t batch_opponent_index(const Batch *batch, const Lane *lane) {
+    return random_below(lane->luck, (uint32_t)batch->opponent_count);
+}
+
+/* CLASSIC only if all the games have the same classic rules. */
+INLINE Family batch_family(const Batch *batch) {
+    return batch->setup_count == 1 ? batch->setups->rules->family : GENERAL;
+}
+
+INLINE const Rules *batch_rules(const Batch *batch, const Lane *lane) {
+    return batch->setups[batch_setup_index(batch, lane)].rules;
+}
+
 /* The learner's side in a lane, if the batch has opponents. */
 INLINE Side batch_learner(const Batch *batch, const Lane *lane) {
-    return batch->side == NOBODY ? (Side)(lane->luck & 1) : batch->side;
+    if (batch->side != NOBODY) return batch->side;
+    return (Side)((lane->luck ^ lane->marks / MARK_OTHER_SIDE) & 1);
 }
 
 /* The position as the side to throw sees it; but a learner sees its finished games too as its own.

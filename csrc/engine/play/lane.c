@@ -26,6 +26,7 @@ INLINE void settle(Family family, Lane *lane, const Setup *setup, Roll roll, Opt
 
 static void arrive(Lane *lane, const Setup *setup, Position position) {
     Roll roll = stream_roll(lane->stream, setup->rules);
+    if (!lane->plies && lane->marks & MARK_ROLL) roll = lane->marks & MARK_ROLL;
     lane->turn.position = position;
     lane->turn.luck = lane->luck + lane->stream->place.throws * LUCK_STEP;
     settle(GENERAL, lane, setup, roll, legal_options(setup->rules, position.board, roll));
@@ -41,16 +42,24 @@ static Roll contest_roll(void *contest, size_t number) {
     return stream_roll(self->stream, self->rules);
 }
 
-void lane_start(Lane *lane, const Setup *setup, StreamPlace place) {
+void lane_start_among(Lane *lane, const Setup *setups, size_t count, StreamPlace place) {
     place.throws = 0;
     lane->luck = stream_open(lane->stream, place);
+    const Setup *setup = &setups[drawn_setup(lane->luck, count)];
     lane->plies = setup->by_throw;
+    lane->marks = 0;
     Position position = setup->start;
     if (setup->by_throw) {
         Opening opening =
             opening_contest(setup, contest_roll, &(Contest){lane->stream, setup->rules});
         position = position_play(setup->rules, opening.position, opening.move);
     }
+    arrive(lane, setup, position);
+}
+
+void lane_place(Lane *lane, const Setup *setup, Position position, uint16_t marks) {
+    lane->plies = 0;
+    lane->marks = marks;
     arrive(lane, setup, position);
 }
 
@@ -117,16 +126,21 @@ DISPATCHED_BY(setup->rules->family, void, lanes_play,
               (const Setup *setup, Turn *const *lanes, size_t count, const uint8_t *actions), setup,
               lanes, count, actions);
 
-bool lane_can_restore(const Setup *setup, const SavedLane *saved) {
+bool lane_can_restore(const Setup *setups, size_t count, const SavedLane *saved) {
+    const Setup *setup = setups;
+    if (count > 1) setup += drawn_setup(stream_open(&(Stream){0}, saved->place), count);
+    Roll given = saved->marks & MARK_ROLL;
+    if (saved->marks > ALL_MARKS || (given && !is_roll(setup->rules, given))) return false;
     Position position = position_with(saved->board, saved->word), settled = position;
     return !position_settle(setup->rules, &settled) && position_equal(position, settled) &&
            saved->plies <= setup->max_plies && saved->place.throws > saved->plies;
 }
 
-void lane_restore(Lane *lane, const Setup *setup, const SavedLane *saved) {
+void lane_restore(Lane *lane, const Setup *setups, size_t count, const SavedLane *saved) {
     StreamPlace place = saved->place;
     place.throws--; /* the roll in hand is thrown anew */
     if (!stream_rewind(lane->stream, place)) lane->luck = stream_open(lane->stream, place);
     lane->plies = saved->plies;
-    arrive(lane, setup, position_with(saved->board, saved->word));
+    lane->marks = saved->marks;
+    arrive(lane, &setups[drawn_setup(lane->luck, count)], position_with(saved->board, saved->word));
 }

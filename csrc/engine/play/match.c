@@ -18,9 +18,12 @@ static size_t game_index(const Match *match, const Lane *lane) {
     return (size_t)(lane->stream->place.game - match->first_game);
 }
 
-static bool log_throw(Match *match, const Lane *lane, Roll roll, int action) {
+INLINE bool log_throw(Match *match, const Lane *lane, Roll roll, int action) {
     uint8_t entry = (uint8_t)(roll << LOG_ROLL_SHIFT | action);
-    return list_append(&match->logs[game_index(match, lane)], &entry, 1);
+    List *log = &match->logs[game_index(match, lane)];
+    if (UNLIKELY(log->size == log->capacity)) return list_append(log, &entry, 1);
+    log->bytes[log->size++] = entry;
+    return true;
 }
 
 static bool log_opening(Match *match, const Lane *lane) {

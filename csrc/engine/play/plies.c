@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "engine/base/dispatch.h"
+
 PlyRow ply_of_turn(const Turn *turn) {
     return (PlyRow){.state = state_pack(turn->position),
                     .roll = (uint8_t)turn->roll,
@@ -28,32 +30,42 @@ static Roll logged_roll(void *log, size_t number) {
     return number < self->size ? self->entries[number] >> LOG_ROLL_SHIFT : OPENING_ROLL;
 }
 
-bool plies_of_log(const Setup *setup, const uint8_t *log, size_t size, uint32_t game, PlyRow *plies,
-                  size_t *count) {
+INLINE bool plies_of_log_body(Kernel kernel, Family family, const Setup *setup, const uint8_t *log,
+                              size_t size, uint32_t game, PlyRow *plies, size_t *count) {
     const Rules *rules = setup->rules;
     Opening opening = {.position = setup->start};
     if (setup->by_throw) opening = opening_contest(setup, logged_roll, &(Log){log, size});
     Position position = opening.position;
-    *count = 0;
-    for (size_t number = opening.misses; number < size; number++) {
-        PlyRow *ply = &plies[*count];
-        bool is_opening = setup->by_throw && !*count;
-        Turn turn;
-        *ply = (PlyRow){.state = state_pack(position), .roll = log[number] >> LOG_ROLL_SHIFT};
-        if (*count >= setup->max_plies || !turn_of_ply(rules, ply, &turn)) return false;
-        *ply = ply_of_turn(&turn);
-        ply->game = game;
-        ply->action = is_opening ? opening.move.source : log[number] % (1 << LOG_ROLL_SHIFT);
-        ply->is_opening = is_opening;
-        ply->is_last = ++*count == setup->max_plies;
-        if (is_opening) ply->choices = 1;
-        if (ply->action == NO_ACTION) return number + 1 == size;
-        if (!is_legal_action(turn.options, ply->action)) return false;
-        position = position_play(rules, position,
-                                 move_of(rules, position.board, turn.options, ply->action));
+    *count = size - opening.misses;
+    if (*count > setup->max_plies) return false;
+    for (size_t i = 0, rows = *count; i < rows; i++) {
+        uint8_t entry = log[opening.misses + i];
+        Roll roll = entry >> LOG_ROLL_SHIFT;
+        if (position_is_over(position) || !is_roll(rules, roll)) return false;
+        Options options = options_in(for_one(family), rules, position.board, roll);
+        bool is_opening = setup->by_throw && !i;
+        uint8_t action = is_opening ? opening.move.source : entry % (1 << LOG_ROLL_SHIFT);
+        plies[i] = (PlyRow){
+            .state = state_pack(position),
+            .game = game,
+            .roll = (uint8_t)roll,
+            .action = action,
+            .choices = is_opening ? 1 : (uint8_t)house_count(legal_actions(options)),
+            .is_opening = is_opening,
+            .is_last = i + 1 == setup->max_plies,
+        };
+        if (action == NO_ACTION) return i + 1 == rows;
+        if (!is_legal_action(options, action)) return false;
+        position = position_after_in(for_one(family), rules, position, piece_of(action),
+                                     (Stride){roll, options.step});
     }
     return true;
 }
+
+DISPATCHED_BY(setup->rules->family, bool, plies_of_log,
+              (const Setup *setup, const uint8_t *log, size_t size, uint32_t game, PlyRow *plies,
+               size_t *count),
+              setup, log, size, game, plies, count);
 
 /* The rolls that are searched for a ply, as a set. */
 static Houses rolls_to_search(const Rules *rules, const PlyRow *ply, bool with_luck) {

@@ -47,24 +47,6 @@ static bool step_one(const StateRows *rows, const int64_t *actions, size_t i,
     return true;
 }
 
-/* house_count, in steps that vectorise. */
-INLINE uint32_t wide_count(Houses houses) {
-    uint32_t nibbles = nibble_counts(houses);
-    return ((nibbles + (nibbles >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
-}
-
-/* Not 0 unless the state is a game in play: position_settle's checks, with no branch. */
-INLINE uint32_t state_doubt(Family family, const Rules *rules, PackedState state) {
-    Position lost = {.captured = family == GENERAL ? state.word : 0};
-    uint32_t lights = wide_count(state.light) + position_captured(lost, LIGHT),
-             darks = wide_count(state.dark) + position_captured(lost, DARK),
-             pieces = (uint32_t)rules->pieces;
-    return (state.light & state.dark) |
-           ((state.light | state.dark) & ~(DRY_HOUSES | rules->basin)) |
-           (state.word & ~(1 | houses_if(rules->hit_captures, CAPTURED_BITS))) |
-           ((pieces - lights) | (pieces - darks)) >> 31 | !state.light | !state.dark;
-}
-
 typedef struct {
     Houses light[GROUP_SIZE], dark[GROUP_SIZE];
     Word words[GROUP_SIZE];
@@ -77,15 +59,12 @@ INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size
     uint32_t any = 0;
     for (size_t i = 0; i < count; i++) {
         PackedState state = {group->light[i], group->dark[i], group->words[i]};
-        uint32_t roll = group->rolls[i] & 7, action = group->actions[i] & 31;
-        uint32_t is_no_roll = ~rules->rolls >> roll & 1;
-        uint32_t doubt = group->doubts[i] | state_doubt(mode.family, rules, state) | is_no_roll |
-                         group->rolls[i] >> 3 | group->actions[i] >> 5;
+        uint32_t roll = group->rolls[i], action = group->actions[i];
+        uint32_t doubt =
+            group->doubts[i] | state_doubt(mode, rules, state) | (~rules->rolls >> roll & 1);
         if (!mode.in_vectors && doubt) roll = 1; /* it is an index there */
 
-        Word word = mode.family == GENERAL ? state.word : state.word & 1;
-        Position before =
-            position_with(board_flipped_if(word & 1, (Board){state.light, state.dark}), word);
+        Position before = position_in_play(state);
         Options options = options_in(mode, rules, before.board, (Roll)roll);
         Position after = position_after_in(mode, rules, before, piece_of((int)action),
                                            (Stride){(Roll)roll, options.step});
@@ -117,9 +96,10 @@ INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *sh
             group.light[i] = rows.states[i].light;
             group.dark[i] = rows.states[i].dark;
             group.words[i] = rows.states[i].word;
-            group.rolls[i] = (uint32_t)roll;
-            group.actions[i] = (uint32_t)action;
-            group.doubts[i] = (uint32_t)((roll | action) >> 32);
+            group.rolls[i] = (uint32_t)roll & 7;
+            group.actions[i] = (uint32_t)action & 31;
+            group.doubts[i] =
+                (uint32_t)((roll | action) >> 32) | (uint32_t)roll >> 3 | (uint32_t)action >> 5;
         }
         uint32_t any = step_columns(for_many(kernel, family), &rules, &group, rows.count);
         for (size_t i = 0; i < rows.count; i++)

@@ -8,6 +8,8 @@
 #include "engine/game/states.h"
 #include "engine/search/player.h"
 
+enum { STATE_WORDS = sizeof(PackedState) / sizeof(Word) };
+
 typedef struct {
     const Rules *rules;
     const PackedState *states;
@@ -21,11 +23,45 @@ INLINE StateRows state_rows_from(StateRows rows, size_t first, size_t most) {
                        rows.count - first < most ? rows.count - first : most};
 }
 
+/* house_count, for any set, in steps that vectorise if need be. */
+INLINE uint32_t side_count(Mode mode, Houses houses) {
+    if (!mode.in_vectors) return (uint32_t)house_count(houses);
+    /* With the usual multiplication, gcc would see a popcount and give up the vectors. */
+    uint32_t counts = nibble_counts(houses);
+    counts = (counts + (counts >> 4)) & 0x0F0F0F0F;
+    counts += counts >> 8;
+    return (counts + (counts >> 16)) & 63;
+}
+
+/* Not 0 unless the state is a game in play: position_settle's checks, with no branch. */
+INLINE uint32_t state_doubt(Mode mode, const Rules *rules, PackedState state) {
+    Position lost = {.captured = mode.family == GENERAL ? state.word : 0};
+    uint32_t lights = side_count(mode, state.light) + position_captured(lost, LIGHT),
+             darks = side_count(mode, state.dark) + position_captured(lost, DARK),
+             pieces = (uint32_t)rules->pieces;
+    return (state.light & state.dark) |
+           ((state.light | state.dark) & ~(DRY_HOUSES | rules->basin)) |
+           (state.word & ~(1 | houses_if(rules->hit_captures, CAPTURED_BITS))) |
+           ((pieces - lights) | (pieces - darks)) >> 31 | !state.light | !state.dark;
+}
+
+/* state_unpack, for a state that is beyond doubt. */
+INLINE Position position_in_play(PackedState state) {
+    return position_with(board_flipped_if(state.word & 1, (Board){state.light, state.dark}),
+                         state.word);
+}
+
 /* False if the row is impossible. A finished game, or a row with no roll, has no options. */
 INLINE bool state_rows_turn(Family family, const StateRows *rows, size_t i, Turn *turn) {
     int64_t roll = rows->rolls ? rows->rolls[i] : NO_ROLL;
     *turn = (Turn){.roll = (Roll)roll};
-    if (!state_unpack(rows->rules, rows->states[i], &turn->position)) return false;
+    PackedState state = rows->states[i];
+    turn->position = position_in_play(state);
+    if (UNLIKELY(state_doubt(for_one(family), rows->rules, state))) {
+        Position settled;
+        if (!state_unpack(rows->rules, state, &settled)) return false;
+        turn->position = settled;
+    }
     bool is_over = position_is_over(turn->position);
     if (roll == NO_ROLL) return is_over || !rows->rolls;
     if (roll != turn->roll || !is_roll(rows->rules, turn->roll)) return false;

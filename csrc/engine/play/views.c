@@ -3,27 +3,37 @@
 #include "engine/base/dispatch.h"
 #include "engine/game/encode.h"
 
-INLINE void batch_features_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
-    const Batch local = *batch;
-    for (size_t i = 0; i < local.size; i++)
-        encode_features(family, local.setup.rules, batch_view(&local, &local.lanes[i]),
-                        rows + i * FEATURE_SIZE);
+/* `first` is the first setup's rules, which the caller keeps at hand. */
+INLINE const Rules *rules_in(Family family, const Batch *batch, const Rules *first,
+                             const Lane *lane) {
+    return family == CLASSIC ? first : batch_rules(batch, lane);
 }
 
-DISPATCHED_BY(batch->setup.rules->family, void, batch_features, (const Batch *batch, float *rows),
-              batch, rows);
-
-INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
+INLINE void batch_features_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
     const Batch local = *batch;
+    const Rules *first = local.setups->rules;
     for (size_t i = 0; i < local.size; i++) {
         const Lane *lane = &local.lanes[i];
-        encode_observation(family, local.setup.rules, batch_view(&local, lane), lane->turn.roll,
-                           rows + i * OBSERVATION_SIZE);
+        encode_features(family, rules_in(family, &local, first, lane), batch_view(&local, lane),
+                        rows + i * FEATURE_SIZE);
     }
 }
 
-DISPATCHED_BY(batch->setup.rules->family, void, batch_observe, (const Batch *batch, float *rows),
-              batch, rows);
+DISPATCHED_BY(batch_family(batch), void, batch_features, (const Batch *batch, float *rows), batch,
+              rows);
+
+INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
+    const Batch local = *batch;
+    const Rules *first = local.setups->rules;
+    for (size_t i = 0; i < local.size; i++) {
+        const Lane *lane = &local.lanes[i];
+        encode_observation(family, rules_in(family, &local, first, lane), batch_view(&local, lane),
+                           lane->turn.roll, rows + i * OBSERVATION_SIZE);
+    }
+}
+
+DISPATCHED_BY(batch_family(batch), void, batch_observe, (const Batch *batch, float *rows), batch,
+              rows);
 
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
     const Lane *end = batch->lanes + batch->size;
@@ -33,15 +43,23 @@ INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *r
 
 DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows);
 
+size_t batch_most_moves(const Batch *batch) {
+    int most = 0;
+    for (const Setup *setup = batch->setups; setup < batch->setups + batch->setup_count; setup++)
+        if (setup->rules->most_moves > most) most = setup->rules->most_moves;
+    return (size_t)most;
+}
+
 INLINE void batch_afterstates_body(Kernel kernel, Family family, const Batch *batch,
                                    const Afterstates *shared) {
     const Afterstates local = *shared, *out = &local; /* which no store can seem to change */
-    const Rules *rules = batch->setup.rules;
-    size_t at = 0;
+    const Rules *first = batch->setups->rules;
+    size_t at = 0, width = batch_most_moves(batch);
     for (const Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++) {
         const Turn *turn = &lane->turn;
+        const Rules *rules = rules_in(family, batch, first, lane);
         bool in_play = lane->outcome == IN_PLAY;
-        size_t end = at + (size_t)rules->most_moves;
+        size_t end = at + width;
         for (Houses actions = legal_actions(turn->options); actions;
              actions = drop_rear(actions), at++) {
             House action = rear_house(actions);
@@ -65,5 +83,5 @@ INLINE void batch_afterstates_body(Kernel kernel, Family family, const Batch *ba
     }
 }
 
-DISPATCHED_BY(batch->setup.rules->family, void, batch_afterstates,
+DISPATCHED_BY(batch_family(batch), void, batch_afterstates,
               (const Batch *batch, const Afterstates *out), batch, out);

@@ -8,7 +8,9 @@ void batch_features(const Batch *batch, float *rows);
 void batch_observe(const Batch *batch, float *rows);
 void batch_action_mask(const Batch *batch, uint8_t *rows);
 
-/* What each legal action leads to in one ply: `most_moves` entries for each lane, padded with
+size_t batch_most_moves(const Batch *batch);
+
+/* What each legal action leads to in one ply: batch_most_moves entries for each lane, padded with
  * action -1 and zeros. A finished game has the one action 0, which changes nothing. */
 typedef struct {
     int64_t *actions;

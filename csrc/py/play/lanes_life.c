@@ -36,10 +36,9 @@ bool lanes_end(LanesObject *self, Interrupt *interrupt, Status status) {
         if (!bot_is_to_blame(bot, interrupt)) continue;
         const Turn *turn = &self->batch.culprit;
         PyObject *error = take_error();
-        raise_instance(
-            delegate("blame_opponent", "NONiN", error, bot->object,
-                     position_new(self->rules, turn->position), turn->roll,
-                     sure ? PyLong_FromSize_t(self->batch.culprit_lane) : new_ref(Py_None)));
+        raise_instance(delegate(
+            "blame_opponent", "NONiN", error, bot->object, position_new(bot->rules, turn->position),
+            turn->roll, sure ? PyLong_FromSize_t(self->batch.culprit_lane) : new_ref(Py_None)));
     }
     return false;
 }
@@ -55,15 +54,16 @@ static void pool_close(Pool *pool) {
 /* The pool is to be closed even if this fails. */
 static bool pool_open(Pool *pool, PyObject *bots, const LanesObject *self) {
     if (!PyTuple_Check(bots)) return wrong_type("the opponents", "a tuple", bots);
-    size_t count = (size_t)PyTuple_Size(bots);
+    size_t opponents = (size_t)PyTuple_Size(bots), count = opponents * self->batch.setup_count;
     if (!count) return true;
     pool->bots = calloc(count, sizeof *pool->bots);
     pool->players = calloc(count, sizeof *pool->players);
     if (!pool->bots || !pool->players) return PyErr_NoMemory();
     for (size_t i = 0; i < count; i++) {
         pool->players[pool->count++] = &pool->bots[i].player;
-        if (!bot_open(&pool->bots[i], PyTuple_GetItem(bots, (Py_ssize_t)i), self->rules,
-                      self->batch.setup.start.board, false))
+        if (!bot_open(&pool->bots[i], PyTuple_GetItem(bots, (Py_ssize_t)(i % opponents)),
+                      self->rules[i / opponents], self->batch.setups[i / opponents].start.board,
+                      false))
             return false;
     }
     return true;
@@ -74,7 +74,7 @@ static void adopt(LanesObject *self, Pool *pool) {
     Pool old = self->pool;
     self->pool = *pool;
     self->batch.opponents = pool->players;
-    self->batch.opponent_count = pool->count;
+    self->batch.opponent_count = pool->count ? pool->count / self->batch.setup_count : 0;
     *pool = old;
 }
 
@@ -98,8 +98,8 @@ static bool restore(Batch *batch, const uint8_t *saved, size_t size) {
         SavedLane lane;
         memcpy(&lane, saved + i * sizeof lane, sizeof lane);
         ok = (lane.place.lane == i || lane.place.lane == 0) &&
-             lane_can_restore(&batch->setup, &lane);
-        if (ok) lane_restore(&batch->lanes[i], &batch->setup, &lane);
+             lane_can_restore(batch->setups, batch->setup_count, &lane);
+        if (ok) lane_restore(&batch->lanes[i], batch->setups, batch->setup_count, &lane);
         if (!no_signal(i)) return false;
     }
     return ok || fail(PyExc_ValueError, "this pickled Batch is damaged");
@@ -111,6 +111,29 @@ static bool deal(LanesObject *self, const uint8_t *seed, size_t size) {
     lanes_begin(self, &interrupt);
     return lanes_end(self, &interrupt,
                      batch_reset(&self->batch, NULL, &key, NULL, &interrupt.stop));
+}
+
+/* Takes one setup, or a list of them. */
+static bool open_setups(LanesObject *self, PyObject *object) {
+    Batch *batch = &self->batch;
+    PyObject *setups = PyList_Check(object) ? PyList_AsTuple(object) : PyTuple_Pack(1, object);
+    if (!setups) return false;
+    size_t count = (size_t)PyTuple_Size(setups);
+    bool ok = (count >= 1 && count <= MAX_SETUPS) ||
+              fail(PyExc_ValueError, "a Batch has 1 to %d rule sets, not %zu", MAX_SETUPS, count);
+    if (ok) {
+        self->rules = calloc(count, sizeof *self->rules);
+        batch->setups = calloc(count, sizeof *batch->setups);
+        ok = (self->rules && batch->setups) || PyErr_NoMemory();
+    }
+    for (size_t i = 0; ok && i < count; i++) {
+        self->rules[i] =
+            unpack_setup(self->state, PyTuple_GetItem(setups, (Py_ssize_t)i), &batch->setups[i]);
+        ok = self->rules[i] != NULL;
+        batch->setup_count += ok;
+    }
+    Py_DECREF(setups);
+    return ok;
 }
 
 PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
@@ -132,13 +155,13 @@ PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     /* The collector can show it to an opponent before it is whole. */
     atomic_init(&self->in_use, true);
 
+    self->state = state;
     Batch *batch = &self->batch;
     *batch = (Batch){
         .skip_forced = skip_forced, .autoreset = autoreset, .side = NOBODY, .size = (size_t)count};
     Pool pool = {0};
     bool ok = (!is_given(side) || to_side(state, side, "side", &batch->side)) &&
-              (self->rules = unpack_setup(state, setup, &batch->setup)) &&
-              pool_open(&pool, bots, self);
+              open_setups(self, setup) && pool_open(&pool, bots, self);
     adopt(self, &pool);
     ok = ok && (batch_allocate(batch) || PyErr_NoMemory()) &&
          (is_saved ? restore(batch, data, size) : deal(self, data, size));
@@ -167,6 +190,8 @@ void lanes_dealloc(LanesObject *self) {
     PyObject_GC_UnTrack(self);
     lanes_clear(self);
     batch_free(&self->batch);
-    Py_XDECREF((PyObject *)self->rules);
+    for (size_t i = 0; i < self->batch.setup_count; i++) Py_DECREF(self->rules[i]);
+    free(self->rules);
+    free(self->batch.setups);
     object_free(self);
 }

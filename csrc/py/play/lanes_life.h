@@ -9,6 +9,7 @@
 
 #include "engine/play/batch.h"
 
+/* Each opponent once for each setup, in the order of a Batch's players. */
 typedef struct {
     Bot *bots;
     Player **players;
@@ -17,11 +18,16 @@ typedef struct {
 
 typedef struct {
     PyObject_HEAD
-    RulesObject *rules;
+    State *state;
+    RulesObject **rules; /* for each setup */
     Batch batch;
     Pool pool;
     atomic_bool in_use;
 } LanesObject;
+
+INLINE RulesObject *lanes_rules(const LanesObject *self, const Lane *lane) {
+    return self->rules[batch_setup_index(&self->batch, lane)];
+}
 
 /* Raises if another call is at work, in this thread or any other. */
 bool lanes_enter(LanesObject *self);

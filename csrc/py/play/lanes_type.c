@@ -34,11 +34,11 @@ static PyObject *name_lane(const Batch *batch, const char *function, const Lane 
 }
 
 static PyObject *refuse_action(LanesObject *self, const Lane *lane, int64_t action) {
-    Situation situation = {&self->rules->rules, lane->turn.position, lane->turn.roll,
+    Situation situation = {batch_rules(&self->batch, lane), lane->turn.position, lane->turn.roll,
                            lane->outcome != IN_PLAY};
     PyObject *number = PyLong_FromLongLong(action);
     Move move;
-    if (number) to_legal_move(self->rules->state, &situation, number, &move); /* which says why */
+    if (number) to_legal_move(self->state, &situation, number, &move); /* which says why */
     Py_XDECREF(number);
     return name_lane(&self->batch, "name_lane", lane);
 }
@@ -47,7 +47,7 @@ static PyObject *final_observations(const Batch *batch, size_t count) {
     float *rows;
     PyObject *bytes = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
     for (size_t i = 0; bytes && i < count; i++)
-        encode_observation(GENERAL, batch->setup.rules, batch->endings[i].position,
+        encode_observation(GENERAL, batch->endings[i].rules, batch->endings[i].position,
                            batch->endings[i].roll, rows + i * OBSERVATION_SIZE);
     return bytes;
 }
@@ -73,15 +73,17 @@ LANES_METHOD(method_step) {
 }
 
 static bool start_from(LanesObject *self, PyObject *object) {
-    const PositionObject *start = to_position(self->rules->state, object);
+    const PositionObject *start = to_position(self->state, object);
     if (!start) return false;
-    if (!rules_equal(&start->rules->rules, &self->rules->rules))
+    if (self->batch.setup_count > 1)
+        return fail(PyExc_ValueError, "games that draw their rules cannot start from one position");
+    if (!rules_equal(&start->rules->rules, self->batch.setups->rules))
         return fail(PyExc_ValueError, "the position has %R, and these games have %R", start->rules,
-                    self->rules);
+                    self->rules[0]);
     if (position_is_over(start->position))
         return fail(PyExc_ValueError, "the position is a finished game: there is nothing to play");
-    self->batch.setup.start = start->position;
-    self->batch.setup.by_throw = false;
+    self->batch.setups->start = start->position;
+    self->batch.setups->by_throw = false;
     return true;
 }
 
@@ -121,7 +123,7 @@ LANES_METHOD(method_reset) {
     bool by_lane = PyTuple_Check(seed), seeded = is_given(seed) && !by_lane;
     Key key;
     const Key **own_keys = NULL;
-    const Setup usual = self->batch.setup;
+    const Setup usual = *self->batch.setups;
     bool ok = !buffers->failed && (!seeded || to_key(seed, &key)) &&
               (!by_lane || (own_keys = to_own_keys(seed, self->batch.size))) &&
               (!is_given(argument[2]) || start_from(self, argument[2]));
@@ -130,11 +132,26 @@ LANES_METHOD(method_reset) {
         lanes_begin(self, &interrupt);
         Status status =
             batch_reset(&self->batch, where, seeded ? &key : NULL, own_keys, &interrupt.stop);
-        self->batch.setup = usual;
+        *self->batch.setups = usual;
         ok = lanes_end(self, &interrupt, status);
     }
     free(own_keys);
     return none_if(ok);
+}
+
+LANES_METHOD(method_set) {
+    UNPACK("set", 3, "states", "rolls", "where");
+    StateRows rows = {.count = self->batch.size};
+    rows.states = buffer_to_read(buffers, argument[0], rows.count * STATE_WORDS, sizeof(Word));
+    if (is_given(argument[1]))
+        rows.rolls = buffer_to_read(buffers, argument[1], rows.count, sizeof *rows.rolls);
+    const uint8_t *where = to_where(&self->batch, buffers, argument[2]);
+    if (buffers->failed) return NULL;
+    size_t refused;
+    Interrupt interrupt;
+    lanes_begin(self, &interrupt);
+    Status status = batch_set(&self->batch, &rows, where, &refused, &interrupt.stop);
+    return lanes_end(self, &interrupt, status) ? PyLong_FromSize_t(refused) : NULL;
 }
 
 LANES_METHOD(method_set_opponents) {
@@ -181,6 +198,24 @@ static void fill_is_over(const Batch *batch, uint8_t *flags) {
     for (size_t i = 0; i < batch->size; i++) flags[i] = batch->lanes[i].outcome != IN_PLAY;
 }
 
+static void fill_states(const Batch *batch, PackedState *states) {
+    for (size_t i = 0; i < batch->size; i++) states[i] = state_pack(batch->lanes[i].turn.position);
+}
+
+static void fill_plies(const Batch *batch, int64_t *plies) {
+    for (size_t i = 0; i < batch->size; i++) plies[i] = batch->lanes[i].plies;
+}
+
+static void fill_rules_index(const Batch *batch, int64_t *indices) {
+    for (size_t i = 0; i < batch->size; i++)
+        indices[i] = (int64_t)batch_setup_index(batch, &batch->lanes[i]);
+}
+
+static void fill_opponent_index(const Batch *batch, int64_t *indices) {
+    for (size_t i = 0; i < batch->size; i++)
+        indices[i] = (int64_t)batch_opponent_index(batch, &batch->lanes[i]);
+}
+
 enum { SAVED_LANE_SIZE = sizeof(SavedLane) };
 
 static void fill_saved(const Batch *batch, uint8_t *bytes) {
@@ -197,11 +232,15 @@ FILLING_METHOD(action_mask, uint8_t, ACTION_COUNT, batch_action_mask)
 FILLING_METHOD(turns, int64_t, 1, fill_turns)
 FILLING_METHOD(rolls, int64_t, 1, fill_rolls)
 FILLING_METHOD(is_over, uint8_t, 1, fill_is_over)
+FILLING_METHOD(states, Word, STATE_WORDS, fill_states)
+FILLING_METHOD(plies, int64_t, 1, fill_plies)
+FILLING_METHOD(rules_index, int64_t, 1, fill_rules_index)
+FILLING_METHOD(opponent_index, int64_t, 1, fill_opponent_index)
 FILLING_METHOD(save, uint8_t, SAVED_LANE_SIZE, fill_saved)
 
 LANES_METHOD(method_afterstates) {
     UNPACK("afterstates", 5, "actions", "features", "same_turn", "terminated", "reward");
-    size_t count = self->batch.size * (size_t)self->rules->rules.most_moves;
+    size_t count = self->batch.size * batch_most_moves(&self->batch);
     Afterstates out;
     out.actions = buffer_to_write(buffers, argument[0], count, sizeof *out.actions);
     out.features =
@@ -214,7 +253,7 @@ LANES_METHOD(method_afterstates) {
     lanes_begin(self, &interrupt);
     for (size_t done = 0; goes_on(&interrupt, done, self->batch.size); done += ROWS_BETWEEN_STOPS) {
         Batch part = part_from(&self->batch, done);
-        size_t at = done * (size_t)self->rules->rules.most_moves;
+        size_t at = done * batch_most_moves(&self->batch);
         batch_afterstates(&part,
                           &(Afterstates){out.actions + at, out.features + at * FEATURE_SIZE,
                                          out.same_turn + at, out.terminated + at, out.reward + at});
@@ -225,31 +264,34 @@ LANES_METHOD(method_afterstates) {
 LANES_METHOD(method_positions) {
     PyObject *positions = PyList_New((Py_ssize_t)self->batch.size);
     for (size_t i = 0; positions && i < self->batch.size; i++) {
-        PyObject *position = position_new(self->rules, self->batch.lanes[i].turn.position);
+        const Lane *lane = &self->batch.lanes[i];
+        PyObject *position = position_new(lanes_rules(self, lane), lane->turn.position);
         if (!position || PyList_SetItem(positions, (Py_ssize_t)i, position) < 0 || !no_signal(i))
             Py_CLEAR(positions);
     }
     return positions;
 }
 
-/* A finished game has no choice, so it gets action 0 unasked. */
-static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
+/* Writes the actions of the games under one setup. A finished one has no choice, and may be left
+ * out. */
+static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actions) {
     const Batch local = self->batch, *batch = &local; /* so that the loops vectorise */
     Interrupt interrupt;
     interrupt_begin(&interrupt, thinker_is_slow(&bot->thinker) || batch->size > 1);
     size_t count = batch->size;
     for (size_t i = 0; i < count; i++) batch->picked[i] = &batch->lanes[i].turn;
-    if (bot->ask) {
+    if (bot->ask || batch->setup_count > 1) {
         count = 0;
         for (Lane *lane = batch->lanes; lane < batch->lanes + batch->size; lane++)
-            if (lane->outcome == IN_PLAY) batch->picked[count++] = &lane->turn;
+            if (lane->outcome == IN_PLAY && batch_setup_index(batch, lane) == setup)
+                batch->picked[count++] = &lane->turn;
     }
-    Status status = player_choose(&bot->player, &self->rules->rules, batch->picked, count,
+    Status status = player_choose(&bot->player, &bot->rules->rules, batch->picked, count,
                                   batch->actions, &interrupt.stop);
     if (count == batch->size) {
         for (size_t i = 0; status == STATUS_OK && i < count; i++) actions[i] = batch->actions[i];
     } else {
-        memset(actions, 0, batch->size * sizeof *actions);
+        if (!setup) memset(actions, 0, batch->size * sizeof *actions);
         for (size_t i = 0; status == STATUS_OK && i < count; i++)
             actions[lane_of(batch->picked[i]) - batch->lanes] = batch->actions[i];
     }
@@ -263,13 +305,16 @@ static bool choose_all(LanesObject *self, Bot *bot, int64_t *actions) {
 LANES_METHOD(method_choose) {
     UNPACK("choose", 2, "agent", "out");
     int64_t *actions = buffer_to_write(buffers, argument[1], self->batch.size, sizeof *actions);
-    if (!actions || !(is_a(self->rules->state, argument[0], TYPE_AGENT) ||
+    if (!actions || !(is_a(self->state, argument[0], TYPE_AGENT) ||
                       wrong_type("agent", "an Agent", argument[0])))
         return NULL;
-    Bot bot;
-    bool ok = bot_open(&bot, argument[0], self->rules, (Board){0}, true) &&
-              choose_all(self, &bot, actions);
-    bot_close(&bot);
+    bool ok = true;
+    for (size_t setup = 0; ok && setup < self->batch.setup_count; setup++) {
+        Bot bot;
+        ok = bot_open(&bot, argument[0], self->rules[setup], (Board){0}, true) &&
+             choose_all(self, setup, &bot, actions);
+        bot_close(&bot);
+    }
     return none_if(ok);
 }
 
@@ -283,6 +328,11 @@ static PyMethodDef methods[] = {
     {"turns", WITH_ARGUMENTS(method_turns), NULL},
     {"rolls", WITH_ARGUMENTS(method_rolls), NULL},
     {"is_over", WITH_ARGUMENTS(method_is_over), NULL},
+    {"set", WITH_ARGUMENTS(method_set), NULL},
+    {"states", WITH_ARGUMENTS(method_states), NULL},
+    {"plies", WITH_ARGUMENTS(method_plies), NULL},
+    {"rules_index", WITH_ARGUMENTS(method_rules_index), NULL},
+    {"opponent_index", WITH_ARGUMENTS(method_opponent_index), NULL},
     {"save", WITH_ARGUMENTS(method_save), NULL},
     {"afterstates", WITH_ARGUMENTS(method_afterstates), NULL},
     {"positions", WITH_ARGUMENTS(method_positions), NULL},
@@ -293,7 +343,7 @@ static PyMethodDef methods[] = {
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Lanes(size, setup, skip_forced, autoreset, side, opponents, data, is_saved, /)\n--\n\n"
-     "The games behind a Batch. `data` is the seed, or what `save` wrote."},
+     "The games behind a Batch. `setup` may be a list. `data` is the seed, or what `save` wrote."},
     {Py_tp_new, lanes_tp_new},
     {Py_tp_traverse, lanes_traverse},
     {Py_tp_clear, lanes_clear},

@@ -10,7 +10,7 @@
 #include "py/support/errors.h"
 #include "py/support/interrupt.h"
 
-enum { STATE_WORDS = sizeof(PackedState) / sizeof(Word), FEW_ROWS = 64 };
+enum { FEW_ROWS = 64 };
 
 /* Gives the rules, borrowed. */
 static RulesObject *to_rows(const State *state, PyObject *tuple, Buffers *buffers,
