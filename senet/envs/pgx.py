@@ -5,7 +5,7 @@ from __future__ import annotations
 import dataclasses
 import math
 import re
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,8 @@ if TYPE_CHECKING:
     from jax.typing import ArrayLike
 
 __all__ = ["Senet", "State"]
+
+T = TypeVar("T")
 
 _ID = "senet"
 _VERSION = 1  # of pickles
@@ -231,8 +233,8 @@ class Senet(pgx.Env):
     def _arrive(
         self, position: Position, roll: Array, plies: Array, rewards: Array, terminated: Array
     ) -> State:
-        roll = only_if(~position.is_over, roll)
-        options = legal_options(self._masks, position, roll)
+        position, roll = _apart((position, only_if(~position.is_over, roll)))
+        options = _apart(legal_options(self._masks, position, roll))
         options = options._replace(sources=only_if(~terminated & (roll != 0), options.sources))
         actions = jnp.where(terminated, ~U(0), only_if(roll, options.actions))
         return State(
@@ -276,6 +278,20 @@ class Senet(pgx.Env):
     def __setstate__(self, saved: tuple[Any, ...]) -> None:
         check_saved(saved, "Senet", _VERSION)
         Senet.__init__(self, saved[1], first=saved[2], max_plies=saved[3])
+
+
+def _apart(arrays: T) -> T:
+    """The same arrays, worked out once and stored.
+
+    XLA would copy the move generator into every use of its results, which makes a search
+    far slower. On a CPU it fuses across `optimization_barrier`, but never across a loop.
+    """
+    same: T = lax.fori_loop(0, 2, _invert, arrays)
+    return same
+
+
+def _invert(_: Array, arrays: Any) -> Any:
+    return jax.tree.map(jnp.invert, arrays)
 
 
 def _one_number(value: ArrayLike, what: str) -> Array:
