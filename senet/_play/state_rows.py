@@ -46,7 +46,7 @@ class Rows(NamedTuple):
         """Unless the engine did all the rows, raise the error of the one at which it stopped."""
         if done < self.size:
             index = np.unravel_index(done, self.shape)
-            roll, action = (None if x is None else int(x[index]) for x in self[2:])  # type: ignore[index]
+            roll, action = (None if x is None else int(x[index]) for x in self[2:])
             raise refusal(_name(index), self.rules, self.states[index], roll, action)
 
 

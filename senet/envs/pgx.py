@@ -91,7 +91,7 @@ class State(pgx.State):
         """The board as `senet.svg.board` draws it; for a batch, all the boards in a grid."""
         positions = states.unpack(self.packed.reshape(-1, 3), self._rules)
         options: dict[str, Any] = {"theme": color_theme} if color_theme else {}
-        boards = [
+        boards: list[str] = [
             svg.board(position, roll=roll or None, **options)
             for position, roll in zip(positions, self.roll.reshape(-1).tolist(), strict=True)
         ]
@@ -201,7 +201,7 @@ class Senet(pgx.Env):
         for each, chance in self._rules.rolls:
             roll = jnp.where(throw >= below, U(each), roll)
             below += round(chance * _THROWS)
-        return roll
+        return jnp.asarray(roll)
 
     def _play(self, state: State, action: ArrayLike, next_roll: Any) -> State:
         if state._rules != self._rules:
@@ -267,7 +267,7 @@ class Senet(pgx.Env):
         for column, houses, side in (60, mine, position.turn), (61, theirs, position.turn ^ 1):
             share = shares[lax.population_count(houses) + position.captured(side)]
             row = jnp.where(column == _COLUMNS, share, row)
-        return row
+        return jnp.asarray(row)
 
     def __repr__(self) -> str:
         return f"<Senet for Pgx: {self._rules!r}>"

@@ -83,8 +83,10 @@ INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size
 
 INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *shared,
                                const int64_t *actions, const StateSteps *steps) {
+    if (!shared->rolls) return 0;
     /* Copies, which the stores cannot be suspected of changing. */
     const Rules rules = *shared->rules;
+    const int64_t *rolls = shared->rolls;
     const StateSteps out = *steps;
     memset(out.reward, 0, shared->count * sizeof *out.reward);
     memset(out.terminated, false, shared->count);
@@ -92,7 +94,7 @@ INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *sh
     for (size_t first = 0; first < shared->count; first += GROUP_SIZE) {
         const StateRows rows = state_rows_from(*shared, first, GROUP_SIZE);
         for (size_t i = 0; i < rows.count; i++) {
-            uint64_t roll = (uint64_t)rows.rolls[i], action = (uint64_t)actions[first + i];
+            uint64_t roll = (uint64_t)rolls[first + i], action = (uint64_t)actions[first + i];
             group.light[i] = rows.states[i].light;
             group.dark[i] = rows.states[i].dark;
             group.words[i] = rows.states[i].word;

@@ -83,7 +83,8 @@ typedef struct {
     uint8_t *terminated, *same_turn;
 } StateSteps;
 
-/* An illegal action is impossible too. A finished game takes action 0, and has no more reward. */
+/* A row with an illegal action, or with no roll, is impossible too. A finished game takes action 0,
+ * and has no more reward. */
 size_t states_step(const StateRows *rows, const int64_t *actions, const StateSteps *out);
 
 #endif

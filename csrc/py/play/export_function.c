@@ -58,7 +58,8 @@ static bool fill(const Setup *setup, const Log *logs, size_t games, PlyRow *plie
 
 static bool export_all(const Setup *setup, PyObject *tuple, size_t games, const Columns *out) {
     Log *logs = calloc(games + 1, sizeof *logs);
-    bool ok = logs || PyErr_NoMemory();
+    if (!logs) return (PyErr_NoMemory(), false);
+    bool ok = true;
     size_t longest = 0;
     for (size_t i = 0; ok && i < games; i++) {
         logs[i].entries = to_bytes(PyTuple_GetItem(tuple, (Py_ssize_t)i), "a log", &logs[i].size);
@@ -66,7 +67,8 @@ static bool export_all(const Setup *setup, PyObject *tuple, size_t games, const 
         if (logs[i].size > longest) longest = logs[i].size;
     }
     PlyRow *plies = ok ? calloc(longest + 1, sizeof *plies) : NULL;
-    ok = ok && (plies || PyErr_NoMemory());
+    if (ok && !plies) PyErr_NoMemory();
+    ok = plies != NULL;
     if (ok) {
         Interrupt interrupt;
         interrupt_begin(&interrupt, true);

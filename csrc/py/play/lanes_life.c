@@ -124,7 +124,8 @@ static bool open_setups(LanesObject *self, PyObject *object) {
     if (ok) {
         self->rules = calloc(count, sizeof *self->rules);
         batch->setups = calloc(count, sizeof *batch->setups);
-        ok = (self->rules && batch->setups) || PyErr_NoMemory();
+        ok = self->rules && batch->setups;
+        if (!ok) PyErr_NoMemory();
     }
     for (size_t i = 0; ok && i < count; i++) {
         self->rules[i] =

@@ -90,8 +90,7 @@ static PyObject *step_states(PyObject *module, ARGUMENTS) {
     UNPACK("step_states", 6, "rows", "actions", "states", "reward", "terminated", "same_turn");
     Buffers buffers = {0};
     StateRows rows;
-    if (!to_rows(PyModule_GetState(module), argument[0], &buffers, &rows) ||
-        !(rows.rolls || !rows.count || fail(PyExc_ValueError, "a step needs rolls")))
+    if (!to_rows(PyModule_GetState(module), argument[0], &buffers, &rows))
         return finish(&buffers, false, 0);
     const int64_t *actions = buffer_to_read(&buffers, argument[1], rows.count, sizeof *actions);
     StateSteps out;
