@@ -18,5 +18,5 @@ sodium=$(grep -oP '"extracted_package_dir": "\K[^"]+' "$home"/conda-meta/libsodi
 cp "$sodium/info/licenses/LICENSE" senet/data/libsodium-LICENSE.txt
 
 python3 -m venv .venv
-.venv/bin/pip install -q setuptools "$(grep -oP 'ziglang[^;]+' pyproject.toml)"
+.venv/bin/pip install -q --upgrade setuptools "$(grep -oP 'ziglang[^;]+' pyproject.toml)"
 SENET_WINDOWS_PYTHON=$home .venv/bin/pip wheel -q --no-deps --no-build-isolation -w "$out" .
