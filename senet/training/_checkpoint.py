@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from senet.training._plan import Plan
 
 FORMAT = 1
-MAX_BYTES = 2**24
+MAX_BYTES = 2**25
 
 
 class Checkpoint:

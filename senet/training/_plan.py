@@ -27,10 +27,12 @@ if TYPE_CHECKING:
 SEARCH_SHARE = 2**15
 TABLE_SHARE = 2**19
 LONGEST_ROUND = 2**25
+FADE = 0.8  # the lambda of TD(lambda)
 
 
 class Examples(NamedTuple):
     boards: NDArray[np.uint32]
+    words: NDArray[np.uint32]
     values: NDArray[np.float32]
     marks: NDArray[np.int8]  # where a ply's boards begin: 1 if the mover throws again, else -1
 
@@ -77,7 +79,7 @@ class Plan(NamedTuple):
             begin = end
 
     def examples(self, weights: NDArray[np.int16], shares: list[range]) -> list[Examples]:
-        player = _core.Net(weights)
+        player = _core.Net(weights, len(weights) == _core.GENERAL_WEIGHTS)
         # A table of fewer pieces takes turns with the search, in games of its own size.
         if self.table and (self.is_exact or shares[0].start // SEARCH_SHARE % 2 == 0):
             rules = self.rules if self.is_exact else self.table.rules
@@ -87,13 +89,19 @@ class Plan(NamedTuple):
         return [self._play(player, self.rules, True, share) for share in shares]
 
     def _play(self, player: _core.Net, rules: Rules, search: bool, share: range) -> Examples:
-        count = len(share)
-        examples = Examples(
-            np.empty((count, 2), np.uint32), np.empty(count, np.float32), np.empty(count, np.int8)
-        )
         luck = int(self.random("play", share.start).integers(2**63))
-        _core.self_play(player, rules, search, luck, count, *examples)
-        return examples
+        return play(player, rules, FADE if search else None, luck, len(share), len(share))
+
+
+def play(net: _core.Net, rules: Rules, fade: float | None, luck: int, count: int, room: int) -> Examples:
+    """From its games against itself: none begins after `count`, or goes on after `room`.
+
+    With a `fade` the values are from its search, and without one they are its own.
+    """
+    columns = [np.empty((room, 2), np.uint32)]
+    columns += [np.empty(room, dtype) for dtype in (np.uint32, np.float32, np.int8)]
+    filled = _core.self_play(net, rules, fade is not None, fade or 0, luck, count, room, *columns)
+    return Examples(*(column[:filled] for column in columns))
 
 
 def _look_up(table: Table, played: list[Examples]) -> None:

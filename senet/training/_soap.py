@@ -4,39 +4,53 @@ import torch
 from torch import Tensor
 
 REFRESH_STEPS = 60
+LONGEST_AXIS = 128
 
 
 class Soap:
-    """SOAP (Vyas and others, 2024) for one matrix: Adam, along its gradients' principal axes."""
+    """SOAP (Vyas and others, 2024): Adam, along the principal axes of a tensor's gradients.
 
-    def __init__(self, matrix: Tensor) -> None:
-        rows, columns = matrix.shape
-        self._matrix = matrix
-        self.state = {
-            "mean": torch.zeros(rows, columns),
-            "square": torch.zeros(rows, columns),
-            "row_covariance": torch.zeros(rows, rows),
-            "column_covariance": torch.zeros(columns, columns),
-            "row_axes": torch.eye(rows),
-            "column_axes": torch.eye(columns),
+    The tensor is a matrix, or a stack of them. Its axes longer than LONGEST_AXIS are not turned.
+    """
+
+    def __init__(self, tensor: Tensor) -> None:
+        self._tensor = tensor
+        names = ("stack", "row", "column")[-tensor.dim() :]
+        self._turned = {
+            name: dim for dim, name in enumerate(names) if tensor.shape[dim] <= LONGEST_AXIS
         }
+        self.state = {"mean": torch.zeros(tensor.shape), "square": torch.zeros(tensor.shape)}
+        for name, dim in self._turned.items():
+            self.state[f"{name}_covariance"] = torch.zeros(tensor.shape[dim], tensor.shape[dim])
+            self.state[f"{name}_axes"] = torch.eye(tensor.shape[dim])
 
     @torch.no_grad()
     def step(self, number: int, rate: float) -> None:
-        """Use up the matrix's gradient. Steps are numbered from 1."""
-        gradient, self._matrix.grad = self._matrix.grad, None
+        """Use up the tensor's gradient. Steps are numbered from 1."""
+        gradient, self._tensor.grad = self._tensor.grad, None
         assert gradient is not None
-        mean, square, row_covariance, column_covariance, left, right = self.state.values()
-        if number < REFRESH_STEPS or number % 3 == 0:
-            row_covariance.addmm_(gradient, gradient.T, beta=0.98)
-            column_covariance.addmm_(gradient.T, gradient, beta=0.98)
-        if number in (1, 4, 16) or number % REFRESH_STEPS == 0:
-            left.copy_(_axes(row_covariance))
-            right.copy_(_axes(column_covariance))
+        for name, dim in self._turned.items():
+            covariance = self.state[f"{name}_covariance"]
+            if number < REFRESH_STEPS or number % 3 == 0:
+                flat = gradient.movedim(dim, 0).flatten(1)
+                covariance.addmm_(flat, flat.T, beta=0.98)
+            if number in (1, 4, 16) or number % REFRESH_STEPS == 0:
+                self.state[f"{name}_axes"].copy_(_axes(covariance))
+        mean, square = self.state["mean"], self.state["square"]
         mean.lerp_(gradient, 0.05)
-        square.lerp_((left.T @ gradient @ right).square_(), max(0.01, 1 / number))
-        move = (left.T @ mean @ right).div_(square.sqrt().add_(1e-8))
-        self._matrix.addmm_(left @ move, right.T, alpha=-rate)
+        square.lerp_(self._turn(gradient).square_(), max(0.01, 1 / number))
+        move = self._turn(mean).div_(square.sqrt().add_(1e-8))
+        self._tensor.add_(self._turn(move, back=True), alpha=-rate)
+
+    def _turn(self, tensor: Tensor, back: bool = False) -> Tensor:
+        shape = tensor.shape
+        for name, dim in self._turned.items():
+            axes = self.state[f"{name}_axes"].T if back else self.state[f"{name}_axes"]
+            if name == "column":
+                tensor = tensor @ axes
+            else:
+                tensor = (axes.T @ tensor.flatten(dim + 1)).view(shape)
+        return tensor
 
 
 def _axes(covariance: Tensor) -> Tensor:

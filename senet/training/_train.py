@@ -52,7 +52,6 @@ def train(
     if table is not None and not isinstance(table, Table):
         raise wrong_type("table", "a Table, from senet.solve or Table.load", table)
     rules = table.rules if rules is None and table else Rules(rules)
-    _core.check_network_reads(rules)
     if table:
         table.evaluate(_core.Position.start(Rules(rules, pieces=1)))  # which refuses other rules
     positions = _core.check_whole(positions, "positions", 1, MAX_POSITIONS)

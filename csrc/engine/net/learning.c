@@ -20,6 +20,17 @@ typedef uint32_t Pair;
 typedef Pair Pairs __attribute__((vector_size(LANES * sizeof(Pair)), aligned(4), may_alias));
 typedef float Floats __attribute__((vector_size(LANES * sizeof(float)), aligned(4), may_alias));
 
+void pass_forward(const Pass *pass, float *outputs) {
+    size_t size = pass->count / pass->parts;
+    for (size_t part = 0, at = 0; part < pass->parts; part++, at += size) {
+        Rows rows = {pass->rows, NULL};
+        if (pass->family == GENERAL)
+            rows.of_rules = pass->rows + (GENERAL_ROWS + part * RULE_ROWS) * NETWORK_WIDTH;
+        network_first_layer(rows, pass->rules[part], pass->boards + at, pass->words + at, size,
+                            pass->sums + at * NETWORK_WIDTH, outputs + at * HALF_WIDTH);
+    }
+}
+
 INLINE Pair upper_bits(float x) {
     uint32_t bits;
     memcpy(&bits, &x, sizeof bits);
@@ -61,28 +72,37 @@ INLINE void add_pairs(const Pair *pairs, const uint32_t *names, size_t count, fl
 
 /* Who uses each row: names[starts[row]] up to names[starts[row + 1]] are their boards. */
 typedef struct {
-    uint32_t starts[NETWORK_ROWS + 2];
+    uint32_t starts[GENERAL_ROWS + MAX_PARTS * RULE_ROWS + 2];
     uint32_t names[];
 } Users;
 
+/* Lists all of a board's inputs by the rows of the pass, and returns their number. */
+INLINE int list_inputs(const Pass *pass, size_t board, Input *out) {
+    size_t part = board / (pass->count / pass->parts);
+    Inputs inputs;
+    position_inputs(pass->family, pass->rules[part], position_at(pass->boards, pass->words, board),
+                    &inputs);
+    memcpy(out, inputs.rows, (size_t)inputs.count * sizeof *out);
+    for (int i = 0; i < inputs.rule_count; i++)
+        out[inputs.count + i] = (Input)(inputs.rule_rows[i] + 2 * (GENERAL_ROWS + part * RULE_ROWS));
+    return inputs.count + inputs.rule_count;
+}
+
 INLINE Users *users_new(const Pass *pass) {
-    size_t most = pass->count * MAX_INPUTS;
+    size_t most = pass->count * (MAX_INPUTS + MAX_RULE_INPUTS), total = 0;
     Users *users = malloc(sizeof *users + most * (sizeof(uint32_t) + sizeof(Input)) + pass->count);
     if (!users) return NULL;
     Input *inputs = (Input *)(users->names + most);
     uint8_t *counts = (uint8_t *)(inputs + most);
     memset(users->starts, 0, sizeof users->starts);
-    for (size_t i = 0; i < pass->count; i++) {
-        Input *own = inputs + i * MAX_INPUTS;
-        counts[i] = (uint8_t)board_inputs(pass->rules, pass->boards[i], own);
-        for (int j = 0; j < counts[i]; j++) users->starts[own[j] / 2 + 2]++;
-    }
-    for (int row = 0; row < NETWORK_ROWS; row++) users->starts[row + 2] += users->starts[row + 1];
-    for (size_t i = 0; i < pass->count; i++) {
-        const Input *own = inputs + i * MAX_INPUTS;
-        for (int j = 0; j < counts[i]; j++)
-            users->names[users->starts[own[j] / 2 + 1]++] = (uint32_t)(2 * i + own[j] % 2);
-    }
+    for (size_t i = 0; i < pass->count; i++)
+        total += counts[i] = (uint8_t)list_inputs(pass, i, inputs + total);
+    for (size_t i = 0; i < total; i++) users->starts[inputs[i] / 2 + 2]++;
+    for (size_t row = 0; row < pass_rows(pass); row++)
+        users->starts[row + 2] += users->starts[row + 1];
+    for (size_t i = 0; i < pass->count; i++)
+        for (int j = 0; j < counts[i]; j++, inputs++)
+            users->names[users->starts[*inputs / 2 + 1]++] = (uint32_t)(2 * i + *inputs % 2);
     return users;
 }
 
@@ -108,23 +128,27 @@ INLINE void move_row(const float *slope, float step, float keep, float *restrict
     }
 }
 
-INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradient, float *exact,
-                            Moment *moments, float rate) {
-    if (!pass->count) return true;
+INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradient, const Lesson *lesson, float *slopes) {
+    float rate = lesson->rate;
     Users *users = users_new(pass);
     Pair *pairs = aligned_alloc(64, pass->count * HALF_WIDTH * sizeof *pairs);
     bool ok = users && pairs;
     if (ok) back_through_gates(pass, gradient, pairs);
-    for (size_t row = 0; ok && row < NETWORK_ROWS; row++) {
+    for (size_t row = 0; ok && row < pass_rows(pass); row++) {
         size_t count = users->starts[row + 1] - users->starts[row], at = row * NETWORK_WIDTH;
+        const uint32_t *names = users->names + users->starts[row];
+        if (row >= lesson->count) {
+            add_pairs(pairs, names, count, slopes + (row - lesson->count) * NETWORK_WIDTH);
+            continue;
+        }
         if (!count) continue;
         _Alignas(64) float slope[NETWORK_WIDTH];
-        add_pairs(pairs, users->names + users->starts[row], count, slope);
-        Moment *moment = &moments[row];
+        add_pairs(pairs, names, count, slope);
+        Moment *moment = &lesson->moments[row];
         moment->square += MOMENT_RATE * (mean_square(slope) - moment->square);
         moment->weight += MOMENT_RATE * (1 - moment->weight);
         float step = rate / (sqrtf(moment->square / moment->weight) + 1e-6F);
-        move_row(slope, step, 1 - rate * WEIGHT_DECAY, exact + at, pass->rows + at);
+        move_row(slope, step, 1 - rate * WEIGHT_DECAY, lesson->exact + at, pass->rows + at);
     }
     free(pairs);
     free(users);
@@ -132,5 +156,5 @@ INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradie
 }
 
 DISPATCHED(bool, pass_learn,
-           (const Pass *pass, const float *gradient, float *exact, Moment *moments, float rate),
-           pass, gradient, exact, moments, rate);
+           (const Pass *pass, const float *gradient, const Lesson *lesson, float *slopes),
+           pass, gradient, lesson, slopes);

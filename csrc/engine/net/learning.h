@@ -5,23 +5,42 @@
 
 #include "network.h"
 
-/* The arguments of one call of network_first_layer. */
+enum { MAX_PARTS = 64 };
+
+/* Boards in parts of equal size, each under its own rules and with its own rule rows. */
 typedef struct {
-    int16_t *rows;
-    const Rules *rules;
+    Family family; /* the network's */
+    int16_t *rows; /* the common ones, and then the rule rows of each part */
+    size_t parts, count;
+    const Rules *rules[MAX_PARTS];
     const Board *boards;
-    size_t count;
+    const Word *words;
     int16_t *sums;
 } Pass;
+
+INLINE size_t pass_rows(const Pass *pass) {
+    return common_rows(pass->family) + (pass->family == GENERAL ? pass->parts * RULE_ROWS : 0);
+}
+
+/* network_first_layer, for every part. */
+void pass_forward(const Pass *pass, float *outputs);
 
 /* A running mean of a row's squared gradient, as `square / weight`. Both start at 0. */
 typedef struct {
     float square, weight;
 } Moment;
 
-/* Given the gradient of the pass's outputs, moves each of the `exact` rows that it used by about
- * `rate` a weight (RMSProp, with one moment a row), and rounds it into the pass's rows.
- * False if there is no memory. */
-bool pass_learn(const Pass *pass, const float *gradient, float *exact, Moment *moments, float rate);
+/* The first `count` of a pass's rows, unrounded. */
+typedef struct {
+    size_t count;
+    float *exact;
+    Moment *moments;
+    float rate;
+} Lesson;
+
+/* Given the gradient of the pass's outputs, moves each of the lesson's rows that it used by about
+ * `rate` a weight (RMSProp, with one moment a row), and rounds it into the pass's rows. The
+ * gradients of the later rows go to `slopes`. False if there is no memory. */
+bool pass_learn(const Pass *pass, const float *gradient, const Lesson *lesson, float *slopes);
 
 #endif

@@ -13,14 +13,20 @@
 #define NAMED(name) name##_32
 #include "network_kernel.h"
 
+#define VECTOR_BYTES 64
+#define NAMED(name) name##_64
+#include "network_kernel.h"
+
 #define IN_VECTORS(function, ...)                                                                  \
-    (kernel >= KERNEL_AVX2 ? function##_32(__VA_ARGS__) : function##_16(__VA_ARGS__))
+    (kernel == KERNEL_AVX512 ? function##_64(__VA_ARGS__)                                          \
+     : kernel == KERNEL_AVX2 ? function##_32(__VA_ARGS__)                                          \
+                             : function##_16(__VA_ARGS__))
 
 enum { GROUP = 8 };
 
-INLINE void first_layer(Kernel kernel, const int16_t *rows, const Input *inputs, int count,
+INLINE void first_layer(Kernel kernel, Family family, Rows rows, const Inputs *inputs,
                         int16_t *restrict sums, float *restrict out) {
-    IN_VECTORS(sum_rows, rows, inputs, count, sums);
+    IN_VECTORS(sum_rows, family, rows, inputs, sums);
     for (int half = 0; half < 2; half++, out += QUARTER_WIDTH) {
         const int16_t *gates = sums + half * HALF_WIDTH, *signals = gates + QUARTER_WIDTH;
         for (int j = 0; j < QUARTER_WIDTH; j++) {
@@ -30,25 +36,32 @@ INLINE void first_layer(Kernel kernel, const int16_t *rows, const Input *inputs,
     }
 }
 
-INLINE void network_first_layer_body(Kernel kernel, const int16_t *rows, const Rules *rules,
-                                     const Board *boards, size_t count, int16_t *sums,
-                                     float *outputs) {
-    Input inputs[GROUP][MAX_INPUTS];
-    int counts[GROUP];
+INLINE void first_layer_in(Kernel kernel, Family family, Rows rows, const Rules *rules,
+                           const Board *boards, const Word *words, size_t count, int16_t *sums,
+                           float *outputs) {
+    Inputs inputs[GROUP];
     /* A stage at a time over a few boards, so that their cache misses overlap. */
     for (size_t done = 0; done < count; done += GROUP) {
         size_t size = count - done < GROUP ? count - done : GROUP;
         for (size_t i = 0; i < size; i++)
-            counts[i] = board_inputs(rules, boards[done + i], inputs[i]);
+            position_inputs(family, rules, position_at(boards, words, done + i), &inputs[i]);
         for (size_t i = 0; i < size; i++, sums += NETWORK_WIDTH, outputs += HALF_WIDTH)
-            first_layer(kernel, rows, inputs[i], counts[i], sums, outputs);
+            first_layer(kernel, family, rows, &inputs[i], sums, outputs);
     }
 }
 
-DISPATCHED(void, network_first_layer,
-           (const int16_t *rows, const Rules *rules, const Board *boards, size_t count,
+INLINE void network_first_layer_body(Kernel kernel, Rows rows, const Rules *rules,
+                                     const Board *boards, const Word *words, size_t count,
+                                     int16_t *sums, float *outputs) {
+    if (rows_family(rows) == CLASSIC)
+        first_layer_in(kernel, CLASSIC, rows, rules, boards, NULL, count, sums, outputs);
+    else first_layer_in(kernel, GENERAL, rows, rules, boards, words, count, sums, outputs);
+}
+
+DISPATCHED_WIDE(void, network_first_layer,
+           (Rows rows, const Rules *rules, const Board *boards, const Word *words, size_t count,
             int16_t *sums, float *outputs),
-           rows, rules, boards, count, sums, outputs);
+           rows, rules, boards, words, count, sums, outputs);
 
 INLINE float rectified(float x) { return x > 0 ? x : 0; }
 
@@ -82,7 +95,7 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
         size_t size = count - done < GROUP ? count - done : GROUP;
         _Alignas(64) int16_t sums[GROUP * NETWORK_WIDTH];
         _Alignas(64) float gated[GROUP * HALF_WIDTH];
-        network_first_layer(network->rows, rules, boards + done, size, sums, gated);
+        network_first_layer(network->rows, rules, boards + done, words_from(words, done), size, sums, gated);
         for (size_t i = 0; i < size; i++)
             values[done + i] = log_odds(kernel, &network->dense, gated + i * HALF_WIDTH);
     }
@@ -90,20 +103,37 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
     return true;
 }
 
-static DISPATCHED(bool, evaluate,
+static DISPATCHED_WIDE(bool, evaluate,
                   (const Evaluator *self, const Rules *rules, const Board *boards,
                    const Word *words, size_t count, float *values),
                   self, rules, boards, words, count, values);
 
-Network *network_new(const int16_t *weights) {
-    Network *network = aligned_alloc(_Alignof(Network), sizeof *network);
+/* From `count` rows, and the dense layers after them. */
+static Network *network_keeping(size_t count, const int16_t *weights) {
+    size_t bytes = count * NETWORK_WIDTH * sizeof *weights;
+    Network *network = aligned_alloc(_Alignof(Network), sizeof *network + bytes);
     if (!network) return NULL;
     network->evaluator = (Evaluator){evaluate, .batch_size = 2048, .costly = true};
-    memcpy(network->rows, weights, sizeof network->rows);
-    weights += NETWORK_ROWS * NETWORK_WIDTH;
-    for (size_t i = 0; i < sizeof(Dense) / sizeof(float); i++) {
+    memcpy(network->kept, weights, bytes);
+    weights += count * NETWORK_WIDTH;
+    for (size_t i = 0; i < DENSE_WEIGHTS; i++) {
         float weight = (float)weights[i] / DENSE_ONE;
         memcpy((char *)&network->dense + i * sizeof weight, &weight, sizeof weight);
     }
+    return network;
+}
+
+Network *network_new(Family family, const int16_t *weights) {
+    size_t common = common_rows(family);
+    Network *network = network_keeping(family == GENERAL ? common + RULE_ROWS : common, weights);
+    if (!network) return NULL;
+    const int16_t *rows = network->kept;
+    network->rows = (Rows){rows, family == GENERAL ? rows + common * NETWORK_WIDTH : NULL};
+    return network;
+}
+
+Network *network_variant(const Network *base, const int16_t *weights) {
+    Network *network = network_keeping(RULE_ROWS, weights);
+    if (network) network->rows = (Rows){base->rows.common, network->kept};
     return network;
 }

@@ -29,19 +29,36 @@ typedef struct {
 } Dense;
 
 typedef struct {
+    const int16_t *common;   /* common_rows of them */
+    const int16_t *of_rules; /* RULE_ROWS of them; NULL in a CLASSIC network */
+} Rows;
+
+INLINE Family rows_family(Rows rows) { return rows.of_rules ? GENERAL : CLASSIC; }
+
+typedef struct {
     Evaluator evaluator;
-    _Alignas(64) int16_t rows[NETWORK_ROWS * NETWORK_WIDTH];
-    Dense dense;
+    Rows rows;
+    _Alignas(64) Dense dense;
+    _Alignas(64) int16_t kept[]; /* the rows that it does not borrow */
 } Network;
 
-enum { NETWORK_WEIGHTS = NETWORK_ROWS * NETWORK_WIDTH + sizeof(Dense) / sizeof(float) };
+/* A network's weights are its common rows, its rule rows, then the members of Dense in order. */
+enum {
+    DENSE_WEIGHTS = sizeof(Dense) / sizeof(float),
+    RULE_WEIGHTS = RULE_ROWS * NETWORK_WIDTH + DENSE_WEIGHTS,
+    CLASSIC_WEIGHTS = CLASSIC_ROWS * NETWORK_WIDTH + DENSE_WEIGHTS,
+    GENERAL_WEIGHTS = GENERAL_ROWS * NETWORK_WIDTH + RULE_WEIGHTS,
+};
 
-/* From NETWORK_WEIGHTS integers: the rows, then the members of Dense in order. Any integers give
- * values from 0 to 1. NULL if there is no memory; release it with `free`. */
-Network *network_new(const int16_t *weights);
+/* From CLASSIC_WEIGHTS or GENERAL_WEIGHTS integers. Any integers give values from 0 to 1. NULL if
+ * there is no memory; release it with `free`. */
+Network *network_new(Family family, const int16_t *weights);
+
+/* The same from RULE_WEIGHTS integers and the common rows of a GENERAL network that outlives it. */
+Network *network_variant(const Network *base, const int16_t *weights);
 
 /* The first layer alone. Each board gets NETWORK_WIDTH sums and HALF_WIDTH outputs. */
-void network_first_layer(const int16_t *rows, const Rules *rules, const Board *boards, size_t count,
-                         int16_t *sums, float *outputs);
+void network_first_layer(Rows rows, const Rules *rules, const Board *boards, const Word *words,
+                         size_t count, int16_t *sums, float *outputs);
 
 #endif

@@ -8,12 +8,17 @@
 typedef uint16_t NAMED(Shorts) __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
 typedef float NAMED(Floats) __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
-INLINE void NAMED(sum_rows)(const int16_t *rows, const Input *inputs, int count, int16_t *out) {
-    enum { VECTORS = 8, STRIP = VECTORS * VECTOR_BYTES / sizeof(int16_t) };
+INLINE void NAMED(sum_rows)(Family family, Rows rows, const Inputs *inputs, int16_t *out) {
+    /* A strip lies within one half of a row. */
+    enum { VECTORS = VECTOR_BYTES < 64 ? 8 : 4, STRIP = VECTORS * VECTOR_BYTES / sizeof(int16_t) };
     for (int column = 0; column < NETWORK_WIDTH; column += STRIP) {
         NAMED(Shorts) sum[VECTORS] = {0};
-        for (int i = 0; i < count; i++) {
-            const void *strip = &rows[inputs[i] * HALF_WIDTH ^ column];
+        for (int i = 0; i < inputs->count; i++) {
+            const void *strip = &rows.common[inputs->rows[i] * HALF_WIDTH ^ column];
+            UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] += ((const NAMED(Shorts) *)strip)[j];
+        }
+        for (int i = 0; family == GENERAL && i < inputs->rule_count; i++) {
+            const void *strip = &rows.of_rules[inputs->rule_rows[i] * HALF_WIDTH ^ column];
             UNROLLED for (int j = 0; j < VECTORS; j++) sum[j] += ((const NAMED(Shorts) *)strip)[j];
         }
         UNROLLED for (int j = 0; j < VECTORS; j++)((NAMED(Shorts) *)(out + column))[j] = sum[j];

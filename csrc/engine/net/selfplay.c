@@ -4,23 +4,25 @@
 #include "engine/game/rng.h"
 
 enum {
-    MOST_PLIES = 1000, /* under some rules a game never ends */
+    /* Under some rules a game never ends. Where hits send pieces far back, it is only long. */
+    CLASSIC_PLIES = 1000,
+    PLIES_A_PIECE = 300,
+    MOST_PLIES = PLIES_A_PIECE * (MAX_PIECES + 1),
     SMALL_GAME_ODDS = 10,
 };
 
-static const float LAMBDA = 0.8F;
 static const float PULL_TO_DRAW = 0.02F;
 
 typedef struct {
     size_t first, count; /* its examples */
-    float sign;          /* 1 if light is to throw in them, else -1 */
-    float correction;    /* the search's value less the evaluator's, after the best move */
+    float correction;    /* for light: the search's value less the evaluator's, after the best move */
     bool strayed;        /* another move was played, so the rest of the game says nothing of that */
 } Ply;
 
 typedef struct {
     const Search *search;
     int depth;
+    float lambda;
     uint64_t luck;
     const Examples *examples;
     size_t filled;
@@ -38,35 +40,37 @@ static Position draw_start(Games *games) {
     return position_start(&rules, (Side)draw(games, 2));
 }
 
-/* Adds the boards after a fresh roll's moves, as many as fit; none if one of them wins. */
-static Ply add_ply(Games *games, Position position, Side *turn) {
+/* 1 if light is to throw, else -1. */
+static float sign_of(Word word) { return word & 1 ? -1 : 1; }
+
+/* Adds the games in play after a fresh roll's moves, as many as fit; none if a move wins. */
+static Ply add_ply(Games *games, Position position) {
     const Rules *rules = games->search->rules;
     const Examples *examples = games->examples;
-    Options options = legal_options(rules, position.board, roll_of_faces(draw(games, 16)));
+    Options options = legal_options(rules, position.board, rules_roll(rules, draw(games, 16)));
     Ply ply = {.first = games->filled};
-    Houses sources = options.sources;
-    do {
-        Position after = position_after(rules, position, rear_only(sources), options.step);
-        if (position_is_over(after)) return (Ply){0};
-        examples->marks[ply.first + ply.count] = 0;
-        examples->boards[ply.first + ply.count++] = after.board;
-        *turn = after.turn;
-        sources = drop_rear(sources);
-    } while (sources && ply.first + ply.count < examples->count);
-    examples->marks[ply.first] = *turn == position.turn ? 1 : -1;
-    ply.sign = *turn == LIGHT ? 1 : -1;
+    for (Houses left = legal_actions(options); left && ply.first + ply.count < examples->room;
+         left = drop_rear(left)) {
+        Position after = position_after(rules, position, first_piece(GENERAL, left), options.step);
+        if (position_winner(rules, after) == position.turn) return (Ply){0};
+        if (position_is_over(after)) continue;
+        size_t at = ply.first + ply.count++;
+        examples->marks[at] = (int8_t)(at > ply.first ? 0 : after.turn == position.turn ? 1 : -1);
+        examples->boards[at] = after.board;
+        examples->words[at] = position_word(after);
+    }
     games->filled += ply.count;
     return ply;
 }
 
-static void pass_corrections_back(const Examples *examples, const Ply *plies, size_t count) {
+static void pass_corrections_back(const Examples *examples, const Ply *plies, size_t count, float lambda) {
     float later = 0; /* for light */
     while (count--) {
         const Ply *ply = &plies[count];
         if (ply->strayed) later = 0;
-        float *values = examples->values + ply->first;
-        for (size_t i = 0; i < ply->count; i++) values[i] += ply->sign * later;
-        later = LAMBDA * (later + ply->sign * ply->correction);
+        for (size_t i = ply->first; i < ply->first + ply->count; i++)
+            examples->values[i] += sign_of(examples->words[i]) * later;
+        later = lambda * (later + ply->correction);
     }
 }
 
@@ -77,47 +81,59 @@ static void pull_toward_a_draw(float *values, size_t count) {
     for (size_t i = 0; i < count; i++) values[i] += PULL_TO_DRAW * (0.5F - values[i]);
 }
 
+static size_t best_for(Side mover, const Word *words, const float *values, size_t count) {
+    size_t best = 0;
+    double top = -1;
+    for (size_t i = 0; i < count; i++) {
+        double value = (words[i] & 1) == mover ? values[i] : 1.0 - values[i];
+        if (value <= top) continue;
+        top = value;
+        best = i;
+    }
+    return best;
+}
+
 static Status play_game(Games *games) {
     const Examples *examples = games->examples;
     Position position = draw_start(games);
     uint32_t random_percent = draw(games, draw(games, 2) ? 5 : 25);
     Ply plies[MOST_PLIES];
+    const Rules *rules = games->search->rules;
+    size_t most = rules->family == CLASSIC ? CLASSIC_PLIES : PLIES_A_PIECE * ((size_t)rules->pieces + 1);
     size_t count = 0;
-    while (count < MOST_PLIES && games->filled < examples->count) {
-        Side turn = position.turn;
-        Ply ply = add_ply(games, position, &turn);
+    while (count < most && games->filled < examples->room) {
+        Ply ply = add_ply(games, position);
         if (!ply.count) break;
         const Board *boards = examples->boards + ply.first;
+        const Word *words = examples->words + ply.first;
         float *values = examples->values + ply.first;
-        Status status = search_boards(games->search, boards, NULL, ply.count, games->depth, values);
+        Status status = search_boards(games->search, boards, words, ply.count, games->depth, values);
         if (status != STATUS_OK) return status;
 
-        size_t best = 0;
-        for (size_t i = 1; i < ply.count; i++)
-            if (turn == position.turn ? values[i] > values[best] : values[i] < values[best])
-                best = i;
+        size_t best = best_for(position.turn, words, values, ply.count);
         float own = values[best];
-        if (games->depth) status = search_boards(games->search, boards + best, NULL, 1, 0, &own);
+        if (games->depth) status = search_boards(games->search, boards + best, words + best, 1, 0, &own);
         if (status != STATUS_OK) return status;
-        ply.correction = values[best] - own;
+        ply.correction = sign_of(words[best]) * (values[best] - own);
 
         size_t played = draw(games, 100) < random_percent ? draw(games, (uint32_t)ply.count) : best;
         ply.strayed = played != best;
-        position = (Position){boards[played], turn};
+        position = position_at(boards, words, played);
         plies[count++] = ply;
     }
-    pass_corrections_back(examples, plies, count);
-    if (count == MOST_PLIES) {
+    pass_corrections_back(examples, plies, count, games->lambda);
+    if (count == most) {
         size_t half = plies[count / 2].first;
         pull_toward_a_draw(examples->values + half, games->filled - half);
     }
     return STATUS_OK;
 }
 
-Status self_play(const Search *search, int depth, uint64_t luck, const Examples *examples) {
-    Games games = {search, depth, luck, examples, 0};
+Status self_play(const Search *search, int depth, float lambda, uint64_t luck, const Examples *examples, size_t *filled) {
+    Games games = {search, depth, lambda, luck, examples, 0};
     Status status = STATUS_OK;
     while (status == STATUS_OK && games.filled < examples->count)
         status = stop_requested(search->stop) ? STATUS_STOPPED : play_game(&games);
+    *filled = games.filled;
     return status;
 }

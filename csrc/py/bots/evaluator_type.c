@@ -1,13 +1,13 @@
 #include "evaluator_type.h"
 
-#include "engine/net/expert.h"
 #include "py/support/errors.h"
 
-bool check_network_reads(RulesObject *rules) {
-    return network_can_read(&rules->rules) || fail(PyExc_ValueError,
-                                                   "no network can read %R: networks know only the "
-                                                   "classic family of rules, with up to %d pieces",
-                                                   rules, CLASSIC_PIECES);
+bool check_network_reads(Family family, RulesObject *rules) {
+    return family == GENERAL || rules->rules.family == CLASSIC ||
+           fail(PyExc_ValueError,
+                "this network cannot read %R: it knows only the classic family of rules, with up "
+                "to %d pieces. Network.shipped(rules) gives one that can",
+                rules, CLASSIC_PIECES);
 }
 
 static PyType_Slot slots[] = {

@@ -14,7 +14,7 @@ typedef struct EvaluatorObject {
     bool (*accepts)(struct EvaluatorObject *self, RulesObject *rules, Board start);
 } EvaluatorObject;
 
-/* Raises ValueError unless a network can read these rules. */
-bool check_network_reads(RulesObject *rules);
+/* Raises ValueError unless a network of this family can read these rules. */
+bool check_network_reads(Family family, RulesObject *rules);
 
 #endif

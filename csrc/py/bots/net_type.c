@@ -10,20 +10,33 @@
 typedef struct {
     EvaluatorObject base;
     Network *network;
+    PyObject *lender; /* the Net whose common rows it uses, or NULL */
 } NetObject;
 
 /* Its inputs come from the rules in play, so it has an opinion under any that it can read. */
 static bool accepts(EvaluatorObject *self, RulesObject *rules, Board start) {
-    return check_network_reads(rules);
+    return check_network_reads(rows_family(((NetObject *)self)->network->rows), rules);
 }
 
 static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
-    UNPACK_CALL("Net", 1, 1, "weights");
+    UNPACK_CALL("Net", 2, 3, "weights", "general", "lender");
+    const State *state = state_of(type);
+    bool general, borrows = is_given(argument[2]);
+    if (!to_flag(state, argument[1], "general", &general)) return NULL;
+    NetObject *lender = borrows ? (NetObject *)argument[2] : NULL;
+    /* Only a plain Net, which can be in no cycle. */
+    if (lender && (Py_TYPE(argument[2]) != state->types[TYPE_NET] || !general ||
+                   rows_family(lender->network->rows) != GENERAL))
+        return none_if(fail(PyExc_ValueError, "only general Nets lend and borrow rows"));
+    size_t count = lender ? RULE_WEIGHTS : general ? GENERAL_WEIGHTS : CLASSIC_WEIGHTS;
     Buffers buffers = {0};
-    const int16_t *weights =
-        buffer_to_read(&buffers, argument[0], NETWORK_WEIGHTS, sizeof *weights);
+    const int16_t *weights = buffer_to_read(&buffers, argument[0], count, sizeof *weights);
     NetObject *self = weights ? object_new(type) : NULL;
-    if (self && (self->network = network_new(weights))) {
+    if (self)
+        self->network = lender ? network_variant(lender->network, weights)
+                               : network_new(general ? GENERAL : CLASSIC, weights);
+    if (self && self->network) {
+        self->lender = lender ? new_ref(argument[2]) : NULL;
         self->base.evaluator = &self->network->evaluator;
         self->base.accepts = accepts;
     } else if (self) {
@@ -36,17 +49,20 @@ static PyObject *net_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
 
 static void net_dealloc(NetObject *self) {
     free(self->network);
+    Py_XDECREF(self->lender);
     object_free(self);
 }
 
 static PyObject *method_evaluate(NetObject *self, ARGUMENTS) {
     UNPACK("evaluate", 1, "position");
     const PositionObject *position = to_position(state_of(Py_TYPE((PyObject *)self)), argument[0]);
-    if (!position || !check_network_reads(position->rules)) return NULL;
+    if (!position || !accepts(&self->base, position->rules, position->position.board)) return NULL;
     const Evaluator *evaluator = self->base.evaluator;
-    float value = 1;
+    const Rules *rules = &position->rules->rules;
+    Word word = position_word(position->position);
+    float value = position_score(rules, position->position, position->position.turn);
     if (!position_is_over(position->position))
-        evaluator->evaluate(evaluator, &position->rules->rules, &position->position.board, NULL, 1,
+        evaluator->evaluate(evaluator, rules, &position->position.board, &word, 1,
                             &value);
     return PyFloat_FromDouble(value);
 }
@@ -59,7 +75,7 @@ static PyMethodDef methods[] = {
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Net(weights, /)\n--\n\nThe base of Network, from an int16 array."},
+    {Py_tp_doc, "Net(weights, general, lender=None)\n--\n\nThe base of Network, from an int16 array. With a lender, that lacks the common rows."},
     {Py_tp_new, net_new},
     {Py_tp_dealloc, net_dealloc},
     {Py_tp_methods, methods},
@@ -76,18 +92,9 @@ static PyObject *function_expert_set(PyObject *module, PyObject *object) {
     return Py_BuildValue("z", set == NO_SET ? NULL : rule_set_name(set));
 }
 
-static PyObject *function_check_network_reads(PyObject *module, PyObject *object) {
-    RulesObject *rules = to_rules(PyModule_GetState(module), object);
-    bool ok = rules && check_network_reads(rules);
-    Py_XDECREF((PyObject *)rules);
-    return none_if(ok);
-}
-
 PyMethodDef net_functions[] = {
     {"expert_set", function_expert_set, METH_O,
      "expert_set($module, rules, /)\n--\n\nThe set whose network `expert` uses for these rules; "
-     "None if none can read them."},
-    {"check_network_reads", function_check_network_reads, METH_O,
-     "check_network_reads($module, rules, /)\n--\n\nRefuse rules that no network can read."},
+     "None for the network that is told the rules."},
     {NULL},
 };
