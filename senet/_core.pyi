@@ -360,35 +360,41 @@ class Lookup(Evaluator):
 
 @disjoint_base
 class Net(Evaluator):
-    def __new__(cls, weights: NDArray[np.int16], /) -> Self: ...
+    def __new__(cls, weights: NDArray[np.int16], general: bool, lender: Net | None = None) -> Self: ...
     def evaluate(self, position: Position) -> float: ...
 
-_Pass: TypeAlias = tuple[Rules, int, _Array, _Array, _Array]
+_Pass: TypeAlias = tuple[bool, tuple[Rules, ...], int, _Array, _Array, _Array, _Array]
 
-NETWORK_ROWS: Final[int]
+CLASSIC_ROWS: Final[int]
+GENERAL_ROWS: Final[int]
+RULE_ROWS: Final[int]
 NETWORK_WIDTH: Final[int]
 NETWORK_HIDDEN: Final[int]
-NETWORK_WEIGHTS: Final[int]
+CLASSIC_WEIGHTS: Final[int]
+GENERAL_WEIGHTS: Final[int]
+RULE_WEIGHTS: Final[int]
 ROW_ONE: Final[int]
 DENSE_ONE: Final[int]
 
 def expert_set(rules: _RulesLike, /) -> str | None: ...
-def check_network_reads(rules: _RulesLike, /) -> None: ...
 def self_play(
     net: Net,
     rules: Rules,
     search: bool,
+    fade: float,
     luck: int,
     count: int,
+    room: int,
     boards: _Array,
+    words: _Array,
     values: _Array,
     marks: _Array,
     /,
-) -> None: ...
+) -> int: ...
 def table_keys(count: int, boards: _Array, keys: _Array, /) -> None: ...
 def first_layer_forward(batch: _Pass, outputs: _Array, /) -> None: ...
 def first_layer_learn(
-    batch: _Pass, gradient: _Array, exact: _Array, moments: _Array, rate: float, /
+    batch: _Pass, gradient: _Array, count: int, exact: _Array, moments: _Array, rate: float, slopes: _Array, /
 ) -> None: ...
 def image_size(rules: Rules, layer: _Layer, /) -> tuple[int, int]: ...
 def image_checksums(

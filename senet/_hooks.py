@@ -27,6 +27,7 @@ HOOKS = {
     "call_policy": "senet._play.bots:call_policy",
     "describe_agent": "senet._play.bots:describe_agent",
     "load_shipped": "senet._play.network:load_shipped",
+    "told_network": "senet._play.network:told_network",
     "draw_board": "senet.svg:board",
     "replay": "senet._views.replay:replay",
 }

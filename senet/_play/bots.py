@@ -209,11 +209,8 @@ def twin(agent: Agent, seed: bytes) -> Agent:
     )
 
 
-def describe_agent(agent: Agent, borrowed: str | None = None, no_network: bool = False) -> str:
-    """`borrowed` is the set whose network the expert last used for other rules.
-
-    `no_network` is whether none could read its last rules.
-    """
+def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
+    """`borrowed` is the set whose network the expert last used for other rules."""
     kind = "evaluator" if agent.heuristic is None else "heuristic"
     parts = [repr(agent.level) if agent.level else f"{kind}={name_of(getattr(agent, kind))}"]
     usual_depth = Agent(agent.level, seed=0).depth if agent.level else 0
@@ -222,8 +219,6 @@ def describe_agent(agent: Agent, borrowed: str | None = None, no_network: bool =
     if agent.time_limit:
         parts.append(f"time_limit={agent.time_limit}")
     note = f"  # for custom rules, with the network of {borrowed!r}" if borrowed else ""
-    if no_network:
-        note = "  # with the heuristic of 'hard', as no network can read these rules"
     return f"{type(agent).__name__}({', '.join(parts)}){note}"
 
 

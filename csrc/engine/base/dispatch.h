@@ -18,27 +18,6 @@
     }                                                                                              \
     _Static_assert(true, "the place for a semicolon")
 
-/* As DISPATCHED, with a third copy for KERNEL_AVX512. */
-#ifdef SENET_X86
-#define DISPATCHED_WIDE(Result, name, parameters, ...)                                             \
-    Result name parameters;                                                                        \
-    TARGET_AVX512 static Result name##_avx512 parameters {                                         \
-        return name##_body(KERNEL_AVX512, __VA_ARGS__);                                            \
-    }                                                                                              \
-    TARGET_AVX2 static Result name##_avx2 parameters {                                             \
-        return name##_body(KERNEL_AVX2, __VA_ARGS__);                                              \
-    }                                                                                              \
-    Result name parameters {                                                                       \
-        Kernel kernel = cpu_kernel();                                                              \
-        if (kernel == KERNEL_AVX512) return name##_avx512(__VA_ARGS__);                            \
-        if (kernel == KERNEL_AVX2) return name##_avx2(__VA_ARGS__);                                \
-        return name##_body(KERNEL_PORTABLE, __VA_ARGS__);                                          \
-    }                                                                                              \
-    _Static_assert(true, "the place for a semicolon")
-#else
-#define DISPATCHED_WIDE DISPATCHED
-#endif
-
 #define DISPATCHED_FOR(family, Result, name, body, parameters, ...)                                \
     INLINE Result name##_body(Kernel kernel, UNBRACKETED parameters) {                             \
         return body(kernel, family, __VA_ARGS__);                                                  \

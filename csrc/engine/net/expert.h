@@ -4,12 +4,10 @@
 
 #include "engine/game/rules.h"
 
-INLINE bool network_can_read(const Rules *rules) { return rules->family == CLASSIC; }
-
 enum { NO_SET = -1 };
 
-/* The number of the set whose network plays these rules best; NO_SET if no network can read them.
- */
+/* The number of the set whose own network plays these rules; NO_SET if they are left to the network
+ * that is told the rules. */
 int expert_set(const Rules *rules);
 
 #endif

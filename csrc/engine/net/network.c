@@ -13,14 +13,8 @@
 #define NAMED(name) name##_32
 #include "network_kernel.h"
 
-#define VECTOR_BYTES 64
-#define NAMED(name) name##_64
-#include "network_kernel.h"
-
 #define IN_VECTORS(function, ...)                                                                  \
-    (kernel == KERNEL_AVX512 ? function##_64(__VA_ARGS__)                                          \
-     : kernel == KERNEL_AVX2 ? function##_32(__VA_ARGS__)                                          \
-                             : function##_16(__VA_ARGS__))
+    (kernel >= KERNEL_AVX2 ? function##_32(__VA_ARGS__) : function##_16(__VA_ARGS__))
 
 enum { GROUP = 8 };
 
@@ -58,7 +52,7 @@ INLINE void network_first_layer_body(Kernel kernel, Rows rows, const Rules *rule
     else first_layer_in(kernel, GENERAL, rows, rules, boards, words, count, sums, outputs);
 }
 
-DISPATCHED_WIDE(void, network_first_layer,
+DISPATCHED(void, network_first_layer,
            (Rows rows, const Rules *rules, const Board *boards, const Word *words, size_t count,
             int16_t *sums, float *outputs),
            rows, rules, boards, words, count, sums, outputs);
@@ -103,7 +97,7 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
     return true;
 }
 
-static DISPATCHED_WIDE(bool, evaluate,
+static DISPATCHED(bool, evaluate,
                   (const Evaluator *self, const Rules *rules, const Board *boards,
                    const Word *words, size_t count, float *values),
                   self, rules, boards, words, count, values);

@@ -9,8 +9,7 @@ typedef uint16_t NAMED(Shorts) __attribute__((vector_size(VECTOR_BYTES), aligned
 typedef float NAMED(Floats) __attribute__((vector_size(VECTOR_BYTES), may_alias));
 
 INLINE void NAMED(sum_rows)(Family family, Rows rows, const Inputs *inputs, int16_t *out) {
-    /* A strip lies within one half of a row. */
-    enum { VECTORS = VECTOR_BYTES < 64 ? 8 : 4, STRIP = VECTORS * VECTOR_BYTES / sizeof(int16_t) };
+    enum { VECTORS = 8, STRIP = VECTORS * VECTOR_BYTES / sizeof(int16_t) };
     for (int column = 0; column < NETWORK_WIDTH; column += STRIP) {
         NAMED(Shorts) sum[VECTORS] = {0};
         for (int i = 0; i < inputs->count; i++) {

@@ -1,7 +1,5 @@
 #include "levels.h"
 
-#include "engine/net/expert.h"
-
 const char *const LEVEL_NAMES[LEVEL_COUNT] = {"random", "easy", "normal", "hard", "expert"};
 
 void baselines_init(Baselines *baselines) {
@@ -17,10 +15,6 @@ int level_depth(AgentLevel level) {
 
 Agent level_agent(const Baselines *baselines, const Rules *rules, AgentLevel level, int depth,
                   double time_limit) {
-    if (level == LEVEL_EXPERT && !network_can_read(rules)) {
-        level = LEVEL_HARD;
-        if (depth == NO_DEPTH && !time_limit) depth = level_depth(level);
-    }
     Agent agent = {.depth = depth, .time_limit = time_limit};
     if (depth == NO_DEPTH) {
         agent.selective = !time_limit;

@@ -31,8 +31,7 @@ void baselines_init(Baselines *baselines);
 int level_depth(AgentLevel level);
 
 /* `time_limit` is in seconds, or 0 for none. The caller sets the evaluator if this gives none: for
- * NO_LEVEL, and for LEVEL_EXPERT where a network can read the rules (net/expert.h). Elsewhere the
- * expert thinks as `hard` does. */
+ * NO_LEVEL and for LEVEL_EXPERT (net/expert.h). */
 Agent level_agent(const Baselines *baselines, const Rules *rules, AgentLevel level, int depth,
                   double time_limit);
 

@@ -34,7 +34,6 @@ static void adopt(AgentObject *self, Settings *settings) {
     self->settings = *settings;
     *settings = old;
     self->borrowed = NULL;
-    self->had_no_network = false;
     UNLOCK();
 }
 
@@ -80,11 +79,12 @@ static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) 
     }
     LOCK(self);
     self->borrowed = own ? NULL : rule_set_name(set);
-    self->had_no_network = set == NO_SET;
     UNLOCK();
-    if (set == NO_SET) return true;
-    PyObject *network = shipped_network(self->state, set);
-    return network && use_evaluator(thinker, network, false, rules, (Board){0});
+    PyObject *network = set == NO_SET ? delegate("told_network", "(O)", rules)
+                                      : Py_XNewRef(shipped_network(self->state, set));
+    bool ok = network && use_evaluator(thinker, network, false, rules, (Board){0});
+    Py_XDECREF(network);
+    return ok;
 }
 
 bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,

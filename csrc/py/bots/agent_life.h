@@ -20,7 +20,6 @@ typedef struct {
     State *state;
     Settings settings;
     const char *borrowed; /* the set whose network it last used for other rules, or NULL */
-    bool had_no_network;  /* whether no network could read the expert's last rules */
 } AgentObject;
 
 /* An Agent at work under some rules, in one thread. It may not be moved. */

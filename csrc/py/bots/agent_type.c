@@ -148,8 +148,7 @@ static PyObject *get_argument(AgentObject *self, void *name) {
 
 static PyObject *agent_repr(AgentObject *self) {
     if (!self->settings.seed) return PyUnicode_FromString("<Agent: not initialised>");
-    return delegate("describe_agent", "OzO", self, self->borrowed,
-                    self->had_no_network ? Py_True : Py_False);
+    return delegate("describe_agent", "Oz", self, self->borrowed);
 }
 
 #define ARGUMENT(name, doc) {name, (getter)get_argument, NULL, doc, name}
