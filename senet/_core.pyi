@@ -360,7 +360,9 @@ class Lookup(Evaluator):
 
 @disjoint_base
 class Net(Evaluator):
-    def __new__(cls, weights: NDArray[np.int16], general: bool, lender: Net | None = None) -> Self: ...
+    def __new__(
+        cls, weights: NDArray[np.int16], general: bool, lender: Net | None = None
+    ) -> Self: ...
     def evaluate(self, position: Position) -> float: ...
 
 _Pass: TypeAlias = tuple[bool, tuple[Rules, ...], int, _Array, _Array, _Array, _Array]
@@ -394,7 +396,14 @@ def self_play(
 def table_keys(count: int, boards: _Array, keys: _Array, /) -> None: ...
 def first_layer_forward(batch: _Pass, outputs: _Array, /) -> None: ...
 def first_layer_learn(
-    batch: _Pass, gradient: _Array, count: int, exact: _Array, moments: _Array, rate: float, slopes: _Array, /
+    batch: _Pass,
+    gradient: _Array,
+    count: int,
+    exact: _Array,
+    moments: _Array,
+    rate: float,
+    slopes: _Array,
+    /,
 ) -> None: ...
 def image_size(rules: Rules, layer: _Layer, /) -> tuple[int, int]: ...
 def image_checksums(

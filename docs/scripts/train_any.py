@@ -13,7 +13,7 @@ def main() -> None:
     parser.add_argument("--out", required=True, help="the package reads senet/data/any.net")
     parser.add_argument("--checkpoint", required=True, help="keeps the run as it goes")
     parser.add_argument("--positions", type=int, required=True)
-    parser.add_argument("--learning-rate", type=float, default=0.0025)
+    parser.add_argument("--learning-rate", type=float, default=0.002)
     parser.add_argument("--seed", default="1")
     arguments = parser.parse_args()
     check_writable(arguments.out)

@@ -49,6 +49,7 @@ class Network(_core.Net):
 
     _rules: Rules
     _seed: bytes
+    _saved: bytes | None  # None until a network that was told its rules needs a file
     _generalist: telling.Generalist
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
@@ -95,20 +96,25 @@ class Network(_core.Net):
         with _contents_of(name):
             rules = read_rules(text)
         self = super().__new__(cls, weights, len(weights) == _core.GENERAL_WEIGHTS)
-        self._data, self._rules, self._seed = data, rules, seed
+        self._saved, self._rules, self._seed = data, rules, seed
         return self
 
     @classmethod
     def _told(cls, generalist: telling.Generalist, rules: Rules, seed: bytes) -> Self:
         self = super().__new__(cls, generalist.tell(rules), True, generalist.lender)
-        self._generalist, self._rules, self._seed = generalist, rules, seed
+        self._saved, self._rules, self._seed, self._generalist = None, rules, seed, generalist
         return self
 
-    @functools.cached_property
+    @property
     def _data(self) -> bytes:
-        """Its file. A network that was told its rules seldom needs one."""
-        weights = np.concatenate([self._generalist.rows, self._generalist.tell(self._rules)])
-        return _seal(rules_text(self._rules), self._seed, weights)
+        if self._saved is None:
+            weights = np.concatenate([self._generalist.rows, self._generalist.tell(self._rules)])
+            self._saved = _seal(rules_text(self._rules), self._seed, weights)
+        return self._saved
+
+    @property
+    def _is_general(self) -> bool:
+        return self._saved is None or HEADER.unpack_from(self._saved)[1] > 1
 
     def _weights(self) -> NDArray[np.int16]:
         return _open(self._data, "the network")[2]
@@ -136,7 +142,7 @@ def load_shipped(name: str) -> Network:
     return Network.load(_shipped_path(name))
 
 
-@functools.lru_cache(maxsize=256)
+@functools.lru_cache(maxsize=64)
 def told_network(rules: Rules) -> Network:
     generalist, seed = _shipped_generalist()
     return Network._told(generalist, rules, seed)

@@ -18,7 +18,7 @@ from senet._records.rules_text import FIELDS
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-BLENDS = 32
+BLENDS = 20
 READER_WIDTH = 96
 MEMBERS = {"houses": range(1, 31), "rolls": range(1, 7)}
 
@@ -67,6 +67,7 @@ class Generalist:
         parts = zip(SHAPES.items(), np.split(weights, ends[:-1]), strict=True)
         self._parts = {name: part.reshape(shape) for (name, shape), part in parts}
         self.rows = self._parts["rows"].ravel()
+        self._versions = self._parts["versions"].astype(np.float64)
         self.lender = _core.Net(weights[: _core.GENERAL_WEIGHTS], True)
 
     def tell(self, rules: Rules) -> NDArray[np.int16]:
@@ -74,7 +75,8 @@ class Generalist:
         parts, facts = self._parts, facts_of(rules).astype(np.int64)
         hidden = np.maximum(np.append(facts, 1) @ parts["hidden"], 0)
         shares = facts @ parts["direct"] + _rescaled(hidden @ parts["indirect"])
-        blend = np.einsum("i,ij->j", np.append(DENSE_ONE, shares), parts["versions"])
+        # Doubles are quicker, and hold these sums exactly in any order.
+        blend = (np.append(DENSE_ONE, shares) @ self._versions).astype(np.int64)
         return _rescaled(blend).clip(-(2**15), 2**15 - 1).astype(np.int16)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 
@@ -13,10 +13,13 @@ from senet._base.files import StrPath, atomic_writer, check_path
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from senet.training._plan import Plan
-
 FORMAT = 1
 MAX_BYTES = 2**25
+
+
+class Run(Protocol):
+    def settings(self) -> dict[str, object]:
+        """All that decides the result."""
 
 
 class Checkpoint:
@@ -53,7 +56,10 @@ class Checkpoint:
         if is_newer:
             raise ValueError(f"{path} is from a newer release of senet: upgrade to read it")
 
-    def check(self, plan: Plan) -> None:
+    def began_with(self, network: object) -> bool:
+        return self._settings.get("start") == repr(network)
+
+    def check(self, plan: Run) -> None:
         """Refuse the checkpoint of another run."""
         for name, value in plan.settings().items():
             if self._settings and (saved := self._settings.get(name)) != value:
@@ -62,7 +68,7 @@ class Checkpoint:
                     f" not {brief(value)}. Give the same arguments, or another file"
                 )
 
-    def save(self, plan: Plan, done: int, arrays: dict[str, NDArray[Any]]) -> None:
+    def save(self, plan: Run, done: int, arrays: dict[str, NDArray[Any]]) -> None:
         import json
 
         if self._path is None:

@@ -20,17 +20,16 @@ from senet.training._checkpoint import Checkpoint
 from senet.training._learner import WARM_UP_STEPS, State, own_torch_settings
 from senet.training._loss import Plies, loss_of
 from senet.training._plan import Examples, play
-from senet.training._soap import Soap
 
-ROUND = 2**17  # positions from the games of the same weights
-GAMES_UNTIL, ROOM = 1200, 2**15  # positions under one mix
-PART, PARTS_PER_STEP = 256, 24
-TENSOR_RATE = 0.4  # of the rows' rate: a blend moves with many versions at once
-COOLING = 0.65  # the last share of the run, in which the rate falls to 0
-FADE = 0.9  # slower than in `train`, as the weights are renewed less often
+ROUND = 2**16  # positions from the games of the same weights
+GAMES_UNTIL, ROOM = 700, 2**15  # positions under one mix
+PART, PARTS_PER_STEP = 96, 32
+TENSOR_RATE = 0.6  # of the rows' rate: a blend moves with many versions at once
+COOLING = 0.8  # the last share of the run, in which the rate falls to 0
+FADE = 0.7  # the lambda of TD(lambda)
 SAVE_SECONDS = 30
 # How often a mix has 1, 2, ... pieces. A game of ten has twenty times the positions of one of three.
-PIECE_ODDS = (1, 8, 80, 18, 36, 4, 8, 1, 1, 2)
+PIECE_ODDS = (1, 12, 100, 18, 32, 3, 7, 1, 1, 1)
 
 
 class Course(NamedTuple):
@@ -76,13 +75,13 @@ def draw_rules(random: Random) -> Rules:
     """Mostly what people play: the sets with no network of their own, and mixes close to a set."""
     while True:
         kind, [pieces] = random.random(), random.choices(range(1, 11), PIECE_ODDS)
-        if kind < 0.22:
+        if kind < 0.24:
             rules = Rules(random.choice(_mixes.SETS[len(_core.CLASSIC_SETS) :]))
-            pieces = rules.pieces if random.random() < 0.15 else pieces
+            pieces = rules.pieces if random.random() < 0.12 else pieces
         elif kind < 0.72:
             rules = _mixes.near_a_set(random, random.choice([0, 1, 1, 1, 2, 2, 3, 3, 3, 4, 5]))
         else:
-            rules = _mixes.classic_mix(random) if kind < 0.89 else _mixes.any_mix(random)
+            rules = _mixes.classic_mix(random) if kind < 0.95 else _mixes.any_mix(random)
         if not _mixes.is_kept_back(rules):
             return Rules(rules, pieces=pieces)
 
@@ -155,7 +154,7 @@ class GeneralistLearner(State):
         count, rounded = words.size, rounded[: GENERAL_ROWS + len(rules) * RULE_ROWS]
         layers = self._blend(torch.from_numpy(facts).float())
         rule_rows = layers.pop("rule_rows").view(-1, NETWORK_WIDTH)
-        rounded[GENERAL_ROWS:] = np.rint(rule_rows.detach().numpy() * ROW_ONE)
+        torch.from_numpy(rounded[GENERAL_ROWS:]).copy_((rule_rows.detach() * ROW_ONE).round_())
         sums = _layers.aligned((count, NETWORK_WIDTH), np.int16)
         outputs = _layers.aligned((count, NETWORK_WIDTH // 2), np.float32)
         batch = (True, rules, count, boards, words, rounded, sums)

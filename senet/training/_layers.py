@@ -62,7 +62,9 @@ def rounded(parts: Iterable[NDArray[np.float32]]) -> NDArray[np.int16]:
     flat = np.concatenate([part.ravel() for part in parts])
     if not np.isfinite(flat).all():
         raise ValueError("the training has diverged: give a lower learning_rate")
-    weights: NDArray[np.int16] = np.rint(flat, flat).clip(-(2**15), 2**15 - 1, flat).astype(np.int16)
+    weights: NDArray[np.int16] = (
+        np.rint(flat, flat).clip(-(2**15), 2**15 - 1, flat).astype(np.int16)
+    )
     return weights
 
 

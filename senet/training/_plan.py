@@ -93,7 +93,9 @@ class Plan(NamedTuple):
         return play(player, rules, FADE if search else None, luck, len(share), len(share))
 
 
-def play(net: _core.Net, rules: Rules, fade: float | None, luck: int, count: int, room: int) -> Examples:
+def play(
+    net: _core.Net, rules: Rules, fade: float | None, luck: int, count: int, room: int
+) -> Examples:
     """From its games against itself: none begins after `count`, or goes on after `room`.
 
     With a `fade` the values are from its search, and without one they are its own.
@@ -119,7 +121,7 @@ def _look_up(table: Table, played: list[Examples]) -> None:
         for key in sorted(stretches):
             for examples, rows in stretches[key]:
                 values = np.empty(len(rows), np.float32)
-                table._look_up(examples.boards.take(rows, axis=0), values)
+                table._look_up(examples.boards.take(rows, axis=0), values, examples.words[rows])
                 examples.values[rows] = values
     finally:
         _advise(table, mmap.MADV_RANDOM)

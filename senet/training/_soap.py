@@ -19,6 +19,10 @@ class Soap:
         self._turned = {
             name: dim for dim, name in enumerate(names) if tensor.shape[dim] <= LONGEST_AXIS
         }
+        # A stack is large, and its axes need not be exact.
+        self._interval, self._type = (
+            (3, torch.float32) if tensor.dim() == 2 else (10, torch.bfloat16)
+        )
         self.state = {"mean": torch.zeros(tensor.shape), "square": torch.zeros(tensor.shape)}
         for name, dim in self._turned.items():
             self.state[f"{name}_covariance"] = torch.zeros(tensor.shape[dim], tensor.shape[dim])
@@ -31,7 +35,7 @@ class Soap:
         assert gradient is not None
         for name, dim in self._turned.items():
             covariance = self.state[f"{name}_covariance"]
-            if number < REFRESH_STEPS or number % 3 == 0:
+            if number < REFRESH_STEPS or number % self._interval == 0:
                 flat = gradient.movedim(dim, 0).flatten(1)
                 covariance.addmm_(flat, flat.T, beta=0.98)
             if number in (1, 4, 16) or number % REFRESH_STEPS == 0:
@@ -43,14 +47,15 @@ class Soap:
         self._tensor.add_(self._turn(move, back=True), alpha=-rate)
 
     def _turn(self, tensor: Tensor, back: bool = False) -> Tensor:
-        shape = tensor.shape
+        shape, tensor = tensor.shape, tensor.to(self._type)
         for name, dim in self._turned.items():
-            axes = self.state[f"{name}_axes"].T if back else self.state[f"{name}_axes"]
+            axes = self.state[f"{name}_axes"].to(self._type)
+            axes = axes.T if back else axes
             if name == "column":
                 tensor = tensor @ axes
             else:
                 tensor = (axes.T @ tensor.flatten(dim + 1)).view(shape)
-        return tensor
+        return tensor.float()
 
 
 def _axes(covariance: Tensor) -> Tensor:

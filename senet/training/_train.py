@@ -58,6 +58,9 @@ def train(
     rate, first = _check_rate(learning_rate), _first_network(start, rules)
     bar = Progress(progress, positions, "positions")
     store = Checkpoint(checkpoint)
+    if start == "shipped" and store.arrays and not store.began_with(first):
+        # Earlier releases lent a classic set's network to all custom rules.
+        first = next(filter(store.began_with, map(Network.shipped, _core.CLASSIC_SETS)), first)
     seed = _core.check_seed(store.seed if seed is None else seed)
     plan = Plan(rules, table, first, positions, rate, seed)
     store.check(plan)

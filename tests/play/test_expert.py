@@ -88,7 +88,7 @@ def test_its_repr_names_the_network_that_it_borrows_for_custom_rules():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("rules", CLASSIC_SETS)
+@pytest.mark.parametrize("rules", senet.RULE_SETS)
 def test_it_beats_hard(rules):
     quick = senet.Agent("expert", depth=0)
     result = senet.match(quick, senet.Agent("hard", depth=1), games=6000, seed=1, rules=rules)

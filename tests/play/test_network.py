@@ -14,8 +14,10 @@ from support import CLASSIC_SETS, DATA, copies
 
 import senet
 from senet import _core
+from senet._play import telling
 
 SAMPLE = DATA / "network-v1.net"
+OTHER_SETS = [name for name in senet.RULE_SETS if name not in CLASSIC_SETS]
 PACKAGE = Path(senet.__file__).parent
 
 
@@ -28,7 +30,7 @@ def positions(rules, games=1):
             position = position.after(move)
 
 
-def side_rows(position, side):
+def side_rows(position, side, links=3547):
     """The rows of one side's inputs, as format 1 numbers them."""
     own, enemy = (position.light, position.dark)[:: 1 if side == senet.LIGHT else -1]
     for rank, house in enumerate(sorted(own)):
@@ -37,7 +39,7 @@ def side_rows(position, side):
         digits = [(house + step in own) + 2 * (house + step in enemy) for step in (-1, 1, 2, 3)]
         yield 901 + 81 * (house - 1) + np.dot(digits, [1, 3, 9, 27])
         for other in sorted(other for other in own + enemy if other > house)[:2]:
-            yield 3547 + (other - 1) * (other - 2) + 2 * (house - 1) + (other in enemy)
+            yield links + (other - 1) * (other - 2) + 2 * (house - 1) + (other in enemy)
     view = senet.Position(position.light, position.dark, turn=side, rules=position.rules)
     for roll in (1, 2, 3):
         sources = [move.source for move in view.legal_moves(roll) if not move.is_pass]
@@ -48,12 +50,45 @@ def side_rows(position, side):
         yield 3331 + 72 * (roll - 1) + np.dot(code, [36, 12, 4, 2, 1])
 
 
-def plain_value(weights, position):
-    sizes = np.cumsum([4417 * 256, 128 * 32, 32, 32 * 32, 32, 64])
+def general_rows(position, side):
+    """The same for format 2, under rules in which every move goes as far as its roll."""
+    rules = position.rules
+    yield from side_rows(position, side, 3547 + 870 * ["swap", "start", "remove"].index(rules.hit))
+    own = (position.light, position.dark)[side]
+    moves = {
+        (turn, roll): senet.Position(
+            position.light, position.dark, turn=turn, rules=rules
+        ).legal_moves(roll)
+        for turn in (side, side.other)
+        for roll in (1, 2, 3)
+    }
+    for house in own:
+        free = [
+            any(m.source == house and not m.is_backward for m in moves[side, roll])
+            for roll in (1, 2, 3)
+        ]
+        aimed_at = [
+            any(
+                m.source and m.source + (-roll if m.is_backward else roll) == house
+                for m in moves[side.other, roll]
+            )
+            for roll in (1, 2, 3)
+        ]
+        yield 6157 + 64 * (house - 1) + np.dot(free + aimed_at, [1, 2, 4, 8, 16, 32])
+        protected = rules.protection and (house - 1 in own or house + 1 in own)
+        yield 8188 + 2 * (house - 1) + (not protected and house not in rules.safe)
+    if rules.hit == "remove":
+        lead = position.captured(side.other) - position.captured(side)
+        yield 8077 + 10 * (np.clip(lead, -5, 5) + 5) + len(own) - 1
+
+
+def plain_value(weights, position, general=False):
+    sizes = np.cumsum([(8248 if general else 4417) * 256, 128 * 32, 32, 32 * 32, 32, 64])
     rows, w1, b1, w2, b2, w3, b3 = np.split(weights, sizes)
     rows = 16 * rows.reshape(-1, 2, 128)
-    own, enemy = (list(side_rows(position, side)) for side in (position.turn, position.turn.other))
-    sums = rows[0] + rows[own].sum(0) + rows[enemy].sum(0)[::-1]
+    rows_of = general_rows if general else side_rows
+    own, enemy = (list(rows_of(position, side)) for side in (position.turn, position.turn.other))
+    sums = rows[[0, 8187] if general else [0]].sum(0) + rows[own].sum(0) + rows[enemy].sum(0)[::-1]
     first = (sums[:, :64].clip(0) * sums[:, 64:]).ravel() @ w1.reshape(-1, 32) + b1
     second = (first.clip(0) @ w2.reshape(-1, 32) + b2).clip(0)
     return 1 / (1 + np.exp(-(np.concatenate([first, second]) @ w3 + b3[0])))
@@ -68,10 +103,52 @@ def test_values_are_those_of_a_plain_model(rules):
         assert network.evaluate(position) == pytest.approx(plain_value(weights, position), abs=5e-5)
 
 
-def test_every_kernel_gives_the_same_bits(each_kernel):
-    wild = np.random.default_rng(0).integers(-(2**15), 2**15, _core.NETWORK_WEIGHTS, np.int16)
-    boards = list(positions("long"))
-    for network in senet.Network.shipped("long"), senet.Network._of(senet.Rules(), b"1", wild):
+@pytest.mark.parametrize(
+    "rules", ["course", "jequier", "bell", senet.Rules(protection=False)], ids=str
+)
+def test_values_under_any_rules_are_those_of_a_plain_model(rules):
+    network = senet.Network.shipped(rules)
+    assert network.rules == senet.Rules(rules)
+    weights, seen = network._weights() / 4096, list(positions(rules))
+    for position in seen[:: len(seen) // 15]:
+        plain = plain_value(weights, position, general=True)
+        assert network.evaluate(position) == pytest.approx(plain, abs=5e-5)
+
+
+def test_every_field_but_pieces_is_told():
+    standard = telling.facts_of(senet.Rules())
+    assert not standard.any()
+    assert {name for name, _ in telling.FACTS} == {row[0] for row in _core.FIELDS} - {"pieces"}
+    told = {senet.Network.shipped(name)._weights().tobytes() for name in OTHER_SETS}
+    assert len(told) == len(OTHER_SETS)
+    few, many = (senet.Network.shipped(senet.Rules("shop", pieces=n)) for n in (1, 10))
+    assert (few._weights() == many._weights()).all()
+
+
+def test_a_told_network_is_saved_and_copied_like_any_other(tmp_path):
+    network, start = senet.Network.shipped("bell"), senet.Position.start("bell")
+    network.save(tmp_path / "a.net")
+    for copy in (*copies(network), senet.Network.load(tmp_path / "a.net")):
+        assert (copy, copy.evaluate(start)) == (network, network.evaluate(start))
+
+
+def test_a_finished_game_is_worth_its_score():
+    network = senet.Network.shipped("bell")
+    games = (
+        senet.play("random", "random", rules=senet.Rules("bell", pieces=2), seed=n)
+        for n in range(40)
+    )
+    ends = {(game.winner is None, network.evaluate(game.position)) for game in games}
+    assert ends == {(True, 0.5), (False, 1)}
+
+
+@pytest.mark.parametrize(
+    ("rules", "count"), [("long", _core.CLASSIC_WEIGHTS), ("bell", _core.GENERAL_WEIGHTS)]
+)
+def test_every_kernel_gives_the_same_bits(each_kernel, rules, count):
+    wild = np.random.default_rng(0).integers(-(2**15), 2**15, count, np.int16)
+    boards = list(positions(rules))[::3]
+    for network in senet.Network.shipped(rules), _core.Net(wild, rules == "bell"):
         agent = senet.Agent(evaluator=network, depth=1)
         _core.use_kernel(each_kernel)
         values = [agent.evaluate(position) for position in boards]
@@ -91,7 +168,7 @@ def test_an_agent_searches_with_it():
 
 def test_the_shipped_networks_fit_in_8_mb():
     files = list((PACKAGE / "data").glob("*.net"))
-    assert sorted(file.stem for file in files) == sorted(CLASSIC_SETS)
+    assert sorted(file.stem for file in files) == sorted([*CLASSIC_SETS, "any"])
     assert sum(file.stat().st_size for file in files) <= 8_000_000
 
 
@@ -113,6 +190,14 @@ def test_format_1_still_reads(each_kernel):
         )
 
 
+@pytest.mark.pinned
+def test_format_2_still_reads(each_kernel):
+    network = senet.Network.load(DATA / "network-v2.net")
+    assert (network.rules, network.seed) == (senet.Rules("bell", pieces=4), b"sample")
+    total = sum(sum(map(network.evaluate, positions(name))) for name in OTHER_SETS)
+    assert total == pytest.approx(V2TOTAL, abs=1e-8)
+
+
 def sealed(about, packed, version=1):
     body = struct.pack("<8sIII", b"SENETNET", version, len(about), len(packed)) + about + packed
     return body + hashlib.sha256(body).digest()
@@ -125,13 +210,14 @@ BAD_FILES = {
     "half a header": (GOOD[:12], "cut short"),
     "a byte less": (GOOD[:-1], "cut short"),
     "a byte more": (GOOD + b"\n", "too large"),
-    "huge": (GOOD + bytes(5_000_000), "too large"),
+    "huge": (GOOD + bytes(8_000_000), "too large"),
     "a weight changed": (GOOD[:999] + bytes([GOOD[999] ^ 1]) + GOOD[1000:], "altered"),
     "its rules changed": (GOOD.replace(b"pieces=3", b"pieces=4"), "altered"),
-    "newer": (sealed(ABOUT, b"", version=2), "newer release"),
+    "newer": (sealed(ABOUT, b"", version=3), "newer release"),
     "a pickle": (pickle.dumps([1]), "not a senet network"),
     "too few weights": (sealed(ABOUT, zlib.compress(bytes(100))), "weights"),
     "too many weights": (sealed(ABOUT, zlib.compress(bytes(2**22))), "weights"),
+    "format 1 as 2": (sealed(ABOUT, zlib.compress(bytes(2 * _core.CLASSIC_WEIGHTS)), 2), "weights"),
     "no description": (sealed(b"[]", b""), "damaged"),
 }
 
@@ -149,6 +235,8 @@ def test_wrong_calls_say_what_would_be_right(tmp_path):
         senet.Network()
     with pytest.raises(TypeError, match="a str or a Path"):
         senet.Network.load(0)
+    with pytest.raises(ValueError, match=r"told the rules: use Network\.shipped"):
+        senet.Network.load(PACKAGE / "data" / "any.net")
     with pytest.raises(FileNotFoundError):
         senet.Network.load(tmp_path / "none.net")
 

@@ -8,7 +8,7 @@ from support import OTHER_SETS, mixed_cases, model, position_of, state_of
 
 import senet
 import senet.training
-from senet import DARK, LIGHT, Agent, Batch, Network, Position, Rules, _core
+from senet import DARK, LIGHT, Agent, Batch, Network, Position, Rules
 from senet._cli.benchmarks import engine
 from senet._play import plies
 
@@ -138,21 +138,13 @@ def test_judged_plies_use_the_dices_odds(rules):
 
 
 @pytest.mark.parametrize("rules", [*OTHER_SETS, Rules(pieces=8), Rules(again=[1])], ids=str)
-def test_no_network_is_lent_to_rules_that_it_cannot_read(rules):
-    start, expert, network = Position.start(rules), Agent("expert"), Network.shipped()
-    assert _core.expert_set(rules) is None
-    assert expert.rank(start, 3) == Agent("hard").rank(start, 3)
-    assert "heuristic" in repr(expert)
-    for call in (
-        lambda: Network.shipped(rules),
-        lambda: network.evaluate(start),
-        lambda: Agent(evaluator=network)(start, 3),
-        lambda: senet.training.train(rules, start="random"),
-    ):
-        with pytest.raises(ValueError, match="no network can read"):
+def test_a_classic_network_is_not_lent_to_rules_that_it_cannot_read(rules):
+    start, network = Position.start(rules), Network.shipped()
+    told = Agent(evaluator=Network.shipped(rules), depth=1)
+    assert Agent("expert", depth=1).rank(start, 3) == told.rank(start, 3)
+    for call in (lambda: network.evaluate(start), lambda: Agent(evaluator=network)(start, 3)):
+        with pytest.raises(ValueError, match=r"cannot read .*Network\.shipped\(rules\)"):
             call()
-    expert(Position.start(), 3)
-    assert repr(expert) == "Agent('expert')"
 
 
 def test_the_solver_refuses_rules_that_it_cannot_play():

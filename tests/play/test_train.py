@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from random import Random
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ from support import DATA
 import senet
 from senet import _core
 from senet._cli import main
-from senet.training import _plan, _train, train
+from senet.training import _mixes, _plan, _train, train
 
 RULES = senet.Rules(pieces=2, safe=[26])
 
@@ -48,9 +49,9 @@ def test_it_learns_from_its_own_search(torch):
 
 @pytest.mark.parametrize(("rules", "stalls"), [("standard", False), ("strict", True)])
 def test_a_game_that_does_not_end_is_valued_nearer_to_a_draw(rules, stalls):
-    weights = np.zeros(_core.NETWORK_WEIGHTS, np.int16)
+    weights = np.zeros(_core.CLASSIC_WEIGHTS, np.int16)
     weights[-1] = _core.DENSE_ONE  # every board is worth the same, and more than a draw
-    flat, rules = _core.Net(weights), senet.Rules(rules, pieces=7)
+    flat, rules = _core.Net(weights, False), senet.Rules(rules, pieces=7)
     plan = _plan.Plan(rules, None, None, 50_000, 0.001, b"1")
     values = plan._play(flat, rules, False, range(plan.positions)).values
     assert values.max() == flat.evaluate(senet.Position.start(rules))
@@ -109,10 +110,82 @@ def test_the_command_trains_a_network_that_plays(torch, table, tmp_path, capsys)
     assert "4 games" in capsys.readouterr().out
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("with_table", [False, True])
+@pytest.mark.parametrize("name", ["bell", "skyruk"])
+def test_it_learns_other_families_of_rules(torch, name, with_table):
+    table = senet.solve(senet.Rules(name, pieces=2))
+    settings = {"table": table if with_table else None, "start": "random", "seed": 1}
+    raw = train(table.rules, positions=1, **settings)
+    network = train(table.rules, positions=500_000, learning_rate=0.003, **settings)
+    assert given_away(network, table) < given_away(raw, table) / 3
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("start", ["shipped", "random", senet.Network.shipped()], ids=str)
+def test_it_trains_under_any_mix(torch, start):
+    random = Random(str(start))
+    for pieces in (1, 4, 10):
+        rules = senet.Rules(_mixes.any_mix(random), pieces=pieces)
+        network = train(rules, start=start, positions=2000, seed=1)
+        assert network.rules == rules
+        assert 0 < network.evaluate(senet.Position.start(rules)) < 1
+
+
+@pytest.mark.slow
+def test_a_run_that_began_with_a_borrowed_network_goes_on(torch, tmp_path):
+    rules, settings = senet.Rules(pieces=2, protection=False), {"positions": 100, "seed": 1}
+    lent = senet.Network.shipped("standard")
+    assert senet.Network.shipped(rules) != lent
+    network = train(rules, start=lent, checkpoint=tmp_path / "run", **settings)
+    assert train(rules, checkpoint=tmp_path / "run", **settings) == network
+
+
+@pytest.mark.slow
+def test_a_stopped_run_for_any_rules_goes_on_to_the_same_weights(torch, tmp_path, monkeypatch):
+    from senet.training import _generalist
+
+    monkeypatch.setattr(_generalist, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(_generalist, "ROUND", 2000)
+    course = _generalist.Course(senet.Network.shipped(), 12_000, 0.002, b"1")
+
+    def stop(done, total):
+        if done > 4000:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        _generalist.train_generalist(course, tmp_path / "run", stop)
+    assert 4000 < _train.Checkpoint(tmp_path / "run").done < course.positions
+    resumed = _generalist.train_generalist(course, tmp_path / "run")
+    assert (resumed == _generalist.train_generalist(course)).all()
+    assert (resumed != _generalist.GeneralistLearner(course).weights()).any()
+
+
+def test_a_mix_is_kept_back_at_every_size_and_a_set_never():
+    random = Random(1)
+    mixes = [_mixes.near_a_set(random, 3) for _ in range(100)]
+    kept = [_mixes.is_kept_back(rules) for rules in mixes]
+    assert kept == [_mixes.is_kept_back(senet.Rules(rules, pieces=3)) for rules in mixes]
+    assert 4 < sum(kept) < 25
+    assert not any(_mixes.is_kept_back(senet.Rules(name)) for name in senet.RULE_SETS)
+
+
+@pytest.mark.parametrize("name", ["bell", "skyruk", "kendall-water"])
+def test_the_search_agrees_with_a_tables_values_in_examples(name):
+    table = senet.solve(senet.Rules(name, pieces=2))
+    plan = _plan.Plan(table.rules, table, None, 3000, 0.001, b"1")
+    network = senet.Network.shipped(table.rules)
+    [exact] = plan.examples(network._weights(), [range(3000)])
+    searched = _plan.play(network, table.rules, _plan.FADE, 1, 3000, 3000)
+    truth = np.empty_like(searched.values)
+    table._look_up(searched.boards, truth, searched.words)
+    assert np.abs(searched.values - truth).mean() < 0.03 < exact.values.std()
+
+
 def test_examples_have_the_tables_values(table):
     plan = _plan.Plan(RULES, table, None, 3000, 0.001, b"1")
     weights = senet.Network.shipped()._weights()
-    for boards, values, marks in plan.examples(weights, [range(1000), range(1000, 3000)]):
+    for boards, _, values, marks in plan.examples(weights, [range(1000), range(1000, 3000)]):
         sides = [[np.flatnonzero(side >> np.arange(31) & 1) for side in b] for b in boards]
         exact = [table.evaluate(senet.Position(*both, rules=RULES)) for both in sides]
         assert values.tolist() == exact

@@ -114,8 +114,8 @@ INLINE Input *side_inputs(Board board, Outlook outlook, int links, int enemy, In
 }
 
 /* What only a GENERAL network sees of a side, which has captured `lead` more than it has lost. */
-INLINE void add_general_inputs(const Rules *rules, Houses side, Outlook own, Outlook other, int lead,
-                               int enemy, Inputs *inputs) {
+INLINE void add_general_inputs(const Rules *rules, Houses side, Outlook own, Outlook other,
+                               int lead, int enemy, Inputs *inputs) {
     /* For each roll, the pieces that could go forward, and in the upper half those it could hit. */
     uint64_t facts[COMMON_ROLLS];
 #pragma GCC unroll 3
@@ -138,7 +138,8 @@ INLINE void add_general_inputs(const Rules *rules, Houses side, Outlook own, Out
     }
     if (rules->hit_captures) {
         lead = -at_most(-at_most(lead, MOST_LEAD), MOST_LEAD);
-        *out++ = input_of(ROW_LEAD + (lead + MOST_LEAD) * MAX_PIECES + house_count(side) - 1, enemy);
+        *out++ =
+            input_of(ROW_LEAD + (lead + MOST_LEAD) * MAX_PIECES + house_count(side) - 1, enemy);
     }
     inputs->count = (int)(out - inputs->rows);
     inputs->rule_count = (int)(rule_out - inputs->rule_rows);

@@ -84,7 +84,8 @@ INLINE int list_inputs(const Pass *pass, size_t board, Input *out) {
                     &inputs);
     memcpy(out, inputs.rows, (size_t)inputs.count * sizeof *out);
     for (int i = 0; i < inputs.rule_count; i++)
-        out[inputs.count + i] = (Input)(inputs.rule_rows[i] + 2 * (GENERAL_ROWS + part * RULE_ROWS));
+        out[inputs.count + i] =
+            (Input)(inputs.rule_rows[i] + 2 * (GENERAL_ROWS + part * RULE_ROWS));
     return inputs.count + inputs.rule_count;
 }
 
@@ -128,7 +129,8 @@ INLINE void move_row(const float *slope, float step, float keep, float *restrict
     }
 }
 
-INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradient, const Lesson *lesson, float *slopes) {
+INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradient,
+                            const Lesson *lesson, float *slopes) {
     float rate = lesson->rate;
     Users *users = users_new(pass);
     Pair *pairs = aligned_alloc(64, pass->count * HALF_WIDTH * sizeof *pairs);
@@ -156,5 +158,5 @@ INLINE bool pass_learn_body(Kernel kernel, const Pass *pass, const float *gradie
 }
 
 DISPATCHED(bool, pass_learn,
-           (const Pass *pass, const float *gradient, const Lesson *lesson, float *slopes),
-           pass, gradient, lesson, slopes);
+           (const Pass *pass, const float *gradient, const Lesson *lesson, float *slopes), pass,
+           gradient, lesson, slopes);

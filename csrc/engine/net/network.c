@@ -89,7 +89,8 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
         size_t size = count - done < GROUP ? count - done : GROUP;
         _Alignas(64) int16_t sums[GROUP * NETWORK_WIDTH];
         _Alignas(64) float gated[GROUP * HALF_WIDTH];
-        network_first_layer(network->rows, rules, boards + done, words_from(words, done), size, sums, gated);
+        network_first_layer(network->rows, rules, boards + done, words_from(words, done), size,
+                            sums, gated);
         for (size_t i = 0; i < size; i++)
             values[done + i] = log_odds(kernel, &network->dense, gated + i * HALF_WIDTH);
     }

@@ -15,8 +15,8 @@ static const float PULL_TO_DRAW = 0.02F;
 
 typedef struct {
     size_t first, count; /* its examples */
-    float correction;    /* for light: the search's value less the evaluator's, after the best move */
-    bool strayed;        /* another move was played, so the rest of the game says nothing of that */
+    float correction; /* for light: the search's value less the evaluator's, after the best move */
+    bool strayed;     /* another move was played, so the rest of the game says nothing of that */
 } Ply;
 
 typedef struct {
@@ -63,7 +63,8 @@ static Ply add_ply(Games *games, Position position) {
     return ply;
 }
 
-static void pass_corrections_back(const Examples *examples, const Ply *plies, size_t count, float lambda) {
+static void pass_corrections_back(const Examples *examples, const Ply *plies, size_t count,
+                                  float lambda) {
     float later = 0; /* for light */
     while (count--) {
         const Ply *ply = &plies[count];
@@ -99,7 +100,8 @@ static Status play_game(Games *games) {
     uint32_t random_percent = draw(games, draw(games, 2) ? 5 : 25);
     Ply plies[MOST_PLIES];
     const Rules *rules = games->search->rules;
-    size_t most = rules->family == CLASSIC ? CLASSIC_PLIES : PLIES_A_PIECE * ((size_t)rules->pieces + 1);
+    size_t most =
+        rules->family == CLASSIC ? CLASSIC_PLIES : PLIES_A_PIECE * ((size_t)rules->pieces + 1);
     size_t count = 0;
     while (count < most && games->filled < examples->room) {
         Ply ply = add_ply(games, position);
@@ -107,12 +109,14 @@ static Status play_game(Games *games) {
         const Board *boards = examples->boards + ply.first;
         const Word *words = examples->words + ply.first;
         float *values = examples->values + ply.first;
-        Status status = search_boards(games->search, boards, words, ply.count, games->depth, values);
+        Status status =
+            search_boards(games->search, boards, words, ply.count, games->depth, values);
         if (status != STATUS_OK) return status;
 
         size_t best = best_for(position.turn, words, values, ply.count);
         float own = values[best];
-        if (games->depth) status = search_boards(games->search, boards + best, words + best, 1, 0, &own);
+        if (games->depth)
+            status = search_boards(games->search, boards + best, words + best, 1, 0, &own);
         if (status != STATUS_OK) return status;
         ply.correction = sign_of(words[best]) * (values[best] - own);
 
@@ -129,7 +133,8 @@ static Status play_game(Games *games) {
     return STATUS_OK;
 }
 
-Status self_play(const Search *search, int depth, float lambda, uint64_t luck, const Examples *examples, size_t *filled) {
+Status self_play(const Search *search, int depth, float lambda, uint64_t luck,
+                 const Examples *examples, size_t *filled) {
     Games games = {search, depth, lambda, luck, examples, 0};
     Status status = STATUS_OK;
     while (status == STATUS_OK && games.filled < examples->count)

@@ -9,14 +9,16 @@
 typedef struct {
     Board *boards;
     Word *words;
-    float *values; /* for each board's side to throw */
-    int8_t *marks; /* on the first: 1 if the mover throws again, else -1. On the others 0 */
+    float *values;      /* for each board's side to throw */
+    int8_t *marks;      /* on the first: 1 if the mover throws again, else -1. On the others 0 */
     size_t count, room; /* no game begins after `count` examples, and none goes on after `room` */
 } Examples;
 
-/* Fills the examples, and tells how many. At depth 0 the values are the evaluator's own. Deeper, they are the
- * search's, plus a fading share of what the search corrected later in the game: TD(lambda) with
- * the luck of the throws taken out. In a game that does not end, they are moved toward a draw. */
-Status self_play(const Search *search, int depth, float lambda, uint64_t luck, const Examples *examples, size_t *filled);
+/* Fills the examples, and tells how many. At depth 0 the values are the evaluator's own. Deeper,
+ * they are the search's, plus a fading share of what the search corrected later in the game:
+ * TD(lambda) with the luck of the throws taken out. In a game that does not end, they are moved
+ * toward a draw. */
+Status self_play(const Search *search, int depth, float lambda, uint64_t luck,
+                 const Examples *examples, size_t *filled);
 
 #endif

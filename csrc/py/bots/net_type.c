@@ -62,8 +62,7 @@ static PyObject *method_evaluate(NetObject *self, ARGUMENTS) {
     Word word = position_word(position->position);
     float value = position_score(rules, position->position, position->position.turn);
     if (!position_is_over(position->position))
-        evaluator->evaluate(evaluator, rules, &position->position.board, &word, 1,
-                            &value);
+        evaluator->evaluate(evaluator, rules, &position->position.board, &word, 1, &value);
     return PyFloat_FromDouble(value);
 }
 
@@ -75,7 +74,8 @@ static PyMethodDef methods[] = {
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Net(weights, general, lender=None)\n--\n\nThe base of Network, from an int16 array. With a lender, that lacks the common rows."},
+    {Py_tp_doc, "Net(weights, general, lender=None)\n--\n\nThe base of Network, from an int16 "
+                "array. With a lender, that lacks the common rows."},
     {Py_tp_new, net_new},
     {Py_tp_dealloc, net_dealloc},
     {Py_tp_methods, methods},

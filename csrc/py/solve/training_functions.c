@@ -11,12 +11,12 @@
 
 enum { MAX_PASS = 1 << 16, MAX_KEYED = 1 << 27 };
 
-static bool is_side(Houses side, Houses houses, int most) {
-    return side && !(side & ~houses) && house_count(side) <= most;
+static bool is_side(Houses side, int most) {
+    return side && !(side & ~ALL_HOUSES) && house_count(side) <= most;
 }
 
-static bool check_board(Board board, Houses houses, int most) {
-    return (is_side(board.mine, houses, most) && is_side(board.theirs, houses, most) &&
+static bool check_board(Board board, int most) {
+    return (is_side(board.mine, most) && is_side(board.theirs, most) &&
             !(board.mine & board.theirs)) ||
            fail(PyExc_ValueError, "expected boards of unfinished games");
 }
@@ -30,9 +30,11 @@ static float *floats(Buffers *buffers, PyObject *array, size_t count) {
 }
 
 static PyObject *function_self_play(PyObject *module, ARGUMENTS) {
-    UNPACK("self_play", 11, "net", "rules", "search", "fade", "luck", "count", "room", "boards", "words", "values", "marks");
+    UNPACK("self_play", 11, "net", "rules", "search", "fade", "luck", "count", "room", "boards",
+           "words", "values", "marks");
     const State *state = PyModule_GetState(module);
-    PyObject *boards = argument[7], *words = argument[8], *values = argument[9], *marks = argument[10];
+    PyObject *boards = argument[7], *words = argument[8], *values = argument[9],
+             *marks = argument[10];
     float fade = (float)PyFloat_AsDouble(argument[3]);
     if (PyErr_Occurred()) return NULL;
     EvaluatorObject *net = to_instance(state->types[TYPE_NET], argument[0], "net");
@@ -40,7 +42,8 @@ static PyObject *function_self_play(PyObject *module, ARGUMENTS) {
     bool deepen;
     uint64_t luck;
     Examples examples = {0};
-    if (!rules || !net->accepts(net, rules, (Board){0}) || !to_flag(state, argument[2], "search", &deepen) ||
+    if (!rules || !net->accepts(net, rules, (Board){0}) ||
+        !to_flag(state, argument[2], "search", &deepen) ||
         !to_whole(state, argument[4], "luck", 0, UINT64_MAX, &luck) ||
         !to_size(state, argument[6], "room", MAX_KEYED, &examples.room) ||
         !to_size(state, argument[5], "count", examples.room, &examples.count))
@@ -72,7 +75,7 @@ static PyObject *table_keys(PyObject *module, ARGUMENTS) {
     bool ok = !buffers.failed;
     for (size_t i = 0; ok && i < count; i++) {
         Board board = boards[i];
-        if (!(ok = check_board(board, DRY_HOUSES, MAX_SOLVED_PIECES))) break;
+        if (!(ok = check_board(board, MAX_SOLVED_PIECES))) break;
         int layer = (house_count(board.mine) - 1) * MAX_SOLVED_PIECES + house_count(board.theirs);
         keys[i] = (uint16_t)((unsigned)layer << 11 | board_index(board) >> 23);
     }
@@ -108,8 +111,7 @@ static bool to_pass(const State *state, PyObject *tuple, Buffers *buffers, Pass 
     pass->rows = buffer_to_write(buffers, rows, pass_rows(pass) * NETWORK_WIDTH, sizeof(int16_t));
     pass->sums = buffer_to_write(buffers, sums, pass->count * NETWORK_WIDTH, sizeof(int16_t));
     bool ok = !buffers->failed;
-    for (size_t i = 0; ok && i < pass->count; i++)
-        ok = check_board(pass->boards[i], ALL_HOUSES, MAX_PIECES);
+    for (size_t i = 0; ok && i < pass->count; i++) ok = check_board(pass->boards[i], MAX_PIECES);
     return ok;
 }
 
@@ -127,7 +129,8 @@ static PyObject *first_layer_forward(PyObject *module, ARGUMENTS) {
 }
 
 static PyObject *first_layer_learn(PyObject *module, ARGUMENTS) {
-    UNPACK("first_layer_learn", 7, "batch", "gradient", "count", "exact", "moments", "rate", "slopes");
+    UNPACK("first_layer_learn", 7, "batch", "gradient", "count", "exact", "moments", "rate",
+           "slopes");
     const State *state = PyModule_GetState(module);
     PyObject *tuple = argument[0], *gradient_array = argument[1], *exact = argument[3],
              *moments = argument[4], *slope_array = argument[6];
@@ -140,7 +143,8 @@ static PyObject *first_layer_learn(PyObject *module, ARGUMENTS) {
         const float *gradient = floats(&buffers, gradient_array, pass.count * HALF_WIDTH);
         lesson.exact = floats(&buffers, exact, lesson.count * NETWORK_WIDTH);
         lesson.moments = (Moment *)floats(&buffers, moments, 2 * lesson.count);
-        float *slopes = floats(&buffers, slope_array, (pass_rows(&pass) - lesson.count) * NETWORK_WIDTH);
+        float *slopes =
+            floats(&buffers, slope_array, (pass_rows(&pass) - lesson.count) * NETWORK_WIDTH);
         if (!buffers.failed && !pass_learn(&pass, gradient, &lesson, slopes)) PyErr_NoMemory();
     }
     buffers_release(&buffers);
@@ -149,15 +153,18 @@ static PyObject *first_layer_learn(PyObject *module, ARGUMENTS) {
 
 PyMethodDef training_functions[] = {
     {"self_play", WITH_ARGUMENTS(function_self_play),
-     "self_play($module, net, rules, search, fade, luck, count, room, boards, words, values, marks, /)\n--\n\n"
+     "self_play($module, net, rules, search, fade, luck, count, room, boards, words, values, "
+     "marks, /)\n--\n\n"
      "Fill the arrays from the net's games against itself, at depth 1 with `search`, else 0.\n"
      "No game begins after `count` examples, and none goes on after `room`. Tells how many."},
     {"table_keys", WITH_ARGUMENTS(table_keys),
      "table_keys($module, count, boards, keys, /)\n--\n\n"
-     "Fill a uint16 array with the stretch of a table, of 16 MiB, in which each board stands."},
+     "Fill a uint16 array with the stretch of a table, of 16 MiB, in which each board stands.\n"
+     "Beyond the classic rules that is only roughly so."},
     {"first_layer_forward", WITH_ARGUMENTS(first_layer_forward),
      "first_layer_forward($module, batch, outputs, /)\n--\n\n"
-     "Fill in the outputs and the sums of a batch: (general, the rules of each part, count, boards, words, rows, sums)."},
+     "Fill in the outputs and the sums of a batch: (general, the rules of each part, count, "
+     "boards, words, rows, sums)."},
     {"first_layer_learn", WITH_ARGUMENTS(first_layer_learn),
      "first_layer_learn($module, batch, gradient, count, exact, moments, rate, slopes, /)\n--\n\n"
      "Move `count` exact rows against the outputs' gradient, and round them into the batch's.\n"
