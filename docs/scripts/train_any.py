@@ -12,6 +12,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", required=True, help="the package reads senet/data/any.net")
     parser.add_argument("--checkpoint", required=True, help="keeps the run as it goes")
+    parser.add_argument("--tables", required=True, help="a folder for the tables that it solves")
     parser.add_argument("--positions", type=int, required=True)
     parser.add_argument("--learning-rate", type=float, default=0.002)
     parser.add_argument("--seed", default="1")
@@ -19,7 +20,9 @@ def main() -> None:
     check_writable(arguments.out)
     seed, start = arguments.seed.encode(), senet.Network.shipped("standard")
     course = Course(start, arguments.positions, arguments.learning_rate, seed)
-    save_generalist(arguments.out, seed, train_generalist(course, arguments.checkpoint))
+    save_generalist(
+        arguments.out, seed, train_generalist(course, arguments.tables, arguments.checkpoint)
+    )
 
 
 if __name__ == "__main__":

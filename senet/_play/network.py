@@ -1,8 +1,9 @@
 """A trained evaluator, and its file.
 
 Format 1 holds a classic network, and format 2 a general one, which has more rows and reads any
-rules. Both are little-endian: MAGIC; the format, the size of the description and the size of the packed
-weights, in 4 bytes each; the description, as JSON; the packed weights; the SHA-256 of all that.
+rules. Both are little-endian: MAGIC; the format, the size of the description and the size of the
+packed weights, in 4 bytes each; the description, as JSON; the packed weights; the SHA-256 of all
+that.
 """
 
 from __future__ import annotations

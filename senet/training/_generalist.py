@@ -1,4 +1,4 @@
-"""Training the network that is told the rules (senet/_play/telling.py), from its own search."""
+"""Training the network that is told the rules (senet/_play/telling.py), from search and tables."""
 
 import time
 from random import Random
@@ -13,6 +13,7 @@ from senet import _core
 from senet._base.files import StrPath
 from senet._base.progress import Progress, ProgressArgument
 from senet._core import DENSE_ONE, GENERAL_ROWS, NETWORK_WIDTH, ROW_ONE, RULE_ROWS, Rules
+from senet._exact.table import Table
 from senet._play import telling
 from senet._play.network import Network
 from senet.training import _layers, _mixes
@@ -20,6 +21,7 @@ from senet.training._checkpoint import Checkpoint
 from senet.training._learner import WARM_UP_STEPS, State, own_torch_settings
 from senet.training._loss import Plies, loss_of
 from senet.training._plan import Examples, play
+from senet.training._teachers import Teachers
 
 ROUND = 2**16  # positions from the games of the same weights
 GAMES_UNTIL, ROOM = 700, 2**15  # positions under one mix
@@ -28,7 +30,10 @@ TENSOR_RATE = 0.6  # of the rows' rate: a blend moves with many versions at once
 COOLING = 0.8  # the last share of the run, in which the rate falls to 0
 FADE = 0.7  # the lambda of TD(lambda)
 SAVE_SECONDS = 30
-# How often a mix has 1, 2, ... pieces. A game of ten has twenty times the positions of one of three.
+# A table joins the teachers every so many positions.
+FIRST_TABLE, NEXT_TABLE, MOST_TABLES = 6_000_000, 450_000, 36
+SEARCH_TURNS = 30  # for each turn of one table
+# How often a mix has 1, 2, ... pieces. A larger game gives far more positions.
 PIECE_ODDS = (1, 12, 100, 18, 32, 3, 7, 1, 1, 1)
 
 
@@ -47,11 +52,15 @@ class Course(NamedTuple):
 
 
 def train_generalist(
-    course: Course, checkpoint: StrPath | None = None, progress: ProgressArgument = None
+    course: Course,
+    tables: StrPath,
+    checkpoint: StrPath | None = None,
+    progress: ProgressArgument = None,
 ) -> NDArray[np.int16]:
-    """The weights of a Generalist. The same call goes on from the checkpoint."""
+    """The weights of a Generalist. `tables` is a folder to solve into. The same call goes on from the checkpoint."""
     store = Checkpoint(checkpoint)
     store.check(course)
+    teachers = Teachers(tables, course.seed)
     with Progress(progress, course.positions, "positions") as bar, own_torch_settings():
         learner, done = GeneralistLearner(course), store.done
         if store.arrays:
@@ -60,7 +69,10 @@ def train_generalist(
         saved_at = time.monotonic()
         while done < course.positions:
             random = course.random(done)
-            played = _play_round(telling.Generalist(learner.weights()), random)
+            ready = range(min((done - FIRST_TABLE) // NEXT_TABLE + 1, MOST_TABLES))
+            played = _play_round(
+                telling.Generalist(learner.weights()), [teachers[i] for i in ready], random
+            )
             rate = course.learning_rate * min(1, (1 - done / course.positions) / COOLING)
             learner.learn(played, np.random.default_rng(random.getrandbits(64)), rate)
             done += sum(len(examples.values) for _, examples in played)
@@ -76,7 +88,7 @@ def draw_rules(random: Random) -> Rules:
     while True:
         kind, [pieces] = random.random(), random.choices(range(1, 11), PIECE_ODDS)
         if kind < 0.24:
-            rules = Rules(random.choice(_mixes.SETS[len(_core.CLASSIC_SETS) :]))
+            rules = Rules(random.choice(_mixes.OTHER_SETS))
             pieces = rules.pieces if random.random() < 0.12 else pieces
         elif kind < 0.72:
             rules = _mixes.near_a_set(random, random.choice([0, 1, 1, 1, 2, 2, 3, 3, 3, 4, 5]))
@@ -86,12 +98,25 @@ def draw_rules(random: Random) -> Rules:
             return Rules(rules, pieces=pieces)
 
 
-def _play_round(player: telling.Generalist, random: Random) -> list[tuple[Rules, Examples]]:
+def _draw_table(tables: list[Table], random: Random) -> Table | None:
+    """None for a turn of the search. The sets count double."""
+    turns = tables + tables[: len(_mixes.OTHER_SETS)]
+    number = random.randrange(len(turns) + SEARCH_TURNS) if tables else 0
+    return turns[number] if number < len(turns) else None
+
+
+def _play_round(
+    player: telling.Generalist, tables: list[Table], random: Random
+) -> list[tuple[Rules, Examples]]:
     played, count = [], 0
     while count < ROUND:
-        rules = draw_rules(random)
+        table = _draw_table(tables, random)
+        rules = table.rules if table else draw_rules(random)
         net = _core.Net(player.tell(rules), True, player.lender)
-        examples = play(net, rules, FADE, random.getrandbits(63), GAMES_UNTIL, ROOM)
+        fade = None if table else FADE
+        examples = play(net, rules, fade, random.getrandbits(63), GAMES_UNTIL, ROOM)
+        if table:
+            table._look_up(examples.boards, examples.values, examples.words)
         played.append((rules, examples))
         count += len(examples.values)
     return played

@@ -1,4 +1,4 @@
-"""Random mixes of rules, for the network that is told the rules to learn from and be measured on."""
+"""Random mixes of rules, on which the network that is told the rules learns and is measured."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from senet._core import Rules
 from senet._records.rules_text import FIELDS, rules_text
 
 SETS = tuple(_core.RULE_SETS)
+OTHER_SETS = SETS[len(_core.CLASSIC_SETS) :]
 SWITCHES = tuple(name for name in FIELDS if name != "pieces")
 CLASSIC_SWITCHES = SWITCHES[: SWITCHES.index("dice")]
 CLASSIC_VALUES = {"overshoot": ("forbidden", "water"), "end_houses": ("wait", "advance")}

@@ -40,7 +40,7 @@ def train(
 ) -> Network:
     """Train a network on positions from its own games, on one core.
 
-    rules: by default the table's, or else `standard`.
+    rules: any; by default the table's, or else `standard`.
     table: gives the positions' exact values. Without one, the network learns from its own search.
         With one of fewer pieces, it learns from both by turns.
     start: the first weights: a Network, "shipped" for `Network.shipped(rules)`, or "random".

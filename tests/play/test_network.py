@@ -195,7 +195,7 @@ def test_format_2_still_reads(each_kernel):
     network = senet.Network.load(DATA / "network-v2.net")
     assert (network.rules, network.seed) == (senet.Rules("bell", pieces=4), b"sample")
     total = sum(sum(map(network.evaluate, positions(name))) for name in OTHER_SETS)
-    assert total == pytest.approx(V2TOTAL, abs=1e-8)
+    assert total == pytest.approx(520.658984810, abs=1e-8)
 
 
 def sealed(about, packed, version=1):
