@@ -8,13 +8,16 @@ from senet._core import Agent, Rules
 from senet._exact.table import Table
 from senet._play.bots import name_of
 from senet._play.network import Network
-from senet._records.rules_text import rules_text
+from senet._records.rules_text import FIELDS, rules_text
 
 # About what a judge gives away in a game itself.
 NETWORK_ERROR, SEARCHING_NETWORK_ERROR = 0.003, 0.001
+TOLD_ERROR, SEARCHING_TOLD_ERROR = 0.025, 0.015  # the expert, where no network is the rules' own
 HARD_ERROR, NORMAL_ERROR = 0.05, 0.13
 # A bot that gives away less than this many times as much is judged too kindly or too harshly.
 NEAR = 3
+# Beyond the classic rules, how many fields may differ from a set before the expert is poor.
+MOST_CHANGES = 3
 
 
 class Trust(NamedTuple):
@@ -36,13 +39,14 @@ class Trust(NamedTuple):
 
 def trust_in(judge: Agent, rules: Rules) -> Trust:
     name, evaluator = name_of(judge), judge.evaluator
-    if judge.level == "expert" and _core.expert_set(rules) is not None:
+    if judge.level == "expert":
         evaluator = Network.shipped(rules)
     if isinstance(evaluator, Table):
         return Trust(name, 0)
-    if isinstance(evaluator, Network) and _knows(evaluator, rules):
-        return Trust(name, NETWORK_ERROR if judge.depth == 0 else SEARCHING_NETWORK_ERROR)
-    if isinstance(evaluator, Network) or judge.level == "expert":
+    if isinstance(evaluator, Network):
+        errors = _errors_of(evaluator, rules)
+        if errors:
+            return Trust(name, errors[judge.depth != 0])
         doubt = (
             f"The judge knows these rules ({rules_text(rules)}) poorly: it may give away several"
             " points a game itself, and call good moves mistakes. A Table is exact."
@@ -53,9 +57,27 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
     return Trust(name, 0, "The judge's own error is not known, and counts as the bot's.")
 
 
-def _knows(network: Network, rules: Rules) -> bool:
+def _errors_of(network: Network, rules: Rules) -> tuple[float, float] | None:
+    """Without search and with it; None if it knows the rules poorly."""
     own = network.rules
-    return rules.pieces <= own.pieces and Rules(rules, pieces=own.pieces) == own
+    is_own = rules.pieces <= own.pieces and Rules(rules, pieces=own.pieces) == own
+    if is_own and not network._is_general:
+        return NETWORK_ERROR, SEARCHING_NETWORK_ERROR
+    is_lent = (
+        not network._is_general and _core.expert_set(rules) and network == Network.shipped(rules)
+    )
+    if (is_own or is_lent) and (rules._is_classic or _changes(rules) <= MOST_CHANGES):
+        return TOLD_ERROR, SEARCHING_TOLD_ERROR
+    return None
+
+
+def _changes(rules: Rules) -> int:
+    """In how many fields, `pieces` aside, the rules differ from the nearest set."""
+    names = FIELDS.keys() - {"pieces"}
+    return min(
+        sum(getattr(rules, name) != getattr(published, name) for name in names)
+        for published in map(Rules, _core.RULE_SETS)
+    )
 
 
 def warn(doubts: tuple[str, ...]) -> None:

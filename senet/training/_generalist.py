@@ -164,9 +164,9 @@ class GeneralistLearner(State):
         order = random.permutation(len(parts))
         for chosen in np.array_split(order, -(-len(parts) // PARTS_PER_STEP)):
             self._steps += 1
-            rules, *columns = zip(*(parts[i] for i in chosen), strict=True)
+            mixes, *columns = zip(*(parts[i] for i in chosen), strict=True)
             warmth = min(1, int(self._steps) / WARM_UP_STEPS)
-            self._step(rounded, rules, [np.stack(column) for column in columns], rate * warmth)
+            self._step(rounded, mixes, [np.stack(column) for column in columns], rate * warmth)
 
     def _step(
         self,

@@ -100,10 +100,12 @@ def play(
 
     With a `fade` the values are from its search, and without one they are its own.
     """
-    columns = [np.empty((room, 2), np.uint32)]
-    columns += [np.empty(room, dtype) for dtype in (np.uint32, np.float32, np.int8)]
-    filled = _core.self_play(net, rules, fade is not None, fade or 0, luck, count, room, *columns)
-    return Examples(*(column[:filled] for column in columns))
+    boards, words = np.empty((room, 2), np.uint32), np.empty(room, np.uint32)
+    values, marks = np.empty(room, np.float32), np.empty(room, np.int8)
+    end = _core.self_play(
+        net, rules, fade is not None, fade or 0, luck, count, room, boards, words, values, marks
+    )
+    return Examples(boards[:end], words[:end], values[:end], marks[:end])
 
 
 def _look_up(table: Table, played: list[Examples]) -> None:

@@ -6,6 +6,8 @@ import pytest
 from support import CLASSIC_SETS
 
 import senet
+from senet._judging import trust
+from senet._play.bots import as_judge
 
 
 def choices(rules="standard", games=1):
@@ -106,12 +108,50 @@ def test_it_gives_little_away_against_a_table(name, pieces):
 @pytest.mark.parametrize(
     ("rules", "name"),
     [
-        (senet.Rules(protection=False), "standard"),
-        (senet.Rules(pieces=6), "long"),
+        (senet.Rules(end_blockade=False, throw_after_pass=False), "standard"),
+        (senet.Rules(pieces=6), "standard"),
         (senet.Rules("long", pieces=3), "long"),
-        (senet.Rules(safe=[26, 28, 29]), "kendall-cpan"),
-        (senet.Rules(safe=[26], end_houses="advance"), "kendall"),
+        (senet.Rules("kendall", safe=[15, 26, 28, 29]), "kendall"),
+        (senet.Rules("strict", pieces=4), "strict"),
+        (senet.Rules("strict", pieces=6), None),
+        (senet.Rules(pieces=8), None),
+        (senet.Rules(protection=False), None),
+        (senet.Rules(safe=[26, 28, 29]), None),
+        (senet.Rules(pieces=6, end_blockade=False, throw_after_pass=False), None),
     ],
 )
-def test_custom_rules_get_the_network_that_agrees_where_it_matters(rules, name):
-    assert senet.Network.shipped(rules).rules == senet.Rules(name)
+def test_a_sets_network_is_lent_only_across_mild_changes(rules, name):
+    assert senet.Network.shipped(rules).rules == senet.Rules(name or rules)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", [name for name in senet.RULE_SETS if name not in CLASSIC_SETS])
+def test_it_gives_away_less_than_hard_under_the_other_sets(name):
+    table = senet.solve(senet.Rules(name, pieces=2))
+    expert, hard = (senet.regret(bot, table, games=200, seed=1) for bot in ("expert", "hard"))
+    assert expert.per_game < min(hard.per_game, 0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules", [senet.Rules("strict", pieces=7), senet.Rules(overshoot="water")], ids=str
+)
+def test_it_does_not_stall_where_a_side_can_wait(rules):
+    assert senet.match("expert", "expert", games=20, seed=1, rules=rules, max_plies=3000).draws == 0
+
+
+@pytest.mark.parametrize(
+    ("judge", "rules", "error"),
+    [
+        ("expert", senet.Rules(pieces=3), trust.SEARCHING_NETWORK_ERROR),
+        (True, senet.Rules("shop"), trust.TOLD_ERROR),
+        ("expert", senet.Rules(end_blockade=False), trust.SEARCHING_TOLD_ERROR),
+        ("expert", senet.Rules("bell", protection=True), trust.SEARCHING_TOLD_ERROR),
+        ("expert", senet.Rules(dice="d4", hit="start", water="none", protection=False), None),
+        (senet.Network.shipped(), senet.Rules(protection=False), None),
+        (senet.Network.shipped("shop"), senet.Rules("bell"), None),
+    ],
+)
+def test_a_judge_is_trusted_as_far_as_it_knows_the_rules(judge, rules, error):
+    found = trust.trust_in(as_judge(judge), rules)
+    assert (found.error or None, "poorly" in found.doubt) == (error, error is None)

@@ -1,11 +1,32 @@
 #include "expert.h"
 
-int expert_set(const Rules *rules) {
-    for (int set = 0; rules->family == CLASSIC && set < CLASSIC_SET_COUNT; set++) {
-        RuleFields fields = rule_set_fields(set);
-        if (rules->pieces > (int)fields.of[FIELD_PIECES]) continue;
-        fields.of[FIELD_PIECES] = (uint32_t)rules->pieces;
-        if (!field_differences(&fields, &rules->fields)) return set;
+enum { MOST_CHANGES = 2, TOO_FAR = MOST_CHANGES + 1 };
+
+/* How many changes lead from the set to the rules, if they are all so mild that the set's network
+ * still beats the one that is told the rules. docs/networks.md has the measurements. */
+static int distance(const uint32_t *rules, const uint32_t *set) {
+    /* Where a side can wait for ever, a network stalls under rules that are not quite its own. */
+    int mild = set[FIELD_OVERSHOOT] == OVERSHOOT_WATER ? TOO_FAR : 1;
+    int cost = rules[FIELD_PIECES] > set[FIELD_PIECES] ? mild : 0;
+    for (int field = FIELD_PIECES + 1; field < FIELD_COUNT; field++) {
+        uint32_t change = rules[field] ^ set[field];
+        bool is_mild = field == FIELD_BACKWARD_FROM_26 || field == FIELD_CLEAR_FIRST_ROW ||
+                       field == FIELD_END_BLOCKADE || field == FIELD_THROW_AFTER_PASS ||
+                       (field == FIELD_SAFE && !(change & ~(HOUSE(REBIRTH) | HOUSE(LAST_HOUSE))));
+        if (change) cost += is_mild ? mild : TOO_FAR;
     }
-    return NO_SET;
+    return cost;
+}
+
+int expert_set(const Rules *rules) {
+    int best = NO_SET, least = TOO_FAR;
+    for (int set = 0; least && rules->family == CLASSIC && set < CLASSIC_SET_COUNT; set++) {
+        RuleFields published = rule_set_fields(set);
+        int cost = distance(rules->fields.of, published.of);
+        if (cost < least) {
+            best = set;
+            least = cost;
+        }
+    }
+    return best;
 }
