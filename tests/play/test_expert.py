@@ -109,7 +109,7 @@ def test_it_gives_little_away_against_a_table(name, pieces):
     ("rules", "name"),
     [
         (senet.Rules(end_blockade=False, throw_after_pass=False), "standard"),
-        (senet.Rules(pieces=6), "standard"),
+        (senet.Rules(pieces=6), "long"),
         (senet.Rules("long", pieces=3), "long"),
         (senet.Rules("kendall", safe=[15, 26, 28, 29]), "kendall"),
         (senet.Rules("strict", pieces=4), "strict"),
@@ -117,7 +117,7 @@ def test_it_gives_little_away_against_a_table(name, pieces):
         (senet.Rules(pieces=8), None),
         (senet.Rules(protection=False), None),
         (senet.Rules(safe=[26, 28, 29]), None),
-        (senet.Rules(pieces=6, end_blockade=False, throw_after_pass=False), None),
+        (senet.Rules("kendall", pieces=6, end_blockade=False, clear_first_row=True), None),
     ],
 )
 def test_a_sets_network_is_lent_only_across_mild_changes(rules, name):

@@ -114,14 +114,28 @@ static void narrow(Choice *choice, float margin) {
     }
 }
 
+/* Where an overshoot falls into the water, a side can wait behind its wall by sending spare pieces
+ * round again. With more than five pieces it hardly ever runs out of them, so it is charged a
+ * little for each fall: endless play is only a draw. */
+static void charge_for_waiting(const Rules *rules, Choice *choice) {
+    static const float KEPT = 0.985F;
+    if (rules->pieces <= 5 || rules->fields.of[FIELD_OVERSHOOT] != OVERSHOOT_WATER) return;
+    Houses falls = choice->options.step > 0 ? rules->drowns[choice->options.step] : 0;
+    float *value = choice->values;
+    for (Houses left = choice->options.sources; left; left = drop_rear(left), value++)
+        if (rear_only(left) & falls) *value *= KEPT;
+}
+
 /* As search_choices, but it narrows each choice's options as it goes. */
 static Status search_selectively(const Search *search, Choice *choices, size_t count) {
     Status status = search_choices(search, choices, count, 0);
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        charge_for_waiting(search->rules, &choices[i]);
         for (int depth = 1; status == STATUS_OK && depth <= SELECTIVE_DEPTH; depth++) {
             narrow(&choices[i], MARGINS[depth - 1]);
             if (!has_choice(choices[i].options)) break;
             status = search_choices(search, &choices[i], 1, depth);
+            charge_for_waiting(search->rules, &choices[i]);
         }
     }
     return status;
@@ -134,8 +148,8 @@ Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *
     status = search_selectively(&(Search){rules, agent->evaluator, stop}, &narrowed, 1);
     if (status != STATUS_OK) return status;
 
-    /* Once in a long while a move that was dropped early proves a little better. The ranking
-     * must agree with the play, so the chosen move is lifted just above it. */
+    /* Once in a long while a move that was dropped early, or charged, proves a little better. The
+     * ranking must agree with the play, so the chosen move is lifted just above it. */
     Houses sources = choice->options.sources;
     House chosen = best_action(&narrowed), best = best_action(choice);
     if (chosen != best) {
