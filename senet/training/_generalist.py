@@ -27,7 +27,7 @@ ROUND = 2**16  # positions from the games of the same weights
 GAMES_UNTIL, ROOM = 700, 2**15  # positions under one mix
 PART, PARTS_PER_STEP = 96, 32
 TENSOR_RATE = 0.6  # of the rows' rate: a blend moves with many versions at once
-COOLING = 0.8  # the last share of the run, in which the rate falls to 0
+COOLING = (0, 0.24, 0.92, 1), (1, 1, 7 / 24, 0)  # shares of the run, and of the rate by then
 FADE = 0.7  # the lambda of TD(lambda)
 SAVE_SECONDS = 30
 # A table joins the teachers every so many positions.
@@ -73,7 +73,7 @@ def train_generalist(
             played = _play_round(
                 telling.Generalist(learner.weights()), [teachers[i] for i in ready], random
             )
-            rate = course.learning_rate * min(1, (1 - done / course.positions) / COOLING)
+            rate = course.learning_rate * float(np.interp(done / course.positions, *COOLING))
             learner.learn(played, np.random.default_rng(random.getrandbits(64)), rate)
             done += sum(len(examples.values) for _, examples in played)
             if done >= course.positions or time.monotonic() - saved_at >= SAVE_SECONDS:

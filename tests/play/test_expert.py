@@ -116,7 +116,8 @@ def test_it_gives_little_away_against_a_table(name, pieces):
         (senet.Rules("strict", pieces=6), None),
         (senet.Rules(pieces=8), None),
         (senet.Rules(protection=False), None),
-        (senet.Rules(safe=[26, 28, 29]), None),
+        (senet.Rules(safe=[26, 28, 29]), "kendall-cpan"),
+        (senet.Rules(safe=[26]), None),
         (senet.Rules("kendall", pieces=6, end_blockade=False, clear_first_row=True), None),
     ],
 )

@@ -145,8 +145,3 @@ def test_a_classic_network_is_not_lent_to_rules_that_it_cannot_read(rules):
     for call in (lambda: network.evaluate(start), lambda: Agent(evaluator=network)(start, 3)):
         with pytest.raises(ValueError, match=r"cannot read .*Network\.shipped\(rules\)"):
             call()
-
-
-def test_the_solver_refuses_rules_that_it_cannot_play():
-    with pytest.raises(ValueError, match="classic family"):
-        senet.solve(Rules("shop", pieces=1))

@@ -126,7 +126,7 @@ static Status play_game(Games *games) {
         plies[count++] = ply;
     }
     pass_corrections_back(examples, plies, count, games->lambda);
-    if (count == most) {
+    if (count && count == most) {
         size_t half = plies[count / 2].first;
         pull_toward_a_draw(examples->values + half, games->filled - half);
     }
