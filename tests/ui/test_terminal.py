@@ -21,7 +21,8 @@ SAMPLE = Path(__file__).parents[1] / "data" / "terminal-save-v1.senet"
 
 @pytest.fixture
 def saves(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
     return tmp_path / "senet"
@@ -126,6 +127,13 @@ def test_the_board_in_colour_shows_the_die_and_the_losses():
     shown = "\n".join(line.plain for line in lines)
     assert {line.cell_len for line in lines} == {64}
     assert (shown.count("✗"), shown.count("▲"), "≈" in shown) == (4, 6, False)
+
+
+def test_history_and_review(play, saves):
+    shown = play("--real-sticks", typed=["history", "1", "2-3", "history", "review"])
+    assert "No move has been made" in shown
+    assert re.search(r"1\. +You threw 1 and moved 2 to 3", shown)
+    assert repr(senet.review(latest(saves))) in shown
 
 
 def test_help_rules_hint_and_a_barred_move(play, saves):

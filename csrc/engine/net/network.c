@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/base/dispatch.h"
+#include "engine/base/memory.h"
 
 #define VECTOR_BYTES 16
 #define NAMED(name) name##_16
@@ -106,7 +107,7 @@ static DISPATCHED(bool, evaluate,
 /* From `count` rows, and the dense layers after them. */
 static Network *network_keeping(size_t count, const int16_t *weights) {
     size_t bytes = count * NETWORK_WIDTH * sizeof *weights;
-    Network *network = aligned_alloc(_Alignof(Network), sizeof *network + bytes);
+    Network *network = aligned_new(_Alignof(Network), sizeof *network + bytes);
     if (!network) return NULL;
     network->evaluator = (Evaluator){evaluate, .batch_size = 2048, .costly = true};
     memcpy(network->kept, weights, bytes);
