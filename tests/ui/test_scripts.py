@@ -169,7 +169,9 @@ def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
     cases = [(name, level, name, plies) for name in senet.RULE_SETS for level in senet.LEVELS]
     answers = in_node(PLAY, cases, networks=networks.carried(Rules(), 10**9))
     for (name, level, seed, _), record in zip(cases, answers, strict=True):
-        game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(level, seed=seed)
+        # The page carries only the networks of the classic sets.
+        like = "hard" if level == "expert" and not senet._core.expert_set(name) else level
+        game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(like, seed=seed)
         while not game.is_over:
             game.play(agent.choose(game) if game.legal_moves[1:] else game.legal_moves[0])
         assert record == game.to_record(), (name, level)

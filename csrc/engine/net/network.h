@@ -51,7 +51,7 @@ enum {
 };
 
 /* From CLASSIC_WEIGHTS or GENERAL_WEIGHTS integers. Any integers give values from 0 to 1. NULL if
- * there is no memory; release it with `free`. */
+ * there is no memory; release it with `aligned_free`. */
 Network *network_new(Family family, const int16_t *weights);
 
 /* The same from RULE_WEIGHTS integers and the common rows of a GENERAL network that outlives it. */

@@ -102,6 +102,11 @@ static House best_action(const Choice *choice) {
 /* A move that falls further than this below the best, at each depth, is searched no deeper. */
 static const float MARGINS[SELECTIVE_DEPTH] = {0.003F, 0.001F};
 
+/* With more than a few pieces on the board a thrifty agent stops at depth 1, and with more than
+ * many it takes a smaller margin: the work grows fast with their number. */
+enum { FEW_PIECES = 6, MANY_PIECES = 10 };
+static const float CROWDED_MARGIN = 0.0005F;
+
 /* Leaves the moves that are within `margin` of the best, with their values. */
 static void narrow(Choice *choice, float margin) {
     Houses sources = choice->options.sources;
@@ -127,12 +132,16 @@ static void charge_for_waiting(const Rules *rules, Choice *choice) {
 }
 
 /* As search_choices, but it narrows each choice's options as it goes. */
-static Status search_selectively(const Search *search, Choice *choices, size_t count) {
+static Status search_selectively(const Search *search, bool thrifty, Choice *choices,
+                                 size_t count) {
     Status status = search_choices(search, choices, count, 0);
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         charge_for_waiting(search->rules, &choices[i]);
-        for (int depth = 1; status == STATUS_OK && depth <= SELECTIVE_DEPTH; depth++) {
-            narrow(&choices[i], MARGINS[depth - 1]);
+        Board board = choices[i].position.board;
+        int pieces = thrifty ? house_count(board.mine | board.theirs) : 0;
+        int deepest = pieces > FEW_PIECES ? 1 : SELECTIVE_DEPTH;
+        for (int depth = 1; status == STATUS_OK && depth <= deepest; depth++) {
+            narrow(&choices[i], pieces > MANY_PIECES ? CROWDED_MARGIN : MARGINS[depth - 1]);
             if (!has_choice(choices[i].options)) break;
             status = search_choices(search, &choices[i], 1, depth);
             charge_for_waiting(search->rules, &choices[i]);
@@ -145,7 +154,8 @@ Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *
     Choice narrowed = *choice;
     Status status = think(agent, rules, choice, stop);
     if (status != STATUS_OK || !agent->selective || !has_choice(choice->options)) return status;
-    status = search_selectively(&(Search){rules, agent->evaluator, stop}, &narrowed, 1);
+    status =
+        search_selectively(&(Search){rules, agent->evaluator, stop}, agent->thrifty, &narrowed, 1);
     if (status != STATUS_OK) return status;
 
     /* Once in a long while a move that was dropped early, or charged, proves a little better. The
@@ -232,7 +242,7 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
         for (size_t i = 0; status == STATUS_OK && i < open; i++)
             status = think(agent, rules, &choices[i], stop);
     } else if (agent->selective) {
-        status = search_selectively(&search, choices, open);
+        status = search_selectively(&search, agent->thrifty, choices, open);
     } else {
         status = search_choices(&search, choices, open, agent->depth);
     }

@@ -16,6 +16,7 @@ typedef struct {
     int depth;         /* 0 to MAX_DEPTH. With a time limit, the most */
     double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
     bool selective;    /* searches a move deeper only while it is close to the best */
+    bool thrifty;      /* and, where many pieces are on the board, less far */
     Whim whim;
     uint64_t salt; /* added to each turn's luck */
 } Agent;
