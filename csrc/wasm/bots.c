@@ -14,7 +14,7 @@ static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Net
     return agent;
 }
 
-Network *ENTRY(network_new)(const int16_t *weights) { return network_new(weights); }
+Network *ENTRY(network_new)(const int16_t *weights) { return network_new(CLASSIC, weights); }
 
 /* The source of the move that Python's Agent with this seed makes after `draws` other choices. */
 const char *ENTRY(choose)(const RuleFields *fields, const Network *network, const char *text,

@@ -40,7 +40,7 @@ def train(
 ) -> Network:
     """Train a network on positions from its own games, on one core.
 
-    rules: by default the table's, or else `standard`.
+    rules: any; by default the table's, or else `standard`.
     table: gives the positions' exact values. Without one, the network learns from its own search.
         With one of fewer pieces, it learns from both by turns.
     start: the first weights: a Network, "shipped" for `Network.shipped(rules)`, or "random".
@@ -52,13 +52,15 @@ def train(
     if table is not None and not isinstance(table, Table):
         raise wrong_type("table", "a Table, from senet.solve or Table.load", table)
     rules = table.rules if rules is None and table else Rules(rules)
-    _core.check_network_reads(rules)
     if table:
         table.evaluate(_core.Position.start(Rules(rules, pieces=1)))  # which refuses other rules
     positions = _core.check_whole(positions, "positions", 1, MAX_POSITIONS)
     rate, first = _check_rate(learning_rate), _first_network(start, rules)
     bar = Progress(progress, positions, "positions")
     store = Checkpoint(checkpoint)
+    if start == "shipped" and store.arrays and not store.began_with(first):
+        # Earlier releases lent a classic set's network to all custom rules.
+        first = next(filter(store.began_with, map(Network.shipped, _core.CLASSIC_SETS)), first)
     seed = _core.check_seed(store.seed if seed is None else seed)
     plan = Plan(rules, table, first, positions, rate, seed)
     store.check(plan)
