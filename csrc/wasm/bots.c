@@ -1,4 +1,4 @@
-/* The levels. `network` is the expert's for these rules, or NULL: then it thinks as `hard` does. */
+/* The levels. `network` is the expert's for these rules; no other level reads it. */
 #include "engine/game/rng.h"
 #include "engine/net/network.h"
 #include "engine/play/levels.h"
@@ -7,14 +7,19 @@
 static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Network *network) {
     static Baselines baselines;
     if (!baselines.normal.evaluator.evaluate) baselines_init(&baselines);
-    if (level == LEVEL_EXPERT && !network) level = LEVEL_HARD;
     Agent agent =
         level_agent(&baselines, rules, level, depth == NO_DEPTH ? level_depth(level) : depth, 0);
     if (level == LEVEL_EXPERT) agent.evaluator = &network->evaluator;
     return agent;
 }
 
-Network *ENTRY(network_new)(const int16_t *weights) { return network_new(CLASSIC, weights); }
+Network *ENTRY(network_new)(bool is_general, const int16_t *weights) {
+    return network_new(is_general ? GENERAL : CLASSIC, weights);
+}
+
+Network *ENTRY(network_variant)(const Network *base, const int16_t *weights) {
+    return network_variant(base, weights);
+}
 
 /* The source of the move that Python's Agent with this seed makes after `draws` other choices. */
 const char *ENTRY(choose)(const RuleFields *fields, const Network *network, const char *text,

@@ -120,9 +120,6 @@ class Network(_core.Net):
     def _weights(self) -> NDArray[np.int16]:
         return _open(self._data, "the network")[2]
 
-    def _packed_weights(self) -> bytes:
-        return _split(self._data, "the network")[-1]
-
     def __eq__(self, other: object) -> bool:
         return self._data == other._data if isinstance(other, Network) else NotImplemented
 
@@ -157,6 +154,12 @@ def _shipped_generalist() -> tuple[telling.Generalist, bytes]:
     with open(path := _shipped_path(ANY_RULES), "rb") as file:
         _, seed, weights = _open(file.read(), path)
     return telling.Generalist(weights), seed
+
+
+def packed_weights(name: str) -> bytes:
+    """Those of a shipped file."""
+    with open(path := _shipped_path(name), "rb") as file:
+        return _split(file.read(), path)[-1]
 
 
 def save_generalist(path: StrPath, seed: bytes, weights: NDArray[np.int16]) -> None:

@@ -1,39 +1,27 @@
 """The networks that the page carries. web/thinker.js loads them, and the engine picks one.
 
-They do not all fit, so one that is left out has a stand-in, and the page says so.
+They do not all fit. The one that is told the rules stands in for the rest, and the page says so.
 """
 
 import base64
-from collections.abc import Iterable
+from typing import Any
 
-from senet._core import RULE_SETS, Rules, expert_set
-from senet._play.network import load_shipped
-from senet._records.rules_text import fields_of
-
-# The two that differ most come first, so that every set has a near one.
-_FAVOURED = ("standard", "kendall")
-
-
-def _wanted(sets: Iterable[str | Rules]) -> list[str]:
-    return list(dict.fromkeys(name for rules in sets if (name := expert_set(rules))))
+from senet._core import DENSE_ONE, RULE_SETS, Rules, expert_set
+from senet._play import telling
+from senet._play.network import ANY_RULES, packed_weights
 
 
 def carried(first: Rules, room: int) -> dict[str, str]:
     """By name, the packed weights in base 64 of as many as fit in `room` characters."""
     networks = {}
-    for name in _wanted([first, *_FAVOURED, *RULE_SETS]):
-        packed = base64.b64encode(load_shipped(name)._packed_weights()).decode()
+    for name in dict.fromkeys(filter(None, [ANY_RULES, *map(expert_set, [first, *RULE_SETS])])):
+        packed = base64.b64encode(packed_weights(name)).decode()
         if len(packed) <= room:
             networks[name] = packed
             room -= len(packed)
     return networks
 
 
-def stand_ins(names: Iterable[str]) -> dict[str, str]:
-    """For every network, the one among `names` whose rules differ from its own in fewest fields."""
-
-    def nearest(wanted: str) -> str:
-        own = fields_of(Rules(wanted)).items()
-        return min(names, key=lambda name: len(own - fields_of(Rules(name)).items()))
-
-    return {wanted: nearest(wanted) for wanted in _wanted(RULE_SETS)}
+def how_to_tell() -> dict[str, Any]:
+    """What web/telling.js needs to do as senet/_play/telling.py does."""
+    return {"facts": telling.FACTS, "shapes": telling.SHAPES, "one": DENSE_ONE}

@@ -10,15 +10,16 @@ from senet._records.rules_text import rules_text
 from senet._views import networks
 
 MAX_BYTES = 4_000_000
-_SLACK = 2_000  # for the networks' tags and stand-ins
+_SLACK = 2_000  # for the networks' tags
 
 
 def game_page(rules: Rules) -> str:
     """A first visit plays by `rules`, and the page is sure to have their network."""
-    facts = {"source": web.script("worker"), "rules": rules_text(rules)}
+    facts: dict[str, Any] = {"source": web.script("worker"), "rules": rules_text(rules)}
+    facts["telling"] = networks.how_to_tell()
     carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())
-    return _page("Senet", facts | {"standIns": networks.stand_ins(carried)}, tags)
+    return _page("Senet", facts, tags)
 
 
 def review_page(record: str, answers: list[list[float | None]], warnings: Sequence[str]) -> str:

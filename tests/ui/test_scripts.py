@@ -152,12 +152,12 @@ def test_under_any_mix_the_motions_take_one_picture_to_the_next():
 
 PLAY = """async ([name, level, seed, maxPlies]) => {
   const game = new Game(Rules.parse(name), { seed: new TextEncoder().encode(seed), maxPlies });
-  const { network, fields } = game.rules;
-  if (level === "expert" && network) await thinker.load(network, shared.networks[network]);
+  const network = game.rules.network || ANY_RULES;
+  if (level === "expert") await thinker.load(network, shared.networks[network], shared.telling);
   for (let draws = 0; !game.outcome; ) {
     const { position, roll, moves } = game;
     const choose = () =>
-      thinker.choose(network, fields, position.text, roll, level, game.seed, draws++);
+      thinker.choose(network, name, position.text, roll, level, game.seed, draws++);
     game.play(moves.length > 1 ? choose() : moves[0].source);
   }
   return writeRecord(game);
@@ -167,11 +167,11 @@ PLAY = """async ([name, level, seed, maxPlies]) => {
 @pytest.mark.parametrize("plies", [8, pytest.param(400, marks=pytest.mark.slow)])
 def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
     cases = [(name, level, name, plies) for name in senet.RULE_SETS for level in senet.LEVELS]
-    answers = in_node(PLAY, cases, networks=networks.carried(Rules(), 10**9))
+    answers = in_node(
+        PLAY, cases, networks=networks.carried(Rules(), 10**9), telling=networks.how_to_tell()
+    )
     for (name, level, seed, _), record in zip(cases, answers, strict=True):
-        # The page carries only the networks of the classic sets.
-        like = "hard" if level == "expert" and not senet._core.expert_set(name) else level
-        game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(like, seed=seed)
+        game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(level, seed=seed)
         while not game.is_over:
             game.play(agent.choose(game) if game.legal_moves[1:] else game.legal_moves[0])
         assert record == game.to_record(), (name, level)
@@ -179,7 +179,7 @@ def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
 
 JUDGE = """
   await thinker.load("standard", shared.networks.standard);
-  const judge = async (rules, questions) => thinker.values(rules.network, rules.fields, questions);
+  const judge = async (rules, questions) => thinker.values(rules.network, rules.text, questions);
 """
 
 

@@ -4,9 +4,12 @@ import { addressesOf } from "./address.js";
 import { kit } from "./kit.js";
 import { USUAL_SETTINGS } from "./settings.js";
 import { HUMAN } from "./sitting.js";
+import { ANY_RULES } from "./thinker.js";
 import { capital } from "./words.js";
 
 const DEEPEST = 4;
+
+const carried = (network) => document.getElementById(`network-${network}`);
 
 /**
  * One kind of storage, which a browser may withhold.
@@ -51,10 +54,10 @@ export class Local {
   /** Called once, if the game cannot be stored. */
   onUnkept = () => {};
 
-  constructor(packedKit, { source, rules, standIns }) {
+  constructor(packedKit, { source, rules, telling }) {
     /** Those of a first visit. */
     this.rules = rules;
-    this.standIns = standIns;
+    this.telling = telling;
     this.worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
     this.worker.onmessage = ({ data: { id, answer, error } }) => {
       const { resolve, reject } = this.#waiting.get(id);
@@ -73,28 +76,24 @@ export class Local {
 
   /** The name of the network that the page has for these rules, which the worker then has too. */
   #network(rules) {
-    const name = this.standIns[rules.network];
-    if (name && !this.#loaded.has(name))
-      this.#ask("load", name, document.getElementById(`network-${name}`).textContent);
+    const name = carried(rules.network) ? rules.network : ANY_RULES;
+    if (!this.#loaded.has(name)) this.#ask("load", name, carried(name).textContent, this.telling);
     this.#loaded.add(name);
     return name;
   }
 
-  caveat(rules) {
-    const name = this.standIns[rules.network];
-    if (!name) return "The page has no network for these rules, so its expert thinks as hard does.";
-    return name === rules.network
-      ? ""
-      : `The page has no room for the ${rules.network} network, so its expert uses ${name}'s.`;
+  caveat({ network }) {
+    const words = `The page has no room for the ${network} network, so its expert uses the one for any rules.`;
+    return network && !carried(network) ? words : "";
   }
 
-  judge = (rules, questions) => this.#ask("values", this.#network(rules), rules.fields, questions);
+  judge = (rules, questions) => this.#ask("values", this.#network(rules), rules.text, questions);
 
   /** @param {import("./sitting.js").Sitting} sitting */
   choose(sitting) {
     const { rules, position, roll, seed } = sitting.game;
     const player = [sitting.opponent, seed, sitting.choices(false).length];
-    return this.#ask("choose", this.#network(rules), rules.fields, position.text, roll, ...player);
+    return this.#ask("choose", this.#network(rules), rules.text, position.text, roll, ...player);
   }
 
   opponents() {

@@ -46,7 +46,7 @@ export class Rules {
       kit.fields.map(({ name, kind }, field) => [name, kind in MOST ? membersOf(this.fields[field]) : values[name]]),
     );
     this.nearest = facts.nearest;
-    /** The name of the network that the expert plays by; empty if it has none. */
+    /** The set whose own network the expert plays by; empty if they are left to the one for any rules. */
     this.network = facts.network;
     /** The usual start, as text, by the side that throws first. */
     this.starts = facts.start;

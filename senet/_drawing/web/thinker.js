@@ -2,8 +2,22 @@
 
 import { ask, call } from "./engine.js";
 import { fromBase64, kit, piped } from "./kit.js";
+import { Rules } from "./rules.js";
+import { tell } from "./telling.js";
 
+export const ANY_RULES = "any";
+
+/** By a set's name, its own network; by the text of other rules, the one that was told them. */
 const networks = new Map();
+let generalist;
+
+function networkFor(name, rules) {
+  if (name !== ANY_RULES) return networks.get(name);
+  const key = `${name} ${rules.text}`;
+  const { address, weights, telling } = generalist;
+  if (!networks.has(key)) networks.set(key, call("network_variant", address, tell(weights, telling, rules.values)));
+  return networks.get(key);
+}
 
 /** The inverse of `_pack` in senet/_play/network.py. */
 async function weightsOf(packed) {
@@ -16,20 +30,24 @@ async function weightsOf(packed) {
   return weights;
 }
 
-/** `network` is the name of one that was loaded; with any other, the expert thinks as `hard` does. */
+/** `network` is the name of one that was loaded, and `text` that of the rules. */
 export const thinker = {
-  async load(network, packed) {
-    networks.set(network, call("network_new", await weightsOf(packed)));
+  async load(network, packed, telling) {
+    const weights = await weightsOf(packed);
+    const address = call("network_new", network === ANY_RULES, weights);
+    if (network === ANY_RULES) generalist = { address, weights, telling };
+    else networks.set(network, address);
   },
 
   /** The source of the move that a level, such as `easy` or `hard:1`, makes after `draws` earlier choices. */
-  choose(network, fields, position, roll, opponent, seed, draws) {
-    const [level, depth = -1] = opponent.split(":");
+  choose(network, text, position, roll, opponent, seed, draws) {
+    const [rules, [level, depth = -1]] = [Rules.parse(text), opponent.split(":")];
     const player = [kit.levels.indexOf(level), Number(depth), seed, seed.length, draws];
-    return ask("choose", fields, networks.get(network) ?? 0, position, roll, ...player);
+    return ask("choose", rules.fields, level === "expert" && networkFor(network, rules), position, roll, ...player);
   },
 
-  values(network, fields, questions) {
-    return questions.map(([position, roll]) => ask("values", fields, networks.get(network) ?? 0, position, roll));
+  values(network, text, questions) {
+    const rules = Rules.parse(text);
+    return questions.map(([position, roll]) => ask("values", rules.fields, networkFor(network, rules), position, roll));
   },
 };
