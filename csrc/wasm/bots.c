@@ -1,5 +1,6 @@
 /* The levels. `network` is the expert's for these rules; no other level reads it. */
 #include "engine/game/rng.h"
+#include "engine/net/expert.h"
 #include "engine/net/network.h"
 #include "engine/play/levels.h"
 #include "reply.h"
@@ -9,7 +10,9 @@ static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Net
     if (!baselines.normal.evaluator.evaluate) baselines_init(&baselines);
     Agent agent =
         level_agent(&baselines, rules, level, depth == NO_DEPTH ? level_depth(level) : depth, 0);
-    if (level == LEVEL_EXPERT) agent.evaluator = &network->evaluator;
+    if (level != LEVEL_EXPERT) return agent;
+    agent.evaluator = &network->evaluator;
+    agent.thrifty = expert_set(rules) == NO_SET;
     return agent;
 }
 

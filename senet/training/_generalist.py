@@ -57,7 +57,7 @@ def train_generalist(
     checkpoint: StrPath | None = None,
     progress: ProgressArgument = None,
 ) -> NDArray[np.int16]:
-    """The weights of a Generalist. `tables` is a folder to solve into. The same call goes on from the checkpoint."""
+    """A Generalist's weights. `tables` is a folder to solve into. It goes on from a checkpoint."""
     store = Checkpoint(checkpoint)
     store.check(course)
     teachers = Teachers(tables, course.seed)
