@@ -13,6 +13,8 @@ from senet._records.rules_text import FIELDS, rules_text
 # About what a judge gives away in a game itself.
 NETWORK_ERROR, SEARCHING_NETWORK_ERROR = 0.003, 0.001
 TOLD_ERROR, SEARCHING_TOLD_ERROR = 0.027, 0.019  # the expert, where no network is the rules' own
+# Those are for small games. In a full one, a short training for the very rules gains this much.
+SMALL_PIECES, FULL_TOLD_ERROR = 3, 0.07
 HARD_ERROR, NORMAL_ERROR = 0.05, 0.13
 # A bot that gives away less than this many times as much is judged too kindly or too harshly.
 NEAR = 3
@@ -67,6 +69,8 @@ def _errors_of(network: Network, rules: Rules) -> tuple[float, float] | None:
         not network._is_general and _core.expert_set(rules) and network == Network.shipped(rules)
     )
     if (is_own or is_lent) and (rules._is_classic or _changes(rules) <= MOST_CHANGES):
+        if network._is_general and rules.pieces > SMALL_PIECES:
+            return FULL_TOLD_ERROR, FULL_TOLD_ERROR
         return TOLD_ERROR, SEARCHING_TOLD_ERROR
     return None
 

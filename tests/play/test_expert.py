@@ -145,9 +145,9 @@ def test_it_does_not_stall_where_a_side_can_wait(rules):
     ("judge", "rules", "error"),
     [
         ("expert", senet.Rules(pieces=3), trust.SEARCHING_NETWORK_ERROR),
-        (True, senet.Rules("shop"), trust.TOLD_ERROR),
+        (True, senet.Rules("shop", pieces=3), trust.TOLD_ERROR),
         ("expert", senet.Rules(end_blockade=False), trust.SEARCHING_TOLD_ERROR),
-        ("expert", senet.Rules("bell", protection=True), trust.SEARCHING_TOLD_ERROR),
+        ("expert", senet.Rules("bell", protection=True), trust.FULL_TOLD_ERROR),
         ("expert", senet.Rules(dice="d4", hit="start", water="none", protection=False), None),
         (senet.Network.shipped(), senet.Rules(protection=False), None),
         (senet.Network.shipped("shop"), senet.Rules("bell"), None),
