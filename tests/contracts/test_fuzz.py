@@ -21,9 +21,10 @@ from senet.training._checkpoint import Checkpoint
 POSITION = Position([12, 26], [1, 15])
 BATCH = Batch(2, seed=1, opponent="easy")
 GAME = senet.play("easy", "easy", seed=1, first="throw", max_plies=40)
+MIXED = senet.Rules("shop", pieces=2, hit="remove", water="choice", must_leave=[15])
 TABLE = DATA / "table-v1"
 NETWORK = (DATA / "network-v1.net").read_bytes()
-ABOUT, PACKED = _split(NETWORK, "the sample")
+*_, ABOUT, PACKED = _split(NETWORK, "the sample")
 
 
 def mutate(rng, data):
@@ -52,6 +53,17 @@ def read_move(data):
 def read_record(data):
     game = Game.from_record(text(data))
     assert Game.from_record(game.to_record()).history == game.history
+
+
+def read_position_with_captures(data):
+    position = Position.parse(text(data), "bell")
+    assert Position.parse(str(position), "bell") == position
+    for roll, _ in position.rules.rolls if not position.is_over else ():
+        assert all(position.after(move) != position for move in position.legal_moves(roll))
+
+
+def read_record_of_other_rules(data):
+    read_record(data)
 
 
 def read_actions(data):
@@ -128,6 +140,12 @@ READERS = {
     read_position: str(POSITION).encode(),
     read_move: "26 → off".encode(),
     read_record: (DATA / "records" / "format-1.senet").read_bytes(),
+    read_position_with_captures: str(
+        Position([2, 27], [7], rules="bell", captured=(3, 1))
+    ).encode(),
+    read_record_of_other_rules: senet.play("easy", "easy", seed=1, rules=MIXED)
+    .to_record()
+    .encode(),
     read_actions: GAME.__getstate__()[4],
     read_lanes: BATCH.__getstate__()[1]["_lanes"],
 }
