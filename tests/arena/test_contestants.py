@@ -51,7 +51,7 @@ def test_its_prints_are_bounded_and_its_input_is_empty(submit, capfd):
         ("return None", "illegal", "NoneType"),
         ("sys.exit(0)", "exit", "SystemExit"),
         ("os._exit(7)", "exit", "status 7"),
-        pytest.param("os.kill(os.getpid(), 11)", "exit", "signal", marks=pytest.mark.posix),
+        pytest.param("os.kill(os.getpid(), 9)", "exit", "signal", marks=pytest.mark.posix),
         ("while True: pass", "time", "more than 0.3 s"),
     ],
 )
@@ -68,6 +68,7 @@ def test_a_fault_loses_that_game_alone(submit, body, kind, words):
     assert result.game(fault.game).winner is senet.Side(1 - fault.game % 2)
 
 
+@pytest.mark.measures
 def test_too_much_memory(submit):
     body = "kept = b'x' * 200 * 2**20\nimport time; time.sleep(60)"
     bot = Contestant(submit("hog", body), memory=150 * 2**20, move_time=60)
