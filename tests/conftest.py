@@ -34,6 +34,8 @@ def each_kernel(request):
 def command(capsys, monkeypatch, tmp_path):
     """Runs `senet` in an empty folder, and gives its status, its output and its errors."""
     monkeypatch.chdir(tmp_path)
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(tmp_path))
     monkeypatch.setattr(sys, "path", sys.path.copy())
 
     def run(*words):

@@ -109,7 +109,6 @@ def test_review_saves_its_chart(command, tmp_path):
 def test_web_writes_one_small_page_with_the_network_for_its_rules(command, tmp_path, monkeypatch):
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
     assert command("web", "--rules", "strict", "--out", tmp_path / "mine.html")[0] == 0
     page = (tmp_path / "mine.html").read_bytes()
     assert (len(page) <= 4_000_000, b'id="network-strict"' in page, opened) == (True, True, [])
@@ -118,8 +117,7 @@ def test_web_writes_one_small_page_with_the_network_for_its_rules(command, tmp_p
     assert opened == [(tmp_path / "senet" / "senet.html").as_uri()]
 
 
-def test_review_takes_the_last_game_and_saves_a_page(command, tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+def test_review_takes_the_last_game_and_saves_a_page(command, tmp_path):
     assert "no saved game" in command("review")[2]
     (tmp_path / "senet").mkdir(exist_ok=True)
     (tmp_path / "senet" / "last.senet").write_bytes(RECORD.read_bytes())

@@ -41,9 +41,10 @@ INLINE Houses blockade_pieces(const Rules *rules, Houses side) {
 }
 
 /* The houses h with a piece of `walls` strictly between h and h + roll. Three probes cover the
- * at most five houses between, because a blockade is at least two long. */
+ * at most five houses between, because a blockade is at least two long. An idle lane's roll is 0.
+ */
 INLINE Houses wall_shadow(Houses walls, Roll roll) {
-    return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls >> (roll - 1));
+    return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls << 1 >> roll);
 }
 
 /* The houses near the water with a piece of `walls` between them and it. The way ends on 27

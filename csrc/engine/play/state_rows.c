@@ -62,7 +62,7 @@ INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size
         uint32_t roll = group->rolls[i], action = group->actions[i];
         uint32_t doubt =
             group->doubts[i] | state_doubt(mode, rules, state) | (~rules->rolls >> roll & 1);
-        if (mode.in_vectors ? !roll : doubt) roll = 1; /* it is a shift, or an index */
+        if (!mode.in_vectors && doubt) roll = 1; /* it is an index there */
 
         Position before = position_in_play(state);
         Options options = options_in(mode, rules, before.board, (Roll)roll);
