@@ -78,7 +78,7 @@ class Trial:
         sums = np.cumsum(np.r_[self._sum, leads])[1:]
         squares = np.cumsum(np.r_[self._squares, leads**2])[1:]
         pairs = self._pairs + np.arange(1, len(leads) + 1)
-        unseen = -math.log(min(test.alpha, test.beta)) / 24
+        unseen = -math.log(min(test.alpha, test.beta)) / 12
         # The spread about the nearer hypothesis, so that a run of luck cannot also shrink it.
         half_gap = (test.high - test.low) / 2
         spread = squares - 2 * half_gap * np.abs(sums) + pairs * half_gap**2
