@@ -137,8 +137,8 @@ def test_it_gives_away_less_than_hard_under_the_other_sets(name):
 @pytest.mark.parametrize(
     "rules", [senet.Rules("strict", pieces=7), senet.Rules(overshoot="water")], ids=str
 )
-def test_it_does_not_stall_where_a_side_can_wait(rules):
-    assert senet.match("expert", "expert", games=20, seed=1, rules=rules, max_plies=3000).draws == 0
+def test_its_games_end_before_the_cap_where_a_side_can_wait(rules):
+    assert senet.match("expert", "expert", games=20, seed=1, rules=rules).draws == 0
 
 
 @pytest.mark.parametrize(
