@@ -13,7 +13,7 @@ from senet._play.network import ANY_RULES, packed_weights
 
 def carried(first: Rules, room: int) -> dict[str, str]:
     """By name, the packed weights in base 64 of as many as fit in `room` characters."""
-    networks, own = {}, [expert_set(Rules(each)) for each in (first, *RULE_SETS)]
+    networks, own = {}, [expert_set(first), *map(expert_set, RULE_SETS)]
     for name in dict.fromkeys(filter(None, [ANY_RULES, *own])):
         packed = base64.b64encode(packed_weights(name)).decode()
         if len(packed) <= room:
