@@ -10,12 +10,12 @@ import { Stepper } from "./stepper.js";
 import { caption, SIDE_NAMES } from "./words.js";
 
 // marimo puts us in a frame of its own making, which is too short.
-function fitFrame() {
+function fitFrame(replay) {
   const frame = /** @type {HTMLIFrameElement} */ (window.frameElement);
-  if (!frame?.srcdoc) return;
+  if (!frame?.getAttribute("onload")?.includes("__resizeIframe")) return;
   new ResizeObserver(() => {
-    frame.style.height = `${document.documentElement.offsetHeight + 1}px`;
-  }).observe(document.documentElement);
+    frame.style.height = `${replay.offsetTop + replay.offsetHeight + 16}px`;
+  }).observe(replay);
 }
 
 class Replay extends HTMLElement {
@@ -39,7 +39,7 @@ class Replay extends HTMLElement {
     });
     onKeys(root, (key, target) => this.stepper.actionFor(key, target));
     this.stepper.go(at);
-    fitFrame();
+    fitFrame(this);
   }
 
   disconnectedCallback() {
