@@ -210,8 +210,7 @@ def _measure(even: Fixture, uneven: Fixture, judge: Agent, games: range, report:
             report(done)
 
         played, skilled = even.play(share, poll), uneven.play(share, poll)
-        skill = np.frombuffer(skilled.half_points, np.uint8) / 2 - np.frombuffer(skilled.luck)
-        for_a = np.frombuffer(played.half_points, np.uint8) / 2
+        skill, for_a = skilled.scores(), played.scores()
         for_light = np.where(np.array(share) % 2, 1 - for_a, for_a)
         for part, rows in plies.in_parts(even.setup, played.logs):
             plies.judge(judge, even.setup[0].rules, rows, True, poll)

@@ -14,6 +14,7 @@ from senet._base.errors import BotError
 from senet._base.setup import Setup, game_from_log
 from senet._core import Agent
 from senet._matches.faults import MOST_IN_A_ROW, Fault, Streaks, describe
+from senet._matches.statistics import Floats
 from senet._matches.workers import Report
 from senet._play import plies
 from senet._play.bots import Bot, Relay, bot_error, seated, stays_in_c
@@ -32,6 +33,11 @@ class Played:
     luck: bytearray = field(default_factory=bytearray)  # if judged: a's less b's, as float64
     faults: list[tuple[int, Fault]] = field(default_factory=list)  # 0 for a's, 1 for b's
     output: tuple[str, str] = ("", "")  # what a bot in another process printed
+
+    def scores(self) -> Floats:
+        """a's, less the luck if they were judged."""
+        plain = np.frombuffer(self.half_points, np.uint8) / 2
+        return plain - np.frombuffer(self.luck) if self.luck else plain
 
     def extend(self, other: Played, games: range) -> None:
         """Add the first of the other's games, which have these numbers."""

@@ -6,8 +6,6 @@ import contextlib
 from collections.abc import Hashable
 from typing import TYPE_CHECKING, Literal
 
-import numpy as np
-
 from senet import _core
 from senet._base.errors import unknown, wrong_type
 from senet._base.pickling import public
@@ -150,9 +148,7 @@ class Ledger:
 
     def _count(self, games: range, played: Played) -> None:
         if self.trial:
-            scores = np.frombuffer(played.half_points, np.uint8) / 2
-            scores -= np.frombuffer(played.luck) if played.luck else 0
-            games = games[: self.trial.add(scores[: len(games)])]
+            games = games[: self.trial.add(played.scores()[: len(games)])]
         self._played.extend(played, games)
 
     def close(self) -> MatchResult:
