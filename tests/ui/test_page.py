@@ -179,6 +179,16 @@ def test_what_is_damaged_gets_a_message_and_loses_nothing(visit, driver, folder)
     until(lambda: kept.exists() and kept.read_text() == record + MARKUP)
 
 
+def test_a_site_that_forbids_workers_gets_a_message_and_no_endless_wait(visit, driver, folder):
+    policy = """<meta http-equiv="Content-Security-Policy" content="worker-src 'none'"><title>"""
+    text = (folder / "senet.html").read_text("utf-8").replace("<title>", policy, 1)
+    (folder / "strict.html").write_text(text, "utf-8")
+    page = visit("side=dark&roll=1&pace=0", "strict.html")
+    assert page.phase == "stuck"
+    page.says("did not start the worker")
+    driver.get_log("browser")  # which has the browser's own complaint
+
+
 def test_a_house_a_hint_a_warning_and_a_resignation(visit):
     page = visit(f"position={senet.Position([21, 26], [19, 22])}&roll=1&opponent=human")
     page['[data-area="28"]'].click()

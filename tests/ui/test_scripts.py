@@ -11,7 +11,7 @@ from support.node import in_node, needs_node
 
 import senet
 from senet import Game, Position, Rules
-from senet._drawing import palette
+from senet._drawing import palette, web
 from senet._drawing.scene import Scene
 from senet._records import narration, rulebook
 from senet._records.rules_text import rules_text
@@ -204,6 +204,27 @@ def test_the_coach_weighs_a_game_as_a_review_does_and_its_puzzles_are_clear():
     for text, roll, answer in puzzles:
         (best, value), (_, second), *_ = senet.Agent().rank(Position.parse(text), roll)
         assert (str(best), value - second >= 0.02) == (answer, True)
+
+
+@pytest.mark.slow
+def test_a_game_can_be_reviewed_after_the_judge_has_failed_once():
+    [answers] = in_node(
+        """async (module) => {
+          globalThis.matchMedia = () => ({});
+          const { Play } = await import(module);
+          const replies = [new Error("interrupted"), [[0.25]]];
+          const judge = async () => {
+            if (replies[0] instanceof Error) throw replies.shift();
+            return replies.shift();
+          };
+          const table = { backend: { judge }, puzzles: { remember() {} } };
+          const play = new Play(table, usualSitting("standard"));
+          const tried = () => play.analysis().then((all) => all.chances, (error) => error.message);
+          return [await tried(), await tried(), await tried()];
+        }""",
+        [Path(web.__file__).with_name("play.js").as_uri()],
+    )
+    assert answers == ["interrupted", [0.25], [0.25]]
 
 
 def test_a_reason_names_what_differs_between_two_moves():

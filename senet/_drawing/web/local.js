@@ -8,6 +8,7 @@ import { ANY_RULES } from "./thinker.js";
 import { capital } from "./words.js";
 
 const DEEPEST = 4;
+const NO_WORKER = "The browser did not start the worker in which the bots and the coach think. A site may forbid one.";
 
 const carried = (network) => document.getElementById(`network-${network}`);
 
@@ -51,6 +52,12 @@ export class Local {
   #waiting = new Map();
   #asked = 0;
   #loaded = new Set();
+  /** @type {(error: Error) => void} */
+  #giveUp;
+  /** Rejects once the worker is of no use, and so does every question, asked before or after. */
+  #breakdown = new Promise((_, reject) => {
+    this.#giveUp = reject;
+  });
   /** Called once, if the game cannot be stored. */
   onUnkept = () => {};
 
@@ -65,19 +72,21 @@ export class Local {
       if (error) reject(new Error(error));
       else resolve(answer);
     };
-    this.#ask("start", packedKit);
+    this.worker.onerror = () => this.#giveUp(new Error(NO_WORKER));
+    this.#ask("start", packedKit).catch(this.#giveUp);
   }
 
   #ask(task, ...values) {
     const id = this.#asked++;
     this.worker.postMessage({ id, task, values });
-    return new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    const answer = new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
+    return Promise.race([this.#breakdown, answer]);
   }
 
   /** The name of the network that the page has for these rules, which the worker then has too. */
   #network(rules) {
     const name = carried(rules.network) ? rules.network : ANY_RULES;
-    if (!this.#loaded.has(name)) this.#ask("load", name, carried(name).textContent, this.telling);
+    if (!this.#loaded.has(name)) this.#ask("load", name, carried(name).textContent, this.telling).catch(this.#giveUp);
     this.#loaded.add(name);
     return name;
   }

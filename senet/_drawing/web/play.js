@@ -232,10 +232,16 @@ export class Play {
 
   /** The game as it stands, weighed. The person's clear mistakes are kept for puzzles. */
   analysis() {
-    this.analysed ??= analyse(this.backend.judge, this.game).then((analysis) => {
-      this.table.puzzles.remember(analysis.rows.filter(({ ply }) => this.sitting.isPerson(ply.side)));
-      return analysis;
-    });
+    this.analysed ??= analyse(this.backend.judge, this.game).then(
+      (analysis) => {
+        this.table.puzzles.remember(analysis.rows.filter(({ ply }) => this.sitting.isPerson(ply.side)));
+        return analysis;
+      },
+      (error) => {
+        this.analysed = null; // so that the judge can be asked again
+        throw error;
+      },
+    );
     return this.analysed;
   }
 }
