@@ -1,19 +1,22 @@
-"""Seeded mutations of what the readers take. CI runs the long form under the sanitizers."""
+"""Damaged text and files. tests/arena/test_arena_fuzz.py has the arena's."""
 
 import hashlib
 import json
-import random
 import shutil
 import struct
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support import DATA, front_policy
+from support.fuzzing import counts, fuzz, mutations
 
 import senet
 from senet import Batch, Game, Position
 from senet._exact.layers import digest
+from senet._judging import exam
+from senet._play import plies
 from senet._play.network import _split
 from senet._terminal.saves import Save
 from senet.training._checkpoint import Checkpoint
@@ -22,19 +25,10 @@ POSITION = Position([12, 26], [1, 15])
 BATCH = Batch(2, seed=1, opponent="easy")
 GAME = senet.play("easy", "easy", seed=1, first="throw", max_plies=40)
 MIXED = senet.Rules("shop", pieces=2, hit="remove", water="choice", must_leave=[15])
+MIXED_GAME = senet.play("easy", "easy", seed=1, rules=MIXED)
 TABLE = DATA / "table-v1"
 NETWORK = (DATA / "network-v1.net").read_bytes()
 *_, ABOUT, PACKED = _split(NETWORK, "the sample")
-
-
-def mutate(rng, data):
-    data = bytearray(data)
-    for _ in range(rng.choice([1, 1, 2, 5])):
-        at = rng.randrange(len(data) + 1)
-        pool = rng.choice([data or b"0", b"0123456789 -/.ld[]\n", range(256)])
-        new = bytes(rng.choices(pool, k=rng.choice([0, 1, 1, 1, 3])))
-        data[at : at + rng.choice([len(new), len(new), 0, 2])] = new
-    return bytes(data)
 
 
 def text(data):
@@ -77,6 +71,24 @@ def read_lanes(data):
     batch.__setstate__((version, attributes | {"_lanes": data}))
     batch.step(front_policy(None, batch.action_mask()))
     assert np.isin(batch.observe()[:, :60], (0, 1)).all()
+
+
+def log_of(game):
+    """As the exam's file and a tournament's folder hold a game."""
+    throws = [(roll, plies.NO_ACTION) for roll in game.opening_rolls[:-1]]
+    throws += [(move.roll, int(move)) for move in game.history]
+    return bytes(32 * roll + action for roll, action in throws)
+
+
+def read_log(data, game=GAME):
+    rows = plies.replay((game.start, bool(game.opening_rolls), game.max_plies), [data])
+    positions = [plies.position_of(row, game.rules) for row in rows]
+    for row, before, after in zip(rows, positions, positions[1:], strict=False):
+        assert before.after(before.move(row["roll"], row["action"])) == after
+
+
+def read_log_of_other_rules(data):
+    read_log(data, MIXED_GAME)
 
 
 def table_values(folder):
@@ -143,11 +155,11 @@ READERS = {
     read_position_with_captures: str(
         Position([2, 27], [7], rules="bell", captured=(3, 1))
     ).encode(),
-    read_record_of_other_rules: senet.play("easy", "easy", seed=1, rules=MIXED)
-    .to_record()
-    .encode(),
+    read_record_of_other_rules: MIXED_GAME.to_record().encode(),
     read_actions: GAME.__getstate__()[4],
     read_lanes: BATCH.__getstate__()[1]["_lanes"],
+    read_log: log_of(GAME),
+    read_log_of_other_rules: log_of(MIXED_GAME)[:40],
 }
 FILE_READERS = {
     read_table_header: (TABLE / "table.json").read_bytes(),
@@ -160,29 +172,28 @@ FILE_READERS = {
     read_terminal_save: (DATA / "terminal-save-v1.senet").read_bytes(),
 }
 TABLE_VALUES = table_values(TABLE)
-LONG = [pytest.mark.slow, pytest.mark.fuzz]
-
-
-def fuzz(read, sample, count):
-    read(sample)
-    rng, refused = random.Random(count), 0
-    for _ in range(count):
-        try:
-            read(mutate(rng, sample))
-        except ValueError:
-            refused += 1
-    assert 0 < refused < count
 
 
 @pytest.mark.parametrize("read", READERS)
-@pytest.mark.parametrize("count", [400, pytest.param(20_000, marks=LONG)])
+@counts(400, 20_000)
 def test_a_reader_gives_a_sound_object_or_a_value_error(read, count):
     fuzz(read, READERS[read], count)
 
 
 @pytest.mark.parametrize("read", FILE_READERS)
-@pytest.mark.parametrize("count", [40, pytest.param(300, marks=LONG)])
+@counts(40, 300)
 def test_a_file_gives_a_sound_object_or_a_value_error(read, count, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(TABLE, "table")
     fuzz(read, FILE_READERS[read], count)
+
+
+@counts(4, 200)
+def test_any_damage_to_the_exam_is_named(count, tmp_path, monkeypatch):
+    sample = exam.files("senet").joinpath("data", "exam-1.npz").read_bytes()
+    (tmp_path / "data").mkdir()
+    monkeypatch.setattr(exam, "files", lambda package: tmp_path)
+    for data in filter(sample.__ne__, chain([b"", sample[:-1]], mutations(sample, count))):
+        written(tmp_path / "data" / "exam-1.npz", data)
+        with pytest.raises(ValueError, match=r"exam-1\.npz is damaged.*Install senet again"):
+            exam.load.__wrapped__(1)
