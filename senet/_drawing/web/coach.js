@@ -12,9 +12,9 @@ import { LIGHT } from "./position.js";
 
 /** The least that a move of each grade gives away, in win chance. */
 export const GRADES = [
-  { name: "blunder", least: 0.03, sign: "??" },
-  { name: "mistake", least: 0.015, sign: "?" },
-  { name: "inaccuracy", least: 0.005, sign: "?!" },
+  { name: "blunder", least: 0.03 },
+  { name: "mistake", least: 0.015 },
+  { name: "inaccuracy", least: 0.005 },
 ];
 
 /** The most that a player of each title gives away in a choice, on average. */
@@ -86,13 +86,7 @@ export function totalsOf(rows, side) {
   const sum = (name) => own.reduce((total, row) => total + row[name], 0);
   const [luck, error, choices] = ["luck", "error", "isChoice"].map(sum);
   const title = choices >= FEWEST_RATED ? TITLES.find(({ most }) => error / choices <= most) : undefined;
-  return {
-    luck,
-    error,
-    choices,
-    title,
-    grades: GRADES.map((grade) => own.filter((row) => row.grade === grade).length),
-  };
+  return { luck, error, choices, title };
 }
 
 /** @param {Ranking} ranking */

@@ -37,9 +37,9 @@ export class Play {
     const { game, isPersonsTurn } = this;
     const { auto_throw, play_forced } = this.backend.settings;
     if (game.outcome || this.failure || this.isWaiting) return undefined;
-    if (!this.sitting.isThrown) return auto_throw || !isPersonsTurn ? { beats: 1, act: () => this.throw() } : undefined;
-    if (game.moves.length > 1) return isPersonsTurn ? undefined : { beats: 1, act: () => this.askBot() };
-    return play_forced || !isPersonsTurn ? { beats: 1, act: () => this.make(game.moves[0].source) } : undefined;
+    if (!this.sitting.isThrown) return auto_throw || !isPersonsTurn ? () => this.throw() : undefined;
+    if (game.moves.length > 1) return isPersonsTurn ? undefined : () => this.askBot();
+    return play_forced || !isPersonsTurn ? () => this.make(game.moves[0].source) : undefined;
   }
 
   get phase() {

@@ -41,7 +41,7 @@ function formation(ply, other, kind) {
  * @param {Ply} ply
  * @param {Ply} other
  */
-export function merits(ply, other) {
+function merits(ply, other) {
   const [wall, pair] = [formation(ply, other, "walls"), formation(ply, other, "guarded")];
   const { safe, overshoot } = ply.before.rules.values;
   const loosened = without(enemy(other).guarded, enemy(ply).guarded);

@@ -138,7 +138,7 @@ export function layers(scene) {
  * The text alternative.
  * @param {Scene} scene
  */
-export function describeScene(scene) {
+function describeScene(scene) {
   const { position, roll, last, moves = [], ranking = [] } = scene;
   const lists = {
     "Last move": last ? [describeMove(last)] : [],

@@ -41,7 +41,7 @@ import { diceName, hitName } from "./words.js";
  * @property {string} [primary] the words on the main button
  * @property {Record<string, any>} [actions] by button, what it does; a button with none is greyed out
  * @property {(ply: any) => any} [play] makes one of the scene's moves
- * @property {{beats: number, act: () => any}} [next] what happens by itself, after so many times the pace
+ * @property {() => any} [next] what happens by itself, after the pace
  * @property {any} [list] for the MoveList
  * @property {any[]} [extras] elements to show beside the board
  */
@@ -199,7 +199,7 @@ export class Table {
     if (focused && !focused.offsetParent) this.root.focus({ preventScroll: true });
 
     clearTimeout(this.timer);
-    if (view.next) this.timer = setTimeout(() => this.attempt(view.next.act), 1000 * view.next.beats * settings.pace);
+    if (view.next) this.timer = setTimeout(() => this.attempt(view.next), 1000 * settings.pace);
   }
 
   drawControls() {
