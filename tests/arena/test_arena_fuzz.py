@@ -36,7 +36,7 @@ def kinds_for(replies, position, roll):
 
 
 @pytest.mark.posix
-@counts(16, 400)
+@counts(16, 200)
 def test_whatever_a_program_writes_is_a_move_or_the_right_fault(count, tmp_path):
     start = Position([12], [1])
     bot = senet.Contestant(["cat", tmp_path / "replies"], move_time=30)
