@@ -2,16 +2,16 @@
 shopt -s globstar
 repository=$PWD
 
+as_root() { if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi; }
+update_packages() { as_root apt-get update -qq; }
+
 # Installs the named Debian packages, unless they are all there.
 need_packages() (
     exec 9>"$SENET_CI_DIR/once/apt"
     flock 9
     [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" != installed ] || return 0
-    local sudo=()
-    [ "$(id -u)" = 0 ] || sudo=(sudo)
-    "${sudo[@]}" apt-get update -qq
-    "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-        apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+    once update_packages
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 )
 
 # Calls a function once in a run. Any other step that needs it waits, and shares its fate.
@@ -115,6 +115,17 @@ enter_tests() {
     rm -r senet
 }
 
+# Runs pytest, and fails if a test is skipped for want of a library or a program: no other step
+# would run it. Some Pythons come without `_testcapi`.
+pytest_lacking_nothing() {
+    local output=$SENET_CI_DIR/pytest-$$
+    pytest -rfEs "$@" | tee "$output"
+    if grep -E '^SKIPPED.*: (could not import|needs [^_])' "$output"; then
+        echo "This step must install what these tests need." >&2
+        exit 1
+    fi
+}
+
 say_versions() {
     python -c 'import numpy, senet, sys; print(sys.version, "with NumPy", numpy.__version__, "and", senet._core.__file__)'
 }
@@ -124,6 +135,7 @@ count_instructions() (
     need_packages valgrind
     new_venv speed
     # These replace Python's own flags, which differ from one Python to the next.
-    CC=gcc CFLAGS="-DNDEBUG -fwrapv" uv pip install -q .
+    # Without bytecode, NumPy would be compiled under callgrind.
+    CC=gcc CFLAGS="-DNDEBUG -fwrapv" uv pip install -q --compile-bytecode .
     python "$repository/.ci/speed.py" count "$1"
 )

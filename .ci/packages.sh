@@ -2,10 +2,10 @@
 source .ci/common.sh
 need_packages clang
 need_wheel
+enter_tests packages
 
 try() (
     echo "--- $1"
-    enter_tests packages
     new_venv packages
     uv pip install -q pytest hypothesis "$(lowest_versions | grep ^setuptools=)"
     pip --python "$VIRTUAL_ENV/bin/python" install -q --no-compile "$@"
@@ -13,10 +13,13 @@ try() (
     senet exam normal
     senet web --out senet.html
     python -c 'import senet; senet.Game().replay()'
-    pytest -q -m pinned
 )
+
+pinned() { "$SENET_CI_DIR/venvs/packages/bin/pytest" -q -m pinned; }
 
 # Without isolation, the build uses the lowest setuptools that is declared.
 CC=clang LDSHARED="clang -shared" try "$SENET_CI_DIR"/copies/wheel/dist/*.tar.gz --no-build-isolation
-try "$wheel"
+pinned
 try "git+file://$repository"
+pinned
+try "$wheel"  # `oldest` and `newest` run the tests on it

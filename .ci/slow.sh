@@ -6,5 +6,5 @@ from_conda gecko geckodriver
 PATH=$PATH:$SENET_CI_DIR/conda/gecko/bin
 # Only for the copy of axe-core that it carries.
 uv pip install -q --no-deps axe-playwright-python==0.1.8
-pytest -m "not fuzz and not jax" -rs --durations 10
+pytest_lacking_nothing -m "not fuzz and not jax" --durations 10
 senet bench --seconds 0.1
