@@ -2,4 +2,6 @@
 source .ci/common.sh
 enter_everything
 uv pip list -q | grep -E '^(jax|mctx|pgx) '
-pytest_lacking_nothing -m jax --durations 5
+# Only these files, since some others need a browser even to be collected.
+mapfile -t files < <(grep -rl --include '*.py' 'mark\.jax' tests)
+pytest_lacking_nothing -m jax --durations 5 "${files[@]}"

@@ -15,7 +15,7 @@ try() (
     python -c 'import senet; senet.Game().replay()'
 )
 
-pinned() { "$SENET_CI_DIR/venvs/packages/bin/pytest" -q -m pinned; }
+pinned() (use_venv packages && pytest -q -m pinned)
 
 # Without isolation, the build uses the lowest setuptools that is declared.
 CC=clang LDSHARED="clang -shared" try "$SENET_CI_DIR"/copies/wheel/dist/*.tar.gz --no-build-isolation
