@@ -12,7 +12,7 @@ static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Net
         level_agent(&baselines, rules, level, depth == NO_DEPTH ? level_depth(level) : depth, 0);
     if (level != LEVEL_EXPERT) return agent;
     agent.evaluator = &network->evaluator;
-    agent.thrifty = expert_set(rules) == NO_SET;
+    agent.rough = expert_set(rules) == NO_SET;
     return agent;
 }
 

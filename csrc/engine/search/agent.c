@@ -5,6 +5,7 @@
 
 #include "engine/base/dispatch.h"
 #include "engine/game/rng.h"
+#include "selective.h"
 
 /* Stops at a set time, or when the caller's Stop does. */
 typedef struct {
@@ -99,66 +100,15 @@ static House best_action(const Choice *choice) {
     return rear_house(best);
 }
 
-/* A move that falls further than this below the best, at each depth, is searched no deeper. */
-static const float MARGINS[SELECTIVE_DEPTH] = {0.003F, 0.001F};
-
-/* With more than a few pieces on the board a thrifty agent stops at depth 1, and with more than
- * many it takes a smaller margin: the work grows fast with their number. */
-enum { FEW_PIECES = 6, MANY_PIECES = 10 };
-static const float CROWDED_MARGIN = 0.0005F;
-
-/* Leaves the moves that are within `margin` of the best, with their values. */
-static void narrow(Choice *choice, float margin) {
-    Houses sources = choice->options.sources;
-    float top = 0, *kept = choice->values;
-    for (int i = 0; i < house_count(sources); i++)
-        top = choice->values[i] > top ? choice->values[i] : top;
-    for (const float *value = choice->values; sources; sources = drop_rear(sources), value++) {
-        if (*value >= top - margin) *kept++ = *value;
-        else choice->options.sources ^= rear_only(sources);
-    }
-}
-
-/* Where an overshoot falls into the water, a side can wait behind its wall by sending spare pieces
- * round again. With more than five pieces it hardly ever runs out of them, so it is charged a
- * little for each fall: endless play is only a draw. */
-static void charge_for_waiting(const Rules *rules, Choice *choice) {
-    static const float KEPT = 0.985F;
-    if (rules->pieces <= 5 || rules->fields.of[FIELD_OVERSHOOT] != OVERSHOOT_WATER) return;
-    Houses falls = choice->options.step > 0 ? rules->drowns[choice->options.step] : 0;
-    float *value = choice->values;
-    for (Houses left = choice->options.sources; left; left = drop_rear(left), value++)
-        if (rear_only(left) & falls) *value *= KEPT;
-}
-
-/* As search_choices, but it narrows each choice's options as it goes. */
-static Status search_selectively(const Search *search, bool thrifty, Choice *choices,
-                                 size_t count) {
-    Status status = search_choices(search, choices, count, 0);
-    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
-        charge_for_waiting(search->rules, &choices[i]);
-        Board board = choices[i].position.board;
-        int pieces = thrifty ? house_count(board.mine | board.theirs) : 0;
-        int deepest = pieces > FEW_PIECES ? 1 : SELECTIVE_DEPTH;
-        for (int depth = 1; status == STATUS_OK && depth <= deepest; depth++) {
-            narrow(&choices[i], pieces > MANY_PIECES ? CROWDED_MARGIN : MARGINS[depth - 1]);
-            if (!has_choice(choices[i].options)) break;
-            status = search_choices(search, &choices[i], 1, depth);
-            charge_for_waiting(search->rules, &choices[i]);
-        }
-    }
-    return status;
-}
-
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
     Choice narrowed = *choice;
     Status status = think(agent, rules, choice, stop);
     if (status != STATUS_OK || !agent->selective || !has_choice(choice->options)) return status;
     status =
-        search_selectively(&(Search){rules, agent->evaluator, stop}, agent->thrifty, &narrowed, 1);
+        search_selectively(&(Search){rules, agent->evaluator, stop}, agent->rough, &narrowed, 1);
     if (status != STATUS_OK) return status;
 
-    /* Once in a long while a move that was dropped early, or charged, proves a little better. The
+    /* The selective search sees further along some lines, and may prefer another move. The
      * ranking must agree with the play, so the chosen move is lifted just above it. */
     Houses sources = choice->options.sources;
     House chosen = best_action(&narrowed), best = best_action(choice);
@@ -242,7 +192,7 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
         for (size_t i = 0; status == STATUS_OK && i < open; i++)
             status = think(agent, rules, &choices[i], stop);
     } else if (agent->selective) {
-        status = search_selectively(&search, agent->thrifty, choices, open);
+        status = search_selectively(&search, agent->rough, choices, open);
     } else {
         status = search_choices(&search, choices, open, agent->depth);
     }

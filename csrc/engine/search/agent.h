@@ -8,15 +8,15 @@
 /* How often a move is drawn at random. */
 typedef enum { WHIM_NEVER, WHIM_HALF, WHIM_ALWAYS } Whim;
 
-/* The depth of a selective agent, which has no time limit. */
+/* The depth at which a selective agent ranks and evaluates. It has no time limit. */
 enum { SELECTIVE_DEPTH = 2 };
 
 typedef struct {
     const Evaluator *evaluator;
     int depth;         /* 0 to MAX_DEPTH. With a time limit, the most */
     double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
-    bool selective;    /* searches a move deeper only while it is close to the best */
-    bool thrifty;      /* and, where many pieces are on the board, less far */
+    bool selective;    /* chooses by search_selectively */
+    bool rough;        /* as that takes it */
     Whim whim;
     uint64_t salt; /* added to each turn's luck */
 } Agent;

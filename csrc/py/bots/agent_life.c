@@ -80,7 +80,7 @@ static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) 
     LOCK(self);
     self->borrowed = own ? NULL : rule_set_name(set);
     UNLOCK();
-    thinker->agent.thrifty = set == NO_SET;
+    thinker->agent.rough = set == NO_SET;
     PyObject *network = set == NO_SET ? delegate("told_network", "(O)", rules)
                                       : Py_XNewRef(shipped_network(self->state, set));
     bool ok = network && use_evaluator(thinker, network, false, rules, (Board){0});

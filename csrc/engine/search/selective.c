@@ -1,0 +1,168 @@
+#include "selective.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* By stage, the least chance of coming to a position for which it is looked into. */
+static const float LEAST_REACH[] = {1, 0.37F, 0.24F, 0.09F, 0.06F, 0.035F};
+enum { STAGES = sizeof LEAST_REACH / sizeof *LEAST_REACH, MOST_NODES = 256 };
+
+/* A move is dropped once it is a margin behind the best. That is `widest` at first, then at most
+ * SLACK more than TRUST corrections, and it narrows with each stage. */
+typedef struct {
+    float widest, slack, trust, narrowing;
+    int boards; /* no stage begins once this many have been valued */
+} Effort;
+
+static Effort EFFORTS[] = {{0.003F, 0.0002F, 2.5F, 0.62F, 1000}, {0.012F, 0.0002F, 2.5F, 0.62F, 150}};
+__attribute__((visibility("default"))) void *efforts(void) { return EFFORTS; }
+
+/* By move, the node that it leads to, or 0 if that has not been looked into. */
+typedef uint8_t Children[MAX_PIECES];
+
+/* A position, with its choice for each roll's place. */
+typedef struct {
+    Choice choices[ROLL_PLACES];
+    Children children[ROLL_PLACES];
+} Node;
+
+typedef struct {
+    const Search *search;
+    Status status;
+    Node *nodes;
+    int node_count, boards;
+    float least_reach;
+    float squares, reach; /* of the corrections, weighted by reach; and the sum of the weights */
+} Tree;
+
+static int move_count(const Choice *choice) { return house_count(legal_actions(choice->options)); }
+
+/* The sources from that of the move with this number on. */
+static Houses sources_from(const Choice *choice, int move) {
+    return without_rear(GENERAL, choice->options.sources, (uint32_t)move);
+}
+
+static int best_of(const float *values, int count) {
+    int best = 0;
+    for (int move = 1; move < count; move++) best = values[move] > values[best] ? move : best;
+    return best;
+}
+
+static int best_move(const Choice *choice) { return best_of(choice->values, move_count(choice)); }
+
+static float chance_of(const Rules *rules, const Choice *choice) {
+    return (float)rules->odds[abs(choice->options.step)] / ROLL_ODDS_TOTAL;
+}
+
+/* For its side to throw. */
+static float node_value(const Rules *rules, const Node *node) {
+    float value = 0;
+    for (int i = 0; i < place_count(GENERAL, rules); i++) {
+        const Choice *choice = &node->choices[i];
+        value += chance_of(rules, choice) * choice->values[best_move(choice)];
+    }
+    return value;
+}
+
+/* A new node, with its moves valued at depth 0. Returns its number, or 0 if there can be none. */
+static uint8_t add_node(Tree *tree, Position position) {
+    if (tree->node_count == MOST_NODES || tree->status != STATUS_OK) return 0;
+    const Rules *rules = tree->search->rules;
+    Node *node = &tree->nodes[tree->node_count];
+    *node = (Node){0};
+    int places = place_count(GENERAL, rules);
+    for (int i = 0; i < places; i++) {
+        Choice *choice = &node->choices[i];
+        choice->position = position;
+        choice->options = legal_options(rules, position.board, roll_at_place(GENERAL, rules, i + 1));
+        tree->boards += move_count(choice);
+    }
+    tree->status = search_choices(tree->search, node->choices, (size_t)places, 0);
+    return tree->status == STATUS_OK ? (uint8_t)tree->node_count++ : 0;
+}
+
+/* Values a move anew, from as much of the tree below it as the stage allows. */
+static void deepen(Tree *tree, Choice *choice, Children children, int move, float reach) {
+    const Rules *rules = tree->search->rules;
+    Houses piece = first_piece(GENERAL, sources_from(choice, move));
+    Position after = position_after(rules, choice->position, piece, choice->options.step);
+    bool is_new = !children[move];
+    if (position_is_over(after) || (is_new && !(children[move] = add_node(tree, after)))) return;
+
+    Node *node = &tree->nodes[children[move]];
+    float flip = after.turn != choice->position.turn;
+    if (is_new) {
+        float correction = fabsf(flip - node_value(rules, node)) - choice->values[move];
+        tree->squares += reach * correction * correction;
+        tree->reach += reach;
+    }
+    for (int i = 0; i < place_count(GENERAL, rules); i++) {
+        Choice *next = &node->choices[i];
+        float next_reach = reach * chance_of(rules, next);
+        if (next_reach < tree->least_reach) continue;
+        /* A move that disappoints gives way to the next best, which is then deepened too. */
+        unsigned deepened = 0;
+        for (int best; best = best_move(next), !(deepened >> best & 1); deepened |= 1U << best)
+            deepen(tree, next, node->children[i], best, next_reach);
+    }
+    choice->values[move] = fabsf(flip - node_value(rules, node));
+}
+
+/* Where an overshoot falls into the water, a side can wait behind its wall by sending spare pieces
+ * round again. With more than five pieces it hardly ever runs out of them, so it is charged a
+ * little for each fall: endless play is only a draw. */
+static float charged_value(const Rules *rules, const Choice *choice, int move) {
+    static const float KEPT = 0.985F;
+    bool is_waiting = rules->pieces > 5 && rules->fields.of[FIELD_OVERSHOOT] == OVERSHOOT_WATER &&
+                      choice->options.step > 0 &&
+                      rear_only(sources_from(choice, move)) & rules->drowns[choice->options.step];
+    return choice->values[move] * (is_waiting ? KEPT : 1);
+}
+
+/* Drops the moves that score more than `margin` below the best. Returns how many are left. */
+static int narrow(float *scores, int count, float margin) {
+    float least = scores[best_of(scores, count)] - margin;
+    int left = 0;
+    for (int move = 0; move < count; move++) {
+        if (scores[move] < least) scores[move] = -INFINITY;
+        else left++;
+    }
+    return left;
+}
+
+/* The number of the best move, given their values at depth 0. */
+static int choose(Tree *tree, const Effort *effort, Choice *choice) {
+    const Rules *rules = tree->search->rules;
+    int count = move_count(choice);
+    float scores[MAX_PIECES], margin = effort->widest, share = 1;
+    for (int move = 0; move < count; move++) scores[move] = charged_value(rules, choice, move);
+
+    Children children = {0};
+    for (int stage = 0; stage < STAGES && tree->boards < effort->boards; stage++) {
+        if (narrow(scores, count, margin) == 1) break;
+        tree->least_reach = LEAST_REACH[stage];
+        for (int move = 0; move < count; move++) {
+            if (scores[move] == -INFINITY) continue;
+            deepen(tree, choice, children, move, 1);
+            scores[move] = charged_value(rules, choice, move);
+        }
+        if (!tree->reach) break; /* every move that is left ends the game */
+        float correction = sqrtf(tree->squares / tree->reach);
+        margin = share * fminf(effort->widest, effort->slack + effort->trust * correction);
+        share *= effort->narrowing;
+    }
+    return best_of(scores, count);
+}
+
+Status search_selectively(const Search *search, bool rough, Choice *choices, size_t count) {
+    Node *nodes = malloc(MOST_NODES * sizeof *nodes);
+    Status status = nodes ? search_choices(search, choices, count, 0) : STATUS_NO_MEMORY;
+    for (Choice *choice = choices; status == STATUS_OK && choice < choices + count; choice++) {
+        Tree tree = {search, STATUS_OK, nodes, .node_count = 1};
+        int best = choose(&tree, &EFFORTS[rough], choice);
+        choice->options.sources = rear_only(sources_from(choice, best));
+        status = choice > choices && stop_requested(search->stop) ? STATUS_STOPPED : tree.status;
+    }
+    free(nodes);
+    return status;
+}
