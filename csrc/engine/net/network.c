@@ -6,6 +6,8 @@
 #include "engine/base/dispatch.h"
 #include "engine/base/memory.h"
 
+enum { STRIP_VECTORS = 8 };
+
 #define VECTOR_BYTES 16
 #define NAMED(name) name##_16
 #include "network_kernel.h"
@@ -14,8 +16,14 @@
 #define NAMED(name) name##_32
 #include "network_kernel.h"
 
+#define VECTOR_BYTES 64
+#define NAMED(name) name##_64
+#include "network_kernel.h"
+
 #define IN_VECTORS(function, ...)                                                                  \
-    (kernel >= KERNEL_AVX2 ? function##_32(__VA_ARGS__) : function##_16(__VA_ARGS__))
+    (kernel == KERNEL_AVX512 ? function##_64(__VA_ARGS__)                                          \
+     : kernel == KERNEL_AVX2 ? function##_32(__VA_ARGS__)                                          \
+                             : function##_16(__VA_ARGS__))
 
 enum { GROUP = 8 };
 
@@ -53,18 +61,33 @@ INLINE void network_first_layer_body(Kernel kernel, Rows rows, const Rules *rule
     else first_layer_in(kernel, GENERAL, rows, rules, boards, words, count, sums, outputs);
 }
 
-DISPATCHED(void, network_first_layer,
-           (Rows rows, const Rules *rules, const Board *boards, const Word *words, size_t count,
-            int16_t *sums, float *outputs),
-           rows, rules, boards, words, count, sums, outputs);
+DISPATCHED_UP_TO(KERNEL_AVX512, void, network_first_layer,
+                 (Rows rows, const Rules *rules, const Board *boards, const Word *words,
+                  size_t count, int16_t *sums, float *outputs),
+                 rows, rules, boards, words, count, sums, outputs);
 
 INLINE float rectified(float x) { return x > 0 ? x : 0; }
 
+/* As dense_layer takes them. Half of all pairs are shut by their gates. */
+INLINE uint64_t open_pairs(const float *gated) {
+    uint8_t is_open[HALF_WIDTH / 2];
+    for (size_t i = 0; i < sizeof is_open; i++)
+        is_open[i] = (gated[2 * i] != 0) | (gated[2 * i + 1] != 0);
+    uint64_t pairs = 0;
+    UNROLLED for (size_t i = 0; i < sizeof is_open; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, is_open + i, sizeof eight);
+        pairs |= eight * UINT64_C(0x0102040810204080) >> 56 << i; /* a bit from each byte */
+    }
+    return pairs;
+}
+
 INLINE float log_odds(Kernel kernel, const Dense *dense, const float *in) {
     _Alignas(64) float first[NETWORK_HIDDEN], active[NETWORK_HIDDEN], second[NETWORK_HIDDEN];
-    IN_VECTORS(dense_layer, dense->first, dense->first_bias, in, HALF_WIDTH, first);
+    IN_VECTORS(dense_layer, dense->first, dense->first_bias, in, open_pairs(in), first);
     for (int j = 0; j < NETWORK_HIDDEN; j++) active[j] = rectified(first[j]);
-    IN_VECTORS(dense_layer, dense->second, dense->second_bias, active, NETWORK_HIDDEN, second);
+    IN_VECTORS(dense_layer, dense->second, dense->second_bias, active,
+               (1U << NETWORK_HIDDEN / 2) - 1, second);
 
     float terms[NETWORK_HIDDEN];
     for (int j = 0; j < NETWORK_HIDDEN; j++) second[j] = rectified(second[j]);
@@ -99,10 +122,10 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
     return true;
 }
 
-static DISPATCHED(bool, evaluate,
-                  (const Evaluator *self, const Rules *rules, const Board *boards,
-                   const Word *words, size_t count, float *values),
-                  self, rules, boards, words, count, values);
+static DISPATCHED_UP_TO(KERNEL_AVX512, bool, evaluate,
+                        (const Evaluator *self, const Rules *rules, const Board *boards,
+                         const Word *words, size_t count, float *values),
+                        self, rules, boards, words, count, values);
 
 /* From `count` rows, and the dense layers after them. */
 static Network *network_keeping(size_t count, const int16_t *weights) {
