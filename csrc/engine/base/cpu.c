@@ -23,7 +23,8 @@ Kernel cpu_best_kernel(void) {
     __asm__ volatile("xgetbv" : "=a"(saved), "=d"(unused) : "c"(0));
     if (!has_all(saved, SAVES_YMM) || !has_all(extended, bit_AVX2 | bit_BMI2))
         return KERNEL_PORTABLE;
-    bool wide = has_all(saved, SAVES_ZMM) && has_all(extended, bit_AVX512BW | bit_AVX512VL);
+    bool wide =
+        has_all(saved, SAVES_ZMM) && has_all(extended, bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL);
     return wide ? KERNEL_AVX512 : KERNEL_AVX2;
 }
 #else

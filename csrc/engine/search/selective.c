@@ -14,7 +14,8 @@ typedef struct {
     int boards; /* no stage begins once this many have been valued */
 } Effort;
 
-static Effort EFFORTS[] = {{0.003F, 0.0002F, 2.5F, 0.62F, 1000}, {0.012F, 0.0002F, 2.5F, 0.62F, 150}};
+static Effort EFFORTS[] = {{0.003F, 0.0002F, 2.5F, 0.62F, 1000},
+                           {0.012F, 0.0002F, 2.5F, 0.62F, 150}};
 __attribute__((visibility("default"))) void *efforts(void) { return EFFORTS; }
 
 /* By move, the node that it leads to, or 0 if that has not been looked into. */
@@ -74,7 +75,8 @@ static uint8_t add_node(Tree *tree, Position position) {
     for (int i = 0; i < places; i++) {
         Choice *choice = &node->choices[i];
         choice->position = position;
-        choice->options = legal_options(rules, position.board, roll_at_place(GENERAL, rules, i + 1));
+        choice->options =
+            legal_options(rules, position.board, roll_at_place(GENERAL, rules, i + 1));
         tree->boards += move_count(choice);
     }
     tree->status = search_choices(tree->search, node->choices, (size_t)places, 0);
