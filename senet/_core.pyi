@@ -329,6 +329,9 @@ class Lanes:
         truncated: _Array,
         same_turn: _Array,
     ) -> bytearray: ...
+    def step_alone(
+        self, action: SupportsIndex, observation: _Array, mask: _Array
+    ) -> tuple[float, bool, bool, bool]: ...
     def reset(
         self,
         where: _Array | None,

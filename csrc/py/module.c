@@ -88,10 +88,7 @@ static PyObject *use_kernel(PyObject *module, PyObject *name) {
 static bool choose_kernel(PyObject *module) {
     cpu_use_kernel(cpu_best_kernel());
     const char *wish = getenv("SENET_KERNEL");
-    PyObject *result =
-        wish && *wish ? PyObject_CallMethod(module, "use_kernel", "s", wish) : new_ref(Py_None);
-    Py_XDECREF(result);
-    return result != NULL;
+    return !wish || !*wish || succeeded(PyObject_CallMethod(module, "use_kernel", "s", wish));
 }
 
 static bool add_types(State *state) {
@@ -113,6 +110,18 @@ static PyObject *rule_sets_new(State *state) {
     return sets;
 }
 
+static bool keep_sides_and_numbers(State *state) {
+    PyObject *sides = lookup("SIDES");
+    bool ok = sides != NULL;
+    for (Side side = LIGHT; ok && side <= DARK; side++)
+        ok = (state->kept[KEPT_SIDES + side] = PySequence_GetItem(sides, side)) != NULL;
+    state->kept[KEPT_SIDES + NOBODY] = new_ref(Py_None);
+    Py_XDECREF(sides);
+    for (int number = 0; ok && number <= OFF; number++)
+        ok = (state->kept[KEPT_NUMBERS + number] = PyLong_FromLong(number)) != NULL;
+    return ok;
+}
+
 /* Takes over `object`, which is NULL if making it failed. */
 static bool add(PyObject *module, const char *name, PyObject *object) {
     bool ok = PyModule_AddObjectRef(module, name, object) == 0;
@@ -120,7 +129,8 @@ static bool add(PyObject *module, const char *name, PyObject *object) {
     return ok;
 }
 
-static bool add_names(PyObject *module) {
+static bool add_names(const State *state) {
+    PyObject *module = state->module;
     for (int i = 0; FUNCTIONS[i]; i++)
         if (PyModule_AddFunctions(module, FUNCTIONS[i]) < 0) return false;
     for (int i = 0; CONSTANTS[i].name; i++)
@@ -128,7 +138,7 @@ static bool add_names(PyObject *module) {
             return false;
     const char *sets[RULE_SET_COUNT];
     for (int i = 0; i < RULE_SET_COUNT; i++) sets[i] = rule_set_name(i);
-    return add(module, "FIELDS", fields_new()) &&
+    return add(module, "FIELDS", fields_new(state)) &&
            add(module, "CLASSIC_SETS", words_new(sets, CLASSIC_SET_COUNT)) &&
            add(module, "RULE_SETS", words_new(sets, RULE_SET_COUNT)) &&
            add(module, "LEVELS", words_new(LEVEL_NAMES, LEVEL_COUNT)) &&
@@ -148,10 +158,9 @@ static int module_exec(PyObject *module) {
     rules_prepare();
     bool ok =
         (sodium_init() >= 0 || fail(PyExc_ImportError, "libsodium could not be initialised")) &&
-        choose_kernel(module) && add_types(state) && add_names(module) &&
+        choose_kernel(module) && add_types(state) && keep_sides_and_numbers(state) &&
+        keep_moves(state) && add_names(state) &&
         (state->kept[KEPT_RULE_SETS] = rule_sets_new(state)) &&
-        (state->kept[KEPT_MOVES] = all_moves_new(state)) &&
-        (state->kept[KEPT_SIDES] = lookup("SIDES")) &&
         (state->kept[KEPT_NUMPY_BOOL] = lookup("bool_"));
     return ok ? 0 : -1;
 }

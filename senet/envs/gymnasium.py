@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-from array import array
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias, Unpack
 
@@ -35,6 +34,8 @@ _Info: TypeAlias = dict[str, Any]
 
 _DISABLED = AutoresetMode.DISABLED  # a look-up in an Enum is slow
 _INT8 = np.dtype(np.int8)  # the only dtype of mask that a space's `sample` takes
+_PLAIN = (np.int64, int)  # the engine checks the range of these
+_empty = np.empty  # a look-up in NumPy's module is slow too
 _METADATA: dict[str, Any] = {
     "render_modes": list(_common.RENDER_MODES),
     "render_fps": _common.RENDER_FPS,
@@ -66,13 +67,6 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
         self._set_up(1, opponent, illegal, render_mode, options)
         self.observation_space, self.action_space = single_spaces()
         self._in_play = False
-        # The engine's arguments for a step: Batch.step would take longer to make them than to play.
-        self._buffers: tuple[Any, ...] = (
-            array("q", [0]),
-            None,
-            array("f", [0]),
-            *(bytearray(1) for _ in range(3)),
-        )
 
     @property
     def position(self) -> Position:
@@ -97,23 +91,38 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
         self._restart(seed := _check_seed(seed), None, self._start_in(options, self._batch.rules))
         super().reset(seed=seed)
         self._in_play = True
-        return self._look(same_turn=True)
+        return self._look()
 
     def step(self, action: Any) -> tuple[_Rows, float, bool, bool, _Info]:
+        # Each call or attribute of self costs a few per cent of a step, so this has few of them.
         if not self._in_play:
             self.batch  # noqa: B018 (it raises if there has been no reset)
             raise _common.game_is_over("call reset()")
-        actions, _, reward, terminated, truncated, same_turn = buffers = self._buffers
-        is_plain = type(action) in (np.int64, int) and 0 <= action < ACTION_COUNT
-        actions[0] = action if is_plain else _common.check_action(action)
+        if type(action) not in _PLAIN:
+            action = _common.check_action(action)
+        observation, mask = _empty(OBSERVATION_SIZE, FLOAT32), _empty(ACTION_COUNT, _INT8)
         try:
-            self._batch._lanes.step(*buffers)
+            reward, terminated, truncated, same_turn = self._batch._lanes.step_alone(
+                action, observation, mask
+            )
         except IllegalMoveError as error:
-            return self._forfeit(IllegalMoveError(str(error).partition(": ")[2], error.reason))
-        if terminated[0] or truncated[0]:
-            self._in_play = False
-        observation, info = self._look(same_turn[0] == 1)
-        return observation, reward[0], terminated[0] == 1, truncated[0] == 1, info
+            refusal = error
+        else:
+            info = self._usual_info.copy()
+            info["action_mask"] = mask
+            if "same_turn" in info:
+                info["same_turn"] = same_turn
+            if terminated or truncated:
+                self._in_play = False
+            if self.render_mode == "human":
+                self.render()
+            return observation, reward, terminated, truncated, info
+        _common.check_action(action)  # one outside the space is an error, not a loss
+        self._allow_forfeit(refusal)
+        self._in_play, self._ended[0], self._forfeited = False, True, True
+        observation, info = self._look()
+        info.update(action_mask=self.action_masks().astype(_INT8), illegal_action=True)
+        return observation, -1.0, True, False, info
 
     def render(self) -> Any:
         return _common.draw(self.render_mode, self.position, self.roll)
@@ -125,32 +134,26 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
         self._set_for_all_lanes(name, value)
         return True
 
-    def _forfeit(self, error: IllegalMoveError) -> tuple[_Rows, float, bool, bool, _Info]:
-        error.__suppress_context__ = True
-        self._allow_forfeit(error)
-        self._in_play, self._ended[0], self._forfeited = False, True, True
-        observation, info = self._look(same_turn=True)
-        info.update(action_mask=self.action_masks().astype(_INT8), illegal_action=True)
-        return observation, -1.0, True, False, info
-
     @functools.cached_property
-    def _drawn(self) -> dict[str, int]:
-        """Kept, as asking the Batch would take longer than a step."""
-        return {name: int(indices[0]) for name, indices in self._draws().items()}
+    def _usual_info(self) -> _Info:
+        """Kept for a game, as asking the Batch would take longer than a step."""
+        info: _Info = {"action_mask": None, "illegal_action": False}
+        for name, indices in self._draws().items():
+            info[name] = indices.item()
+        if self._opponent is None:
+            info["same_turn"] = True
+        return info
 
     def _have_drawn(self) -> None:
-        vars(self).pop("_drawn", None)
+        vars(self).pop("_usual_info", None)
 
-    def _look(self, same_turn: bool) -> tuple[_Rows, _Info]:
+    def _look(self) -> tuple[_Rows, _Info]:
         lanes = self._batch._lanes
-        lanes.observe(observation := np.empty(OBSERVATION_SIZE, FLOAT32))
-        lanes.action_mask(mask := np.empty(ACTION_COUNT, _INT8))
-        info = {"action_mask": mask, "illegal_action": False, **self._drawn}
-        if self._opponent is None:
-            info["same_turn"] = same_turn
+        lanes.observe(observation := _empty(OBSERVATION_SIZE, FLOAT32))
+        lanes.action_mask(mask := _empty(ACTION_COUNT, _INT8))
         if self.render_mode == "human":
             self.render()
-        return observation, info
+        return observation, self._usual_info | {"action_mask": mask}
 
 
 class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):

@@ -41,6 +41,33 @@ def test_the_usual_loop_with_masks_from_info():
         env.step(0)
 
 
+@pytest.mark.parametrize("opponent", [None, ["random", "normal"]])
+def test_what_the_steps_gave_may_be_kept_and_is_a_batchs(opponent):
+    env = gym.make(ENV_ID, opponent=opponent, max_plies=40)
+    batch = senet.Batch(1, seed=3, opponent=opponent, max_plies=40, autoreset=False)
+    _, info = env.reset(seed=3)
+    info["rules_index"] = "a user's own"
+    kept, expected = [], []
+    while not batch.is_over[0]:
+        step = batch.step([action := rear(info)])
+        expected.append((step, batch.observe()[0], batch.action_mask()[0]))
+        kept.append(env.step(action))
+        info = kept[-1][-1]
+    for (observation, *results, info), (step, row, mask) in zip(kept, expected, strict=True):
+        assert results == [step.reward[0], step.terminated[0], step.truncated[0]]
+        assert (observation.tolist(), info["action_mask"].tolist()) == (row.tolist(), mask.tolist())
+        assert (info["rules_index"], info["opponent_index"]) == (0, batch.opponent_index[0])
+        assert info.get("same_turn") == (None if opponent else step.same_turn[0])
+
+
+def test_the_warning_of_a_forfeit_names_the_callers_line():
+    env = gym.make(ENV_ID)
+    env.reset(seed=1)
+    with pytest.warns(UserWarning, match="an illegal action loses") as caught:
+        env.step(30)
+    assert caught[0].filename == __file__
+
+
 def test_a_bot_can_play_in_it():
     env, agent = gym.make(ENV_ID, illegal="raise"), senet.Agent("normal")
     observation, _ = env.reset(seed=1)

@@ -200,6 +200,24 @@ def test_a_refusal_explains_and_lists_the_moves():
     assert str(caught.value) == "8-10 lands on light's own piece. With a 2, light may play 10-12."
 
 
+@pytest.mark.parametrize("rules", senet.RULE_SETS)
+def test_a_move_is_taken_wherever_it_is_legal_and_nowhere_else(rules):
+    game = senet.play("random", "random", seed=1, rules=rules, max_plies=200)
+    moves, position = dict.fromkeys(game.history), game.start
+    for ply, played in enumerate(game.history):
+        for move in moves if ply % 40 == 0 else ():
+            here = senet.Game(position=position, rolls=[played.roll])
+            if move in position.legal_moves(move.roll):
+                position.after(move)
+            else:
+                assert reason_for(position.after, move)
+            if move in here.legal_moves:
+                assert here.play(move) is move
+            else:
+                assert reason_for(here.play, move)
+        position = position.after(played)
+
+
 def test_after_takes_only_the_positions_own_moves():
     swap = Position([2], [3]).move(1, "2-3")
     assert reason_for(Position([2], [9]).after, swap) == "bad_move"

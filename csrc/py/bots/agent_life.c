@@ -118,6 +118,15 @@ bool calls_as(PyObject *object, PyObject *type) {
     return ours && theirs == ours;
 }
 
+PyObject *call_bot(PyObject *bot, RulesObject *rules, Position position, Roll roll) {
+    PyObject *given = position_new(rules, position);
+    PyObject *answer =
+        given ? PyObject_CallFunctionObjArgs(bot, given, kept_number(rules->state, roll), NULL)
+              : NULL;
+    Py_XDECREF(given);
+    return answer;
+}
+
 static bool read_player(const State *state, PyObject *level, PyObject *evaluator,
                         Settings *settings) {
     if (is_given(level) && !PyUnicode_Check(level))

@@ -44,6 +44,9 @@ INLINE bool thinker_is_slow(const Thinker *thinker) { return thinker->agent.dept
  */
 bool calls_as(PyObject *object, PyObject *type);
 
+/* bot(position, roll) */
+PyObject *call_bot(PyObject *bot, RulesObject *rules, Position position, Roll roll);
+
 PyObject *agent_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs);
 int agent_tp_init(AgentObject *self, PyObject *args, PyObject *kwargs);
 int agent_traverse(AgentObject *self, visitproc visit, void *arg);

@@ -38,8 +38,7 @@ static PyObject *agent_call(AgentObject *self, PyObject *args, PyObject *kwargs)
 /* As choose_move, by a subclass's own __call__. */
 static PyObject *call_for_move(AgentObject *self, RulesObject *rules, const Situation *situation) {
     if (PyErr_Occurred() || !check_in_play(situation)) return NULL;
-    PyObject *answer = PyObject_CallFunction(
-        (PyObject *)self, "Ni", position_new(rules, situation->position), situation->roll);
+    PyObject *answer = call_bot((PyObject *)self, rules, situation->position, situation->roll);
     Move move;
     bool ok = answer && to_legal_move(self->state, situation, answer, &move);
     Py_XDECREF(answer);

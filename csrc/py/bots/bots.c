@@ -61,8 +61,7 @@ static bool take_action(Bot *bot, const Turn *turn, int64_t given, uint8_t *acti
 static bool ask_each(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
     for (size_t i = 0; i < count; i++) {
         if (stop_requested(stop)) return false;
-        PyObject *answer = PyObject_CallFunction(
-            bot->object, "Ni", position_new(bot->rules, turns[i]->position), turns[i]->roll);
+        PyObject *answer = call_bot(bot->object, bot->rules, turns[i]->position, turns[i]->roll);
         if (!take_answer(bot, turns[i], answer, &actions[i])) return false;
     }
     return true;

@@ -16,13 +16,23 @@
     }                                                                                              \
     static PyObject *name##_body(GameObject *self, ARGUMENTS)
 
+/* Reading the object may change the game. */
+static bool to_next_move(GameObject *self, PyObject *object, Move *move) {
+    const Game *game = &self->game;
+    if (Py_TYPE(object) == self->state->types[TYPE_MOVE] && game->roll) {
+        *move = ((MoveObject *)object)->move;
+        if (is_among(game->setup.rules, game->position.board, game->options, *move)) return true;
+    }
+    Attempt attempt;
+    if (!to_attempt(self->state, object, &attempt)) return false;
+    Situation situation = game_situation(game);
+    return judge(&situation, &attempt, move);
+}
+
 GAME_METHOD(method_play) {
     UNPACK("play", 1, "move");
-    Attempt attempt;
-    if (!to_attempt(self->state, argument[0], &attempt)) return NULL;
-    Situation situation = game_situation(&self->game);
     Move move;
-    if (!judge(&situation, &attempt, &move)) return NULL;
+    if (!to_next_move(self, argument[0], &move)) return NULL;
     return game_play(&self->game, move) ? move_new(self->state, move) : PyErr_NoMemory();
 }
 
@@ -104,7 +114,7 @@ static PyObject *get_turn(GameObject *self) {
 }
 
 static PyObject *get_roll(GameObject *self) {
-    return self->game.roll ? PyLong_FromLong(self->game.roll) : new_ref(Py_None);
+    return new_ref(self->game.roll ? kept_number(self->state, self->game.roll) : Py_None);
 }
 
 static PyObject *get_due_roll(GameObject *self) {

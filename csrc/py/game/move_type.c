@@ -7,12 +7,7 @@
 
 /* A source and a roll allow a kind of move for each mix of the flags, in which the water's place
  * marks a stop on 26; and a fall, or from 27 a rescue, for each house where that may end. */
-enum {
-    STOPPED = MOVE_WATER,
-    DRY_KINDS = 16,
-    KINDS = DRY_KINDS + WATER,
-    MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * KINDS
-};
+enum { STOPPED = MOVE_WATER, DRY_KINDS = MOVE_KINDS - WATER };
 
 INLINE int kind_of(Move move) {
     if (move.flags & MOVE_WATER) return DRY_KINDS + move.target - 1;
@@ -22,13 +17,13 @@ INLINE int kind_of(Move move) {
 }
 
 INLINE Py_ssize_t index_of(Move move) {
-    return (move.source * MAX_ROLL + move.roll - 1) * KINDS + kind_of(move);
+    return (move.source * MAX_ROLL + move.roll - 1) * MOVE_KINDS + kind_of(move);
 }
 
 /* Writes the move with this index, if some rules may have one. */
 static bool move_at(int index, Move *move) {
-    int kind = index % KINDS, roll = index / KINDS % MAX_ROLL + 1,
-        source = index / KINDS / MAX_ROLL;
+    int kind = index % MOVE_KINDS, roll = index / MOVE_KINDS % MAX_ROLL + 1,
+        source = index / MOVE_KINDS / MAX_ROLL;
     int target = source + roll, flags = kind & ~STOPPED;
     bool exists = true;
     if (source == NO_HOUSE) {
@@ -55,20 +50,29 @@ static bool move_at(int index, Move *move) {
     return exists;
 }
 
-PyObject *all_moves_new(State *state) {
-    PyObject *moves = PyTuple_New(MOVE_COUNT);
-    for (int index = 0; moves && index < MOVE_COUNT; index++) {
+bool keep_moves(State *state) {
+    for (int index = 0; index < MOVE_COUNT; index++) {
         Move move;
-        PyObject *item =
-            move_at(index, &move) ? object_new(state->types[TYPE_MOVE]) : new_ref(Py_None);
-        if (item && item != Py_None) ((MoveObject *)item)->move = move;
-        if (!item || PyTuple_SetItem(moves, index, item) < 0) Py_CLEAR(moves);
+        if (!move_at(index, &move)) continue;
+        MoveObject *self = object_new(state->types[TYPE_MOVE]);
+        if (!self) return false;
+        self->move = move;
+        self->source = kept_number(state, move.source);
+        self->target = kept_number(state, move.target);
+        self->roll = kept_number(state, move.roll);
+        self->is_hit = kept_flag(move.flags & MOVE_HIT);
+        self->is_swap = kept_flag(move.flags & MOVE_SWAP);
+        self->is_backward = kept_flag(move.flags & MOVE_BACKWARD);
+        self->is_water = kept_flag(move.flags & MOVE_WATER);
+        self->is_off = kept_flag(move.target == OFF);
+        self->is_pass = kept_flag(move.target == NO_HOUSE);
+        state->kept[KEPT_MOVES + index] = (PyObject *)self;
     }
-    return moves;
+    return true;
 }
 
 PyObject *move_new(const State *state, Move move) {
-    return new_ref(PyTuple_GetItem(state->kept[KEPT_MOVES], index_of(move)));
+    return new_ref(state->kept[KEPT_MOVES + index_of(move)]);
 }
 
 PyObject *moves_new(const State *state, const Rules *rules, Board board, Options options) {
@@ -120,35 +124,18 @@ static PyObject *restore_move(PyObject *module, PyObject *saved) {
     return PyErr_Format(PyExc_ValueError, "this pickled Move is damaged");
 }
 
-static PyObject *move_action(MoveObject *self) { return PyLong_FromLong(self->move.source); }
-static PyObject *get_source(MoveObject *self, void *unused) { return move_action(self); }
-static PyObject *get_target(MoveObject *self, void *unused) {
-    return PyLong_FromLong(self->move.target);
-}
-static PyObject *get_roll(MoveObject *self, void *unused) {
-    return PyLong_FromLong(self->move.roll);
-}
-static PyObject *has_flag(MoveObject *self, void *flag) {
-    return PyBool_FromLong(self->move.flags & (intptr_t)flag);
-}
-static PyObject *ends_on(MoveObject *self, void *house) {
-    return PyBool_FromLong(self->move.target == (intptr_t)house);
-}
+static PyObject *move_action(MoveObject *self) { return new_ref(self->source); }
 
-static PyGetSetDef getset[] = {
-    {"source", (getter)get_source, NULL, "The house that the piece leaves; 0 for a pass.", NULL},
-    {"target", (getter)get_target, NULL, "The house where the piece ends, or OFF; 0 for a pass.",
-     NULL},
-    {"roll", (getter)get_roll, NULL, "The roll.", NULL},
-    {"is_hit", (getter)has_flag, NULL, "Whether it lands on an enemy piece that must give way.",
-     (void *)MOVE_HIT},
-    {"is_swap", (getter)has_flag, NULL, "Whether it changes places with an enemy piece.",
-     (void *)MOVE_SWAP},
-    {"is_backward", (getter)has_flag, NULL, "Whether it goes backward by the roll.",
-     (void *)MOVE_BACKWARD},
-    {"is_water", (getter)has_flag, NULL, "Whether it falls into the water.", (void *)MOVE_WATER},
-    {"is_off", (getter)ends_on, NULL, "Whether it bears a piece off.", (void *)OFF},
-    {"is_pass", (getter)ends_on, NULL, "Whether it is a pass.", (void *)NO_HOUSE},
+static PyMemberDef members[] = {
+    MEMBER(MoveObject, source, "The house that the piece leaves; 0 for a pass."),
+    MEMBER(MoveObject, target, "The house where the piece ends, or OFF; 0 for a pass."),
+    MEMBER(MoveObject, roll, "The roll."),
+    MEMBER(MoveObject, is_hit, "Whether it lands on an enemy piece that must give way."),
+    MEMBER(MoveObject, is_swap, "Whether it changes places with an enemy piece."),
+    MEMBER(MoveObject, is_backward, "Whether it goes backward by the roll."),
+    MEMBER(MoveObject, is_water, "Whether it falls into the water."),
+    MEMBER(MoveObject, is_off, "Whether it bears a piece off."),
+    MEMBER(MoveObject, is_pass, "Whether it is a pass."),
     {NULL},
 };
 
@@ -166,7 +153,7 @@ static PyType_Slot slots[] = {
     {Py_tp_repr, move_repr},
     {Py_tp_hash, move_hash},
     {Py_nb_int, move_action},
-    {Py_tp_getset, getset},
+    {Py_tp_members, members},
     {Py_tp_methods, methods},
     {0, NULL},
 };

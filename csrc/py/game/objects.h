@@ -17,11 +17,14 @@ typedef struct {
     PyObject_HEAD
     RulesObject *rules;
     Position position;
+    PyObject *turn, *is_over; /* borrowed members */
 } PositionObject;
 
 typedef struct {
     PyObject_HEAD
     Move move;
+    PyObject *source, *target, *roll; /* borrowed members, as are the flags */
+    PyObject *is_hit, *is_swap, *is_backward, *is_water, *is_off, *is_pass;
 } MoveObject;
 
 typedef struct {
@@ -44,7 +47,7 @@ RulesObject *rules_new(State *state, RuleFields fields);
 void rules_prepare(void);
 
 /* FIELDS, as Python's senet._records.rules_text.Field takes them. */
-PyObject *fields_new(void);
+PyObject *fields_new(const State *state);
 
 /* A Rules, a set's name, or None (or NULL) for `standard`. */
 RulesObject *to_rules(State *state, PyObject *object);
@@ -59,7 +62,9 @@ PyObject *svg_of(PyObject *self, PyObject *unused);
 
 PyObject *move_new(const State *state, Move move);
 PyObject *moves_new(const State *state, const Rules *rules, Board board, Options options);
-PyObject *all_moves_new(State *state);
+
+/* Fills KEPT_MOVES, once the numbers are kept. */
+bool keep_moves(State *state);
 
 /* For a seed, or a fresh one for None (or NULL). */
 SticksObject *sticks_new(PyTypeObject *type, PyObject *seed);

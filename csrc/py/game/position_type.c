@@ -11,10 +11,13 @@
 #include "referee.h"
 
 PyObject *position_new(RulesObject *rules, Position position) {
-    PositionObject *self = object_new(rules->state->types[TYPE_POSITION]);
+    /* Not by object_new: a bot makes one for each move, and the type is final. */
+    PositionObject *self = PyObject_New(PositionObject, rules->state->types[TYPE_POSITION]);
     if (!self) return NULL;
     self->rules = new_ref(rules);
     self->position = position;
+    self->turn = kept_side(rules->state, position.turn);
+    self->is_over = kept_flag(position_is_over(position));
     return (PyObject *)self;
 }
 
@@ -72,8 +75,10 @@ static PyObject *position_tp_new(PyTypeObject *type, PyObject *args, PyObject *k
 }
 
 static void position_dealloc(PositionObject *self) {
+    PyTypeObject *type = Py_TYPE((PyObject *)self);
     Py_DECREF(self->rules);
-    object_free(self);
+    PyObject_Free(self);
+    Py_DECREF(type);
 }
 
 static PyObject *position_class_start(PyTypeObject *type, ARGUMENTS) {
@@ -146,12 +151,18 @@ static PyObject *position_move(PositionObject *self, ARGUMENTS) {
 }
 
 /* Takes only a Move, and only one of this position's. */
-static bool to_own_move(PositionObject *self, PyObject *object, Move *move) {
+INLINE bool to_own_move(PositionObject *self, PyObject *object, Move *move) {
     const State *state = self->rules->state;
+    const Rules *rules = &self->rules->rules;
     if (!is_a(state, object, TYPE_MOVE))
         return wrong_type("the move", "a Move, from legal_moves(roll) or move(roll, text)", object);
-    Situation situation = situation_of(self, ((MoveObject *)object)->move.roll);
-    return to_legal_move(state, &situation, object, move);
+    *move = ((MoveObject *)object)->move;
+    Board board = self->position.board;
+    if (is_roll(rules, move->roll) && !position_is_over(self->position) &&
+        is_among(rules, board, legal_options(rules, board, move->roll), *move))
+        return true;
+    Situation situation = situation_of(self, move->roll);
+    return to_legal_move(state, &situation, object, move); /* which says why not */
 }
 
 static PyObject *position_after_move(PositionObject *self, ARGUMENTS) {
@@ -176,16 +187,17 @@ static PyObject *position_aftermath(PositionObject *self, PyObject *object) {
                          returns);
 }
 
-/* Defines a method of one side, whose body sees `rules`, `position` and `side`. */
+/* Defines a method of one side, whose body sees `state`, `rules`, `position` and `side`. */
 #define SIDE_METHOD(name)                                                                          \
-    static PyObject *name##_of(const Rules *rules, Position position, Side side);                  \
+    static PyObject *name##_of(const State *state, const Rules *rules, Position position,          \
+                               Side side);                                                         \
     static PyObject *method_##name(PositionObject *self, ARGUMENTS) {                              \
         UNPACK(#name, 1, "side");                                                                  \
         Side side;                                                                                 \
         if (!to_side(self->rules->state, argument[0], "side", &side)) return NULL;                 \
-        return name##_of(&self->rules->rules, self->position, side);                               \
+        return name##_of(self->rules->state, &self->rules->rules, self->position, side);           \
     }                                                                                              \
-    static PyObject *name##_of(const Rules *rules, Position position, Side side)
+    static PyObject *name##_of(const State *state, const Rules *rules, Position position, Side side)
 
 SIDE_METHOD(borne_off) { return PyLong_FromLong(position_borne_off(rules, position, side)); }
 
@@ -194,10 +206,12 @@ SIDE_METHOD(captured) { return PyLong_FromLong(position_captured(position, side)
 SIDE_METHOD(is_frozen) { return PyBool_FromLong(position_side(position, side) & rules->freezes); }
 
 SIDE_METHOD(protected) {
-    return houses_new(protected_pieces(rules, position_side(position, side)));
+    return houses_new(state, protected_pieces(rules, position_side(position, side)));
 }
 
-SIDE_METHOD(blockades) { return houses_new(blockade_pieces(rules, position_side(position, side))); }
+SIDE_METHOD(blockades) {
+    return houses_new(state, blockade_pieces(rules, position_side(position, side)));
+}
 
 SIDE_METHOD(threats) {
     int odds[LAST_HOUSE + 1];
@@ -258,17 +272,7 @@ static PyObject *position_compare(PositionObject *self, PyObject *object, int op
 }
 
 static PyObject *get_houses(PositionObject *self, void *side) {
-    return houses_new(position_side(self->position, (Side)(intptr_t)side));
-}
-
-static PyObject *get_turn(PositionObject *self, void *unused) {
-    return side_new(self->rules->state, self->position.turn);
-}
-
-static PyObject *get_rules(PositionObject *self, void *unused) { return new_ref(self->rules); }
-
-static PyObject *get_is_over(PositionObject *self, void *unused) {
-    return PyBool_FromLong(position_is_over(self->position));
+    return houses_new(self->rules->state, position_side(self->position, (Side)(intptr_t)side));
 }
 
 static PyObject *get_winner(PositionObject *self, void *unused) {
@@ -311,13 +315,17 @@ PyMethodDef position_functions[] = {
     {NULL},
 };
 
+static PyMemberDef members[] = {
+    MEMBER(PositionObject, turn,
+           "The side to throw; in a finished game, the winner, or light after a draw."),
+    MEMBER(PositionObject, rules, "The Rules."),
+    MEMBER(PositionObject, is_over, "Whether a side has no piece left on the board."),
+    {NULL},
+};
+
 static PyGetSetDef getset[] = {
     {"light", (getter)get_houses, NULL, "Light's houses, rising.", (void *)LIGHT},
     {"dark", (getter)get_houses, NULL, "Dark's houses, rising.", (void *)DARK},
-    {"turn", (getter)get_turn, NULL,
-     "The side to throw; in a finished game, the winner, or light after a draw.", NULL},
-    {"rules", (getter)get_rules, NULL, "The Rules.", NULL},
-    {"is_over", (getter)get_is_over, NULL, "Whether a side has no piece left on the board.", NULL},
     {"winner", (getter)get_winner, NULL,
      "The side that has won; None in play, and after a draw by count.", NULL},
     {NULL},
@@ -384,6 +392,7 @@ static PyType_Slot slots[] = {
     {Py_tp_repr, position_repr},
     {Py_tp_hash, position_hash},
     {Py_tp_richcompare, position_compare},
+    {Py_tp_members, members},
     {Py_tp_getset, getset},
     {Py_tp_methods, methods},
     {0, NULL},

@@ -6,6 +6,13 @@
 
 #include "engine/game/explain.h"
 
+/* Whether the options allow exactly this move. That is the usual case, and far quicker to see than
+ * for `judge` to work out. */
+INLINE bool is_among(const Rules *rules, Board board, Options options, Move move) {
+    return is_legal_action(options, move.source) &&
+           move_equal(move, move_of(rules, board, options, move.source));
+}
+
 /* A Move, an action or text, read but not yet judged. */
 typedef struct {
     PyObject *given; /* borrowed */

@@ -55,8 +55,8 @@ static bool to_field(const State *state, const FieldInfo *info, PyObject *object
     }
 }
 
-static PyObject *value_new(const FieldInfo *info, uint32_t value) {
-    if (info->kind == KIND_HOUSES || info->kind == KIND_ROLLS) return houses_new(value);
+static PyObject *value_new(const State *state, const FieldInfo *info, uint32_t value) {
+    if (info->kind == KIND_HOUSES || info->kind == KIND_ROLLS) return houses_new(state, value);
     if (info->kind == KIND_FLAG) return PyBool_FromLong(value);
     if (info->kind != KIND_WORD) return PyLong_FromLong(value);
     const FieldValue *listed = info->values;
@@ -65,29 +65,29 @@ static PyObject *value_new(const FieldInfo *info, uint32_t value) {
 }
 
 static PyObject *get_field(RulesObject *self, void *field) {
-    return value_new(&FIELDS[(intptr_t)field], self->rules.fields.of[(intptr_t)field]);
+    return value_new(self->state, &FIELDS[(intptr_t)field], self->rules.fields.of[(intptr_t)field]);
 }
 
 /* Each value that the field may have, with its label; none for a flag or a set. */
-static PyObject *choices_new(const FieldInfo *info) {
+static PyObject *choices_new(const State *state, const FieldInfo *info) {
     bool counts = info->kind == KIND_COUNT;
     PyObject *choices = PyTuple_New(counts ? (int)info->most : value_count(info));
     for (int i = 0; choices && i < PyTuple_Size(choices); i++) {
         PyObject *pair = counts ? Py_BuildValue("iN", i + 1, PyUnicode_FromFormat("%d", i + 1))
-                                : Py_BuildValue("Ns", value_new(info, info->values[i].value),
+                                : Py_BuildValue("Ns", value_new(state, info, info->values[i].value),
                                                 info->values[i].label);
         if (!pair || PyTuple_SetItem(choices, i, pair) < 0) Py_CLEAR(choices);
     }
     return choices;
 }
 
-PyObject *fields_new(void) {
+PyObject *fields_new(const State *state) {
     PyObject *fields = PyTuple_New(FIELD_COUNT);
     for (int field = 0; fields && field < FIELD_COUNT; field++) {
         const FieldInfo *info = &FIELDS[field];
-        PyObject *row =
-            Py_BuildValue("ssNNsss", info->name, KIND_NAMES[info->kind], choices_new(info),
-                          value_new(info, info->standard), info->label, info->help, info->group);
+        PyObject *row = Py_BuildValue(
+            "ssNNsss", info->name, KIND_NAMES[info->kind], choices_new(state, info),
+            value_new(state, info, info->standard), info->label, info->help, info->group);
         if (!row || PyTuple_SetItem(fields, field, row) < 0) Py_CLEAR(fields);
     }
     return fields;

@@ -33,14 +33,24 @@ static PyObject *name_lane(const Batch *batch, const char *function, const Lane 
     return NULL;
 }
 
-static PyObject *refuse_action(LanesObject *self, const Lane *lane, int64_t action) {
+/* Raises the IllegalMoveError for the action that stopped a step. */
+static void refuse_action(LanesObject *self, const Step *step) {
+    const Lane *lane = step->refused;
     Situation situation = {batch_rules(&self->batch, lane), lane->turn.position, lane->turn.roll,
                            lane->outcome != IN_PLAY};
-    PyObject *number = PyLong_FromLongLong(action);
+    PyObject *number = PyLong_FromLongLong(step->refused_action);
     Move move;
     if (number) to_legal_move(self->state, &situation, number, &move); /* which says why */
     Py_XDECREF(number);
-    return name_lane(&self->batch, "name_lane", lane);
+}
+
+static bool take_step(LanesObject *self, const int64_t *actions, const uint8_t *where, Step *step) {
+    Interrupt interrupt;
+    lanes_begin(self, &interrupt);
+    Status status = batch_step(&self->batch, actions, where, step, &interrupt.stop);
+    if (!lanes_end(self, &interrupt, status)) return false;
+    if (step->refused) refuse_action(self, step);
+    return !step->refused;
 }
 
 static PyObject *final_observations(const Batch *batch, size_t count) {
@@ -63,13 +73,32 @@ LANES_METHOD(method_step) {
     step.truncated = buffer_to_write(buffers, argument[4], batch->size, 1);
     step.same_turn = buffer_to_write(buffers, argument[5], batch->size, 1);
     if (buffers->failed) return NULL;
+    if (take_step(self, actions, where, &step)) return final_observations(batch, step.ended);
+    return step.refused ? name_lane(batch, "name_lane", step.refused) : NULL;
+}
 
-    Interrupt interrupt;
-    lanes_begin(self, &interrupt);
-    Status status = batch_step(batch, actions, where, &step, &interrupt.stop);
-    if (!lanes_end(self, &interrupt, status)) return NULL;
-    if (step.refused) return refuse_action(self, step.refused, step.refused_action);
-    return final_observations(batch, step.ended);
+LANES_METHOD(method_step_alone) {
+    UNPACK("step_alone", 3, "action", "observation", "mask");
+    if (self->batch.size != 1) return none_if(fail(PyExc_ValueError, "this is for one lane"));
+    int64_t action = PyNumber_AsSsize_t(argument[0], NULL);
+    if (action == -1 && PyErr_Occurred()) return NULL;
+    float *observation = buffer_to_write(buffers, argument[1], OBSERVATION_SIZE, sizeof(float));
+    uint8_t *mask = buffer_to_write(buffers, argument[2], ACTION_COUNT, 1);
+    float reward;
+    uint8_t terminated, truncated, same_turn;
+    Step step = {.reward = &reward,
+                 .terminated = &terminated,
+                 .truncated = &truncated,
+                 .same_turn = &same_turn};
+    if (buffers->failed || !take_step(self, &action, NULL, &step)) return NULL;
+    batch_observe(&self->batch, observation);
+    batch_action_mask(&self->batch, mask);
+    PyObject *number = PyFloat_FromDouble(reward);
+    PyObject *result = number ? PyTuple_Pack(4, number, kept_flag(terminated), kept_flag(truncated),
+                                             kept_flag(same_turn))
+                              : NULL;
+    Py_XDECREF(number);
+    return result;
 }
 
 static bool start_from(LanesObject *self, PyObject *object) {
@@ -320,6 +349,10 @@ LANES_METHOD(method_choose) {
 
 static PyMethodDef methods[] = {
     {"step", WITH_ARGUMENTS(method_step), NULL},
+    {"step_alone", WITH_ARGUMENTS(method_step_alone),
+     "step_alone($self, action, observation, mask)\n--\n\n"
+     "For one lane: `step`, `observe` and `action_mask` in one call.\n\n"
+     "It gives (reward, terminated, truncated, same_turn)."},
     {"reset", WITH_ARGUMENTS(method_reset), NULL},
     {"set_opponents", WITH_ARGUMENTS(method_set_opponents), NULL},
     {"features", WITH_ARGUMENTS(method_features), NULL},

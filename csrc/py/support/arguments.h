@@ -26,7 +26,8 @@ bool unpack_tuple(const Signature *signature, PyObject *args, PyObject *kwargs, 
 /* In a function that takes ARGUMENTS. */
 #define UNPACK(function, required, ...)                                                            \
     DECLARE_ARGUMENTS(function, required, NAME_COUNT, __VA_ARGS__);                                \
-    if (!unpack(&signature, args, nargs, kwnames, argument)) return 0
+    if (!kwnames && nargs == NAME_COUNT) memcpy(argument, args, sizeof argument);                  \
+    else if (!unpack(&signature, args, nargs, kwnames, argument)) return 0
 
 #define UNPACK_NOTHING(function)                                                                   \
     if (!unpack(&(Signature){function}, args, nargs, kwnames, NULL)) return 0

@@ -35,8 +35,12 @@ bool to_whole(const State *state, PyObject *object, const char *what, uint64_t l
 }
 
 bool to_int(const State *state, PyObject *object, const char *what, int low, int high, int *out) {
-    uint64_t number;
-    if (!to_whole(state, object, what, (uint64_t)low, (uint64_t)high, &number)) return false;
+    int overflow;
+    long plain = PyLong_CheckExact(object) ? PyLong_AsLongAndOverflow(object, &overflow) : -1;
+    uint64_t number = (uint64_t)plain;
+    if ((plain < low || plain > high) &&
+        !to_whole(state, object, what, (uint64_t)low, (uint64_t)high, &number))
+        return false;
     *out = (int)number;
     return true;
 }
@@ -108,7 +112,9 @@ bool to_roll(const State *state, Dice dice, PyObject *object, Roll *out) {
 
 bool to_side(const State *state, PyObject *object, const char *what, Side *out) {
     int side = -1;
-    if (PyUnicode_Check(object)) side = to_choice(object, what, SIDE_NAMES, 2);
+    if (object == kept_side(state, LIGHT) || object == kept_side(state, DARK))
+        side = object == kept_side(state, DARK);
+    else if (PyUnicode_Check(object)) side = to_choice(object, what, SIDE_NAMES, 2);
     else if (!is_whole(state, object)) wrong_type(what, "senet.LIGHT or senet.DARK", object);
     else if (!to_int(state, object, what, LIGHT, DARK, &side) &&
              PyErr_ExceptionMatches(PyExc_ValueError))
@@ -204,14 +210,9 @@ PyObject *to_seed(const State *state, PyObject *object) {
     return NULL;
 }
 
-PyObject *side_new(const State *state, Side side) {
-    return new_ref(side == NOBODY ? Py_None : PyTuple_GetItem(state->kept[KEPT_SIDES], side));
-}
-
-PyObject *houses_new(Houses houses) {
+PyObject *houses_new(const State *state, Houses houses) {
     PyObject *tuple = PyTuple_New(house_count(houses));
     for (Py_ssize_t i = 0; tuple && houses; houses = drop_rear(houses))
-        PyTuple_SetItem(tuple, i++,
-                        PyLong_FromLong(rear_house(houses))); /* small ints never fail */
+        PyTuple_SetItem(tuple, i++, new_ref(kept_number(state, rear_house(houses))));
     return tuple;
 }

@@ -51,7 +51,8 @@ PyObject *to_seed(const State *state, PyObject *object);
 PyObject *to_tuple(PyObject *object, const char *what, Py_ssize_t limit);
 
 /* NOBODY gives None. */
-PyObject *side_new(const State *state, Side side);
-PyObject *houses_new(Houses houses);
+INLINE PyObject *side_new(const State *state, Side side) { return new_ref(kept_side(state, side)); }
+
+PyObject *houses_new(const State *state, Houses houses);
 
 #endif

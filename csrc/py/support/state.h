@@ -4,6 +4,7 @@
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
+#include <structmember.h>
 
 /* From Python 3.12 on these add no reference, so a wheel built there would abort 3.11. */
 #undef Py_RETURN_NONE
@@ -33,13 +34,17 @@ typedef enum {
     TYPE_COUNT,
 } Type;
 
-/* Objects that are made or looked up once. */
+/* For each source and roll there is room for this many moves: see move_type.c. */
+enum { MOVE_KINDS = 16 + WATER, MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * MOVE_KINDS };
+
+/* Objects that are made or looked up once. From KEPT_SIDES on, each name is the first of a run. */
 typedef enum {
     KEPT_RULE_SETS, /* a tuple of Rules, by the set's number */
-    KEPT_MOVES,     /* a tuple of every Move, so that playing allocates none */
-    KEPT_SIDES,     /* (LIGHT, DARK) */
     KEPT_NUMPY_BOOL,
-    KEPT_NETWORKS, /* the first of the shipped ones, by set; each NULL until it is used */
+    KEPT_SIDES,                              /* LIGHT, DARK, and None for NOBODY */
+    KEPT_NUMBERS = KEPT_SIDES + NOBODY + 1,  /* 0 to OFF */
+    KEPT_MOVES = KEPT_NUMBERS + OFF + 1,     /* every Move, with gaps: playing allocates none */
+    KEPT_NETWORKS = KEPT_MOVES + MOVE_COUNT, /* the shipped ones, by set; NULL until used */
     KEPT_COUNT = KEPT_NETWORKS + CLASSIC_SET_COUNT,
 } Kept;
 
@@ -60,6 +65,16 @@ void state_free(void *module);
 INLINE bool is_a(const State *state, PyObject *object, Type type) {
     return PyObject_TypeCheck(object, state->types[type]);
 }
+
+/* These three are borrowed, and outlive every instance of our types. */
+INLINE PyObject *kept_side(const State *state, Side side) { return state->kept[KEPT_SIDES + side]; }
+INLINE PyObject *kept_number(const State *state, int number) {
+    return state->kept[KEPT_NUMBERS + number];
+}
+INLINE PyObject *kept_flag(bool flag) { return flag ? Py_True : Py_False; }
+
+/* An attribute that stands ready in the instance. The interpreter reads it without any call. */
+#define MEMBER(Object, name, doc) {#name, T_OBJECT_EX, offsetof(Object, name), READONLY, doc}
 
 /* A zeroed instance. */
 INLINE void *object_new(PyTypeObject *type) {
