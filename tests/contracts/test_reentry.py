@@ -5,6 +5,7 @@ import gc
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from support import front_policy, progress_model
 
 import senet
@@ -20,6 +21,19 @@ def test_an_argument_may_change_the_game_while_it_is_read():
             return 14
 
     assert str(game.play(Meddler())) == "14-16"
+
+
+def test_a_roll_is_refused_if_reading_it_changes_the_dice():
+    game = Game(senet.Rules(dice="sticks6"), rolls=[])
+
+    class Meddler:
+        def __index__(self):
+            game.__init__("standard", rolls=[])
+            return 6
+
+    with pytest.raises(ValueError, match="dice changed"):
+        game.set_roll(Meddler())
+    assert game.roll is None
 
 
 def test_an_evaluator_may_use_or_remake_its_own_agent():

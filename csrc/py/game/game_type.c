@@ -40,6 +40,8 @@ GAME_METHOD(method_set_roll) {
     UNPACK("set_roll", 1, "roll");
     Situation situation = {0};
     if (!to_roll(self->state, self->rules->rules.dice, argument[0], &situation.roll)) return NULL;
+    if (!is_roll(&self->rules->rules, situation.roll))
+        return PyErr_Format(PyExc_ValueError, "the game's dice changed while the roll was read");
     situation.over = self->game.outcome != IN_PLAY;
     if (!check_in_play(&situation)) return NULL;
     if (self->game.roll)
