@@ -122,6 +122,8 @@ class SenetVecEnv(BatchEnv, VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any
     ) -> list[Any]:
+        if args or kwargs:
+            raise TypeError(f"env_method({method_name!r}) takes no arguments for the method")
         results = self._for_each_lane(method_name)
         return results if indices is None else [results[i] for i in self._lanes_at(indices)]
 

@@ -90,6 +90,8 @@ def test_attributes_and_methods_by_index(make):
         env.set_attr("opponent", "hard", indices=0)
     with pytest.raises(AttributeError, match="action_masks and render"):
         env.env_method("nonsense")
+    with pytest.raises(TypeError, match="takes no arguments"):
+        env.env_method("render", mode="ansi")
     with pytest.raises(RuntimeError, match="step_async"):
         env.step_wait()
 
