@@ -11,6 +11,7 @@ import senet
 from senet._base.machine import thread_count
 from senet._cli.benchmarks.timing import Figure, rate
 from senet._core import CLASSIC_SETS
+from senet._play.bots import BotLike
 
 # What `signature` gives for the classic sets, and for the others. Neither may ever change.
 SIGNATURE = 94_594_173
@@ -45,6 +46,9 @@ def matches(seconds: float) -> Iterator[Figure]:
     label = "Python loop of game.play(game.legal_moves[-1])"
     seeds = itertools.count()
     yield Figure("python_plies_per_s", label, rate(lambda: _loop(next(seeds)), seconds), "plies/s")
+    label = "match of a Python bot that calls position.after"
+    after = rate(lambda: _match(_huddle, "random", 100, 1), seconds)
+    yield Figure("after_bot_games_per_s", label, after, "games/s")
 
     label = "a choice by hard (depth 3)"
     yield Figure("hard_choice_us", label, choice_microseconds(senet.Agent("hard"), seconds), "µs")
@@ -89,8 +93,14 @@ def _choices(count: int) -> list[tuple[senet.Position, int]]:
     return choices[:count]
 
 
-def _match(a: str, b: str, games: int, threads: int) -> int:
+def _match(a: BotLike, b: BotLike, games: int, threads: int) -> int:
     return senet.match(a, b, games=games, seed=0, threads=threads, progress=False).games
+
+
+def _huddle(position: senet.Position, roll: int) -> senet.Move:
+    """Keep as many pieces protected as possible."""
+    side, moves = position.turn, position.legal_moves(roll)
+    return max(moves, key=lambda move: len(position.after(move).protected(side)))
 
 
 def _loop(seed: int) -> int:
