@@ -16,13 +16,23 @@
     }                                                                                              \
     static PyObject *name##_body(GameObject *self, ARGUMENTS)
 
+/* Reading the object may change the game. */
+static bool to_next_move(GameObject *self, PyObject *object, Move *move) {
+    const Game *game = &self->game;
+    if (Py_TYPE(object) == self->state->types[TYPE_MOVE] && game->roll) {
+        *move = ((MoveObject *)object)->move;
+        if (is_among(game->setup.rules, game->position.board, game->options, *move)) return true;
+    }
+    Attempt attempt;
+    if (!to_attempt(self->state, object, &attempt)) return false;
+    Situation situation = game_situation(game);
+    return judge(&situation, &attempt, move);
+}
+
 GAME_METHOD(method_play) {
     UNPACK("play", 1, "move");
-    Attempt attempt;
-    if (!to_attempt(self->state, argument[0], &attempt)) return NULL;
-    Situation situation = game_situation(&self->game);
     Move move;
-    if (!judge(&situation, &attempt, &move)) return NULL;
+    if (!to_next_move(self, argument[0], &move)) return NULL;
     return game_play(&self->game, move) ? move_new(self->state, move) : PyErr_NoMemory();
 }
 
@@ -30,6 +40,8 @@ GAME_METHOD(method_set_roll) {
     UNPACK("set_roll", 1, "roll");
     Situation situation = {0};
     if (!to_roll(self->state, self->rules->rules.dice, argument[0], &situation.roll)) return NULL;
+    if (!is_roll(&self->rules->rules, situation.roll))
+        return PyErr_Format(PyExc_ValueError, "the game's dice changed while the roll was read");
     situation.over = self->game.outcome != IN_PLAY;
     if (!check_in_play(&situation)) return NULL;
     if (self->game.roll)
@@ -104,7 +116,7 @@ static PyObject *get_turn(GameObject *self) {
 }
 
 static PyObject *get_roll(GameObject *self) {
-    return self->game.roll ? PyLong_FromLong(self->game.roll) : new_ref(Py_None);
+    return new_ref(self->game.roll ? kept_number(self->state, self->game.roll) : Py_None);
 }
 
 static PyObject *get_due_roll(GameObject *self) {
