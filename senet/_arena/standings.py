@@ -225,3 +225,8 @@ class Tournament(Saved):
             self._cross_table(with_ratings=True),
             *map(cards.note, (self._terms(), *self._remarks())),
         )
+
+    def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
+        super().__setstate__(saved)
+        for (a, b), result in self.results.items():
+            result._is_turned = a > b  # which the first release did not store

@@ -155,3 +155,9 @@ def test_stored_functions_load_in_a_process_that_has_not_imported_senet():
 def test_no_public_name_pickles_under_a_private_path():
     things = (getattr(senet, name) for name in senet.__all__ if name != "Bot")
     assert {thing.__module__ for thing in things if callable(thing)} == {"senet"}
+
+
+def test_a_stored_tournament_knows_which_bot_had_which_colour():
+    stored = pickle.loads((DATA / "pickles" / "Tournament-v1.pickle").read_bytes())
+    for pair, fresh in SAMPLES["Tournament"][0]().results.items():
+        assert stored.results[pair].to_arrays()["bot"].tolist() == fresh.to_arrays()["bot"].tolist()
