@@ -11,13 +11,10 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-import senet
-from senet._arena.contestant import Contestant
+from senet._arena.fingerprint import fingerprint
 from senet._base.files import check_path, write_atomically
-from senet._core import Agent
 from senet._matches.faults import Fault
 from senet._matches.fixture import Fixture, Played
-from senet._play.bots import name_of
 from senet._records.rules_text import rules_text
 
 FORMAT = 1
@@ -25,7 +22,7 @@ HEADER = "tournament.json"
 
 
 class Store:
-    """A share of a match is found by all that decides its games, so none is ever stale."""
+    """A share of a match is found by all that decides its games, so none is stale."""
 
     def __init__(self, path: str) -> None:
         self._folder = Path(check_path(path, "--out")).absolute()
@@ -34,7 +31,7 @@ class Store:
         self.reused = 0  # games
         if (self._folder / HEADER).exists():
             self.seed = str(_read(self._folder / HEADER, "seed")["seed"])
-        elif self._folder.exists() and any(n[0] != "." for n in os.listdir(self._folder)):
+        elif self._folder.exists() and not _can_be_used(self._folder):
             raise ValueError(f"{path} holds other files: give --out a new or an empty folder")
 
     def begin(self, seed: str) -> None:
@@ -49,6 +46,8 @@ class Store:
         return played
 
     def keep(self, fixture: Fixture, share: range, played: Played) -> None:
+        if any(fault.kind == "load" for _, fault in played.faults):
+            return  # the cure may be none of the bot's files, but a library or a Java to install
         logs = zlib.compress(b"\0".join(played.logs))  # no throw is logged as 0
         binary = {"half_points": played.half_points, "luck": played.luck, "logs": logs}
         fields = {name: base64.b64encode(bytes(data)).decode() for name, data in binary.items()}
@@ -64,8 +63,17 @@ class Store:
 
     def _fingerprint(self, bot: object) -> str:
         if id(bot) not in self._fingerprints:
-            self._fingerprints[id(bot)] = _fingerprint(bot, self._folder)
+            self._fingerprints[id(bot)] = fingerprint(bot, self._folder)
         return self._fingerprints[id(bot)]
+
+
+def _can_be_used(folder: Path) -> bool:
+    """Whether a folder with no header is empty, or a tournament's whose header was deleted."""
+    names = [name for name in os.listdir(folder) if name[0] != "."]
+    games = folder / "games"
+    if "games" in names and games.is_dir():
+        return all(re.fullmatch(r"\..*|[0-9a-f]{32}\.json", name) for name in os.listdir(games))
+    return not names
 
 
 def read_games(path: Path) -> Played:
@@ -96,48 +104,3 @@ def _read(path: Path, *names: str) -> dict[str, Any]:
     except (ValueError, TypeError, KeyError, RecursionError) as error:
         raise ValueError(f"{path} is damaged ({error}): delete it, and it is made again") from None
     raise ValueError(f"{path} is from a newer release of senet: upgrade to read it")
-
-
-def _fingerprint(bot: object, out: Path) -> str:
-    if not isinstance(bot, Contestant):
-        is_expert = isinstance(bot, Agent) and bot.level == "expert"  # whose play may change
-        return name_of(bot) + senet.__version__ * is_expert
-    entry = bot._entry
-    digest = hashlib.sha256(repr((entry.move_time, entry.load_time, entry.memory)).encode())
-    for word in entry.command:  # without their folder, so that all may move together
-        relative = word.removeprefix(entry.folder).replace(os.sep, "/")
-        digest.update(relative.encode(errors="replace") + b"\0")
-    for path in _files_of(entry.command, Path(entry.folder), out):
-        with path.open("rb") as file:
-            digest.update(hashlib.file_digest(file, "sha256").digest())
-    return digest.hexdigest()
-
-
-def _files_of(command: tuple[str, ...], folder: Path, out: Path) -> list[Path]:
-    """What a command names, and what the Python among that names in its own folder, and so on.
-
-    The rest of the folder may be other bots.
-    """
-    left = [path for word in command if word and os.path.exists(path := folder / word)]
-    # Java names a class, not its file.
-    left += [
-        path for word in command if word.isidentifier() for path in folder.glob(f"{word}*.class")
-    ]
-    found: set[Path] = set()
-    while left:
-        if (path := left.pop()) in found or path in (out, folder) or path.name == "__pycache__":
-            continue
-        found.add(path)
-        if path.is_dir():
-            left += [] if path.is_symlink() else list(path.glob("[!.]*"))
-        elif path.suffix == ".py":
-            text = path.read_text(errors="replace")
-            imports = " ".join(re.findall(r"(?m)^.*\bimport.*", text))
-            modules = set(re.findall(r"\w+", imports))
-            strings = set(re.findall(r"[\"'/]([^\"'/\n]+)(?=[\"'/])", text))
-            left += [
-                each
-                for each in path.parent.iterdir()
-                if each.name in strings or each.name.removesuffix(".py") in modules
-            ]
-    return sorted(path for path in found if path.is_file())
