@@ -99,6 +99,7 @@ class Contestant(Relay, Saved):
     def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
         own = vars(self).get("_own") or vars(self).setdefault("_own", _Own(self))
         with own.lock:
+            own.session.forgive()  # its file may have been mended since the last call
             try:
                 own.session._answer(rules, rows, actions)
             finally:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 import sys
@@ -14,7 +15,7 @@ import numpy as np
 import senet
 from senet._arena import host, system
 from senet._arena.process import Process
-from senet._base.errors import IllegalMoveError, brief
+from senet._base.errors import IllegalMoveError, brief, printable_lines
 from senet._core import Rules
 from senet._matches.faults import RemoteError
 from senet._play import plies
@@ -22,6 +23,7 @@ from senet._play.bots import Relay
 from senet._records.rules_text import rules_text
 
 PROTOCOL = 1
+LAST_LINES = 20
 
 # senet comes from where this process has it, and is imported before the bot's folder can hide
 # anything that it needs. -B keeps the folder clean, and a mended file from going unnoticed.
@@ -31,6 +33,8 @@ HOST = (
     " sys.path.append(sys.path.pop(0)); main(*sys.argv[2:])",
     os.path.dirname(os.path.dirname(senet.__file__)),
 )
+
+_text_of = functools.lru_cache(256)(rules_text)
 
 
 class Entry(NamedTuple):
@@ -65,13 +69,17 @@ class Session(Relay):
     def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
         try:
             self._ask(self.load(rules), rules, rows, actions)
-        except BaseException:
+        except BaseException as error:
             self._stop()
+            # With no traceback, a program's own words are all that tells why it failed.
+            is_bare = isinstance(error, RemoteError) and not error.args[2]
+            if is_bare and (lines := self.output.splitlines()[-LAST_LINES:]):
+                error.add_note(printable_lines("\n".join(["The last that it printed:", *lines])))
             raise
 
     def load(self, rules: Rules) -> Process:
         """A bot that has failed to load would only fail again, and maybe slowly."""
-        if self._rules != rules:
+        if self._rules != rules and not self._entry.is_python:  # a program is told them once
             self._stop()
         if not self._process and not self._load_failure:
             try:
@@ -84,6 +92,10 @@ class Session(Relay):
         if not self._process:
             raise RemoteError(*self._load_failure)
         return self._process
+
+    def forgive(self) -> None:
+        """Let a bot that failed to load try again."""
+        self._load_failure = ()
 
     def _spawn(self, command: tuple[str, ...], *descriptors: int) -> Process:
         entry = self._entry
@@ -118,7 +130,6 @@ class PythonSession(Session):
         finally:
             for descriptor in descriptors:
                 os.close(descriptor)
-        self._rules_text = rules_text(rules)
         self._check(process.receive(self._entry.load_time))
 
     def _ask(self, process: Process, rules: Rules, rows: bytearray, actions: bytearray) -> None:
@@ -129,7 +140,7 @@ class PythonSession(Session):
             shared[host.CAPACITY : host.CAPACITY + count * size] = rows[
                 first * size : (first + count) * size
             ]
-            process.send(f"{count} {self._rules_text}")
+            process.send(f"{count} {_text_of(rules)}")
             try:
                 self._check(
                     process.receive(self._entry.move_time, lambda: shared.find(unanswered, 0))

@@ -22,7 +22,16 @@ from senet._judging.mistakes import Tally
 from senet._judging.regret import Losses
 from senet._matches.workers import Report, Workers
 from senet._play import plies
-from senet._play.bots import Bot, BotLike, as_bot, bot_error, is_agent, name_of, seated
+from senet._play.bots import (
+    Bot,
+    BotLike,
+    as_bot,
+    bot_error,
+    is_agent,
+    name_of,
+    pass_on_output,
+    seated,
+)
 from senet._play.plies import Plies
 
 if TYPE_CHECKING:
@@ -99,7 +108,8 @@ def exam(
         parts = workers.map(functools.partial(_answer, bot, version), len(paper.rows), bar.update)
 
     rows = paper.rows.copy()
-    rows["action"] = np.concatenate(parts)
+    rows["action"] = np.concatenate([actions for actions, _ in parts])
+    pass_on_output([bot], ["".join(output for _, output in parts)])
     is_answer = paper.actions == rows["action"].repeat(rows["choices"])
     rows["value"] = rows["best_value"] - paper.losses[is_answer] / ONE
     # Each game has the choices of both sides, and a bot would have one.
@@ -114,7 +124,8 @@ def exam(
     return result
 
 
-def _answer(bot: Bot, version: int, share: range, report: Report) -> NDArray[np.uint8]:
+def _answer(bot: Bot, version: int, share: range, report: Report) -> tuple[NDArray[np.uint8], str]:
+    """The bot's actions, and what it printed in another process."""
     rows = load(version).rows[share.start : share.stop].copy()
     actions = np.full(len(rows), plies.NO_ACTION, np.uint8)
     failed_polls = []
@@ -124,7 +135,10 @@ def _answer(bot: Bot, version: int, share: range, report: Report) -> NDArray[np.
         report(done)
         failed_polls.pop()
 
-    with seated([bot], lambda: report(int(np.sum(actions != plies.NO_ACTION)))) as ([seat], _):
+    def report_answers() -> None:
+        report(int(np.sum(actions != plies.NO_ACTION)))
+
+    with seated([bot], report_answers) as ([seat], output):
         try:
             _core.answer(seat, (Rules(), len(rows), rows), actions, share.start, False, poll)
         except (Exception, SystemExit) as error:
@@ -133,7 +147,7 @@ def _answer(bot: Bot, version: int, share: range, report: Report) -> NDArray[np.
             row = rows[np.argmax(actions == plies.NO_ACTION)]
             game = Game(position=plies.position_of(row, Rules()), rolls=[int(row["roll"])])
             raise bot_error(error, name_of(bot), game, " in the exam") from error
-    return actions
+    return actions, output[0]
 
 
 def _phases(rows: Plies) -> NDArray[np.int64]:

@@ -24,7 +24,16 @@ from senet._matches.fixture import JUDGED_AT_ONCE, Fixture
 from senet._matches.match import check_games
 from senet._matches.statistics import ENOUGH_GAMES, Floats, loss_interval
 from senet._matches.workers import Report, Workers
-from senet._play.bots import BotLike, JudgeLike, as_bot, as_judge, is_agent, name_of
+from senet._play.bots import (
+    BotLike,
+    JudgeLike,
+    Relay,
+    as_bot,
+    as_judge,
+    is_agent,
+    name_of,
+    pass_on_output,
+)
 from senet._records import reports
 from senet._records.rules_text import rules_text
 
@@ -217,7 +226,9 @@ def regret(
     fixture = Fixture(setup, bot, agent, _core.check_seed(seed), (name_of(bot), name_of(agent)))
     workers = Workers(threads, executor, (bot, agent))
     with Progress(progress, games, "games") as bar:
-        tallies = workers.map(functools.partial(_play_and_judge, fixture, agent), games, bar.update)
+        parts = workers.map(functools.partial(_play_and_judge, fixture, agent), games, bar.update)
+    tallies, outputs = zip(*parts, strict=True)
+    pass_on_output([bot], ["".join(outputs)])
     result = Regret._of(name_of(bot), setup[0].rules, fixture.seed, Tally().extend(tallies), agent)
     if result.exact and is_agent(bot) and bot.evaluator is agent.evaluator and not result.per_game:
         result.ci95 = 0.0, 0.0  # it is perfect, and no mistake is waiting to be seen
@@ -225,17 +236,19 @@ def regret(
     return result
 
 
-def _play_and_judge(fixture: Fixture, judge: Agent, games: range, report: Report) -> Tally:
-    tally = Tally()
+def _play_and_judge(
+    fixture: Fixture, judge: Agent, games: range, report: Report
+) -> tuple[Tally, str]:
+    """The bot's choices, and what it printed in another process."""
+    tally, output = Tally(), ""
     for done in range(0, len(games), JUDGED_AT_ONCE):
         part = games[done : done + JUDGED_AT_ONCE]
 
         def poll(count: int, done: int = done) -> None:
             report(done + count // 2)
 
-        logs = fixture.play(part, poll).logs
-        judged = tally_games(
-            judge, fixture.setup, part, logs, 0, functools.partial(poll, done=done + len(part) // 2)
-        )
-        tally.extend([judged])
-    return tally
+        played = fixture.play(part, poll)
+        output = Relay.trimmed(output + played.output[0])
+        second_half = functools.partial(poll, done=done + len(part) // 2)
+        tally.extend([tally_games(judge, fixture.setup, part, played.logs, 0, second_half)])
+    return tally, output

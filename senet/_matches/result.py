@@ -159,7 +159,7 @@ class MatchResult(Saved):
 
     @property
     def faults(self) -> dict[str, list[Fault]]:
-        """With `on_fault="forfeit"`, each bot's faults, by its name."""
+        """With `on_fault="forfeit"`, each bot's faults, by its name. Namesakes share a list."""
         return {
             name: [fault for index, fault in self._faults if self.names[index] == name]
             for name in self.names
@@ -168,7 +168,8 @@ class MatchResult(Saved):
     @property
     def output(self) -> dict[str, str]:
         """The last of what each `Contestant` printed, by its name."""
-        return dict(zip(self.names, self._output, strict=True))
+        pairs = list(zip(self.names, self._output, strict=True))
+        return {name: "".join(text for each, text in pairs if each == name) for name in self.names}
 
     def game(self, i: int) -> Game:
         """Game number `i`, finished. Its throws are scripted, so it has no seed of its own.

@@ -98,10 +98,24 @@ def test_by_default_a_fault_is_raised_with_the_bots_traceback(submit):
     assert "line 3, in choose" in caught.value.__cause__.__notes__[0]
 
 
-def test_it_can_be_called_and_copied(submit):
-    with Contestant(f"{submit('front', FRONT)}:choose") as bot:
-        assert bot(senet.Position.start(), 1) == front_bot(senet.Position.start(), 1)
+def test_it_can_be_called_under_any_rules_once_mended_and_copied(submit):
+    with Contestant(f"{submit('front', '(')}:choose") as bot:
+        with pytest.raises(RuntimeError, match="SyntaxError"):
+            bot(senet.Position.start(), 1)
+        submit("front", FRONT)
+        for start in map(senet.Position.start, ("standard", "bell")):
+            assert bot(start, 1) == front_bot(start, 1)
+        processes = psutil.Process().children()
+        bot(senet.Position.start(), 1)
+        assert all(process.is_running() for process in processes)
         assert {(repr(twin), twin.move_time) for twin in copies(bot)} == {(repr(bot), 1.0)}
+
+
+@pytest.mark.slow
+def test_the_exam_keeps_its_output(submit):
+    bot = Contestant(submit("front", f"print('hello')\ndef choose(position, roll): {FRONT}", True))
+    assert senet.exam(bot, threads=1).per_game == senet.exam(front_bot).per_game
+    assert bot.output.startswith("hello\n")
 
 
 def test_on_a_process_pool(submit):

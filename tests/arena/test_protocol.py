@@ -79,3 +79,21 @@ def test_a_program_on_any_system():
 def test_a_program_that_is_not_there():
     with pytest.raises(senet.BotError, match="did not load"):
         senet.match(senet.Contestant(["./no-such-program"]), "easy")
+
+
+@pytest.mark.posix
+def test_an_error_tells_what_the_program_printed():
+    with pytest.raises(senet.BotError, match="status 3") as caught:
+        senet.match(script("echo no weights >&2; exit 3"), "easy")
+    assert caught.value.__cause__.__notes__ == ["The last that it printed:\nno weights"]
+
+
+@pytest.mark.posix
+@pytest.mark.filterwarnings("ignore:This is near")
+def test_its_output_is_kept_by_regret_and_beside_a_namesake():
+    answers = "echo ready; read l; while read l; do echo ${l##* }; done"
+    bot = script(f"echo '# hello'; {answers}")
+    senet.regret(bot, judge="normal", games=1, seed=1, max_plies=4)
+    assert bot.output == "# hello\n"
+    [both] = senet.match(bot, bot, games=2, seed=1, max_plies=4).output.values()
+    assert both == 2 * "# hello\n"
