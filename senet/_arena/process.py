@@ -10,15 +10,13 @@ import time
 from collections.abc import Callable, Sequence
 from typing import IO
 
-import psutil
-
+from senet._arena.family import Family
 from senet._arena.system import Group
 from senet._exact.layers import size_text
 from senet._matches.faults import RemoteError
 from senet._play.bots import MAX_OUTPUT
 
 TICK_SECONDS = 0.01
-FAMILY_SECONDS = 0.5  # finding a process's children takes a look at every process
 MAX_LINE = 2**16
 LAST_WORDS_SECONDS = 0.5
 # A library's threads would start slowly, and take the other bots' cores.
@@ -39,7 +37,7 @@ class Process:
     ) -> None:
         self._memory, self._poll, self._output = memory, poll, output
         self._pending = bytearray()
-        self._next_check = self._next_census = 0.0
+        self._next_check = 0.0
         self._group = Group()
         try:
             self._child = self._group.start(
@@ -55,7 +53,7 @@ class Process:
         except BaseException:
             self._group.kill()
             raise
-        self._family: list[psutil.Process] = []
+        self._family = Family(self._child)
         # Windows cannot wait on pipes, so each has a thread. A flood of output waits in its pipe.
         self._chunks, self._has_ended = queue.Queue[bytes](4), False
         self._readers = [
@@ -119,25 +117,10 @@ class Process:
             return
         self._next_check = now + TICK_SECONDS
         self._poll()
-        if self._memory is None:
-            return
-        if now >= self._next_census:
-            self._next_census = now + FAMILY_SECONDS
-            self._count_family()
-        resident = 0
-        for member in self._family:
-            with contextlib.suppress(psutil.Error):
-                resident += member.memory_info().rss
-        if resident > self._memory:
+        if self._memory is not None and self._family.resident_bytes() > self._memory:
             raise RemoteError(
                 "error", f"MemoryError: it took more than {size_text(self._memory)} of memory"
             )
-
-    def _count_family(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            if self._child.poll() is None:  # or else its number may be another's
-                self._family = [own := psutil.Process(self._child.pid)]
-                self._family += own.children(recursive=True)
 
     def _why_it_ended(self) -> str:
         try:
@@ -150,11 +133,8 @@ class Process:
 
     def end(self) -> None:
         """Kill it, and whatever it started."""
-        self._count_family()
+        self._family.kill()  # some may have left the group
         self._group.kill()
-        for member in self._family:  # some may have left the group
-            with contextlib.suppress(psutil.Error):
-                member.kill()
         self._has_ended = True
         while self._next_chunk(0) is not None:
             pass
