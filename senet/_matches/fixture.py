@@ -19,8 +19,9 @@ from senet._matches.workers import Report
 from senet._play import plies
 from senet._play.bots import Bot, Relay, bot_error, seated, stays_in_c
 
-# A later release's `expert` plays other games, so its logs are kept for as long as that is cheap.
-MOST_LOGGED_EXPERT_GAMES = 100_000
+# A search is slow to repeat, and a later release's `expert` plays other games. So their logs are
+# kept for as long as that takes little memory.
+MOST_LOGGED_GAMES = 100_000
 JUDGED_AT_ONCE = 1024
 
 
@@ -62,7 +63,8 @@ class Fixture(NamedTuple):
     def needs_logs(self, games: int) -> bool:
         """Whether the games must be kept, or can be played again when they are wanted."""
         agents = [bot for bot in (self.a, self.b) if stays_in_c(bot) and not bot.time_limit]
-        return len(agents) < 2 or (has_expert(agents) and games <= MOST_LOGGED_EXPERT_GAMES)
+        is_worth_keeping = has_expert(agents) or any(agent.depth for agent in agents)
+        return len(agents) < 2 or (is_worth_keeping and games <= MOST_LOGGED_GAMES)
 
     def play(self, games: range, report: Report = lambda _: None) -> Played:
         """With forfeits, it stops at the game that puts a bot out."""

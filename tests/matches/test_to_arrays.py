@@ -70,6 +70,12 @@ def test_forfeited_and_unplayed_games(first):
     assert len(result.to_arrays(judge="normal")["value"]) == len(columns["game"])
 
 
+def test_a_search_is_not_repeated(monkeypatch):
+    result = senet.match("hard", "easy", games=2, seed=1, max_plies=20)
+    monkeypatch.delattr(senet._core, "play_games")
+    assert len(check(result)["ply"]) == 40
+
+
 def test_no_ply_at_all():
     result = senet.match(lambda position, roll: 1 / 0, "easy", games=1, on_fault="forfeit")
     assert {len(column) for column in result.to_arrays(judge=True).values()} == {0}
