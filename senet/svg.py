@@ -8,8 +8,8 @@ from senet._base.files import StrPath, check_suffix, write_atomically
 from senet._base.pickling import Saved
 from senet._base.side import SideLike
 from senet._core import Agent, Evaluator, Game, Move, Position, check_flag, check_roll, check_whole
-from senet._drawing import layout, palette
-from senet._drawing.options import THEMES, names_of, sides_of, theme_of
+from senet._drawing import layout, pages
+from senet._drawing.options import names_of, palette_of, sides_of
 from senet._drawing.routes import led_to
 from senet._drawing.scene import Scene
 from senet._play.bots import as_judge
@@ -69,9 +69,7 @@ class Replay(Saved):
         """Write an `.html` page that any browser opens."""
         check_suffix(path, "a replay", (".html", ".htm"))
         head = (
-            '<!doctype html><html lang="en"><meta charset="utf-8"><title>Senet</title>'
-            '<meta name="viewport" content="width=device-width,initial-scale=1">'
-            '<meta name="color-scheme" content="light dark">'
+            f'{pages.head("Senet")}<meta name="color-scheme" content="light dark">'
             '<body style="max-width:752px;margin:3vh auto;padding:0 4px">'
         )
         write_atomically(path, (head + self._html).encode())
@@ -107,7 +105,7 @@ def board(
             `Agent`, a level's name, a `Network`, a `Table`, or what `Agent.rank` returned. Needs a
             roll.
     """
-    colours = palette.THEMES[theme_of(theme, THEMES)]
+    colours = palette_of(theme)
     width = check_whole(width, "width", 1, 10_000)
     if not isinstance(last_move, Move | bool | None):
         raise wrong_type("last_move", "a Move, True or False", last_move)

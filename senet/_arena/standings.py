@@ -13,7 +13,7 @@ from senet._base.files import StrPath
 from senet._base.pickling import Saved, public
 from senet._base.progress import ProgressArgument
 from senet._core import Rules
-from senet._drawing import cards, intervals, options, pages, palette
+from senet._drawing import cards, intervals, options, pages
 from senet._matches.faults import MOST_IN_A_ROW, Fault
 from senet._matches.result import MatchResult, count_kinds, describe_faults
 from senet._matches.statistics import Z95, fit_elo
@@ -124,7 +124,7 @@ class Tournament(Saved):
 
     def chart(self, theme: str = "light") -> Picture:
         """The ratings with their intervals. A bot whose every game had a fault is left out."""
-        colours = palette.THEMES[options.theme_of(theme, options.THEMES)]
+        colours = options.palette_of(theme)
         names = [name for name in self.elo if self._has_a_sound_game(name)] or list(self.elo)
         figures = [(self.elo[name], *self.elo_ci95[name]) for name in names]
         panel = intervals.Panel("Elo, with 95% intervals", figures)

@@ -37,8 +37,12 @@ def check_writable(path: StrPath, what: str = "path") -> str:
         # Replacing a file needs no leave to write it, and root has leave to write any.
         if not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "the file is write-protected", path)
-    elif not os.path.isdir(os.path.dirname(os.path.realpath(path))):
+        if not os.path.isfile(path):
+            return path  # a pipe or a device, which is written in place
+    if not os.path.isdir(folder := os.path.dirname(os.path.realpath(path))):
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+    if not os.access(folder, os.W_OK):
+        raise PermissionError(errno.EACCES, "its folder is write-protected", path)
     return path
 
 

@@ -84,16 +84,17 @@ def _tick_step(plies: int) -> int:
 
 
 def _pins(points: Sequence[Point]) -> list[str]:
-    """Numbered discs on stalks, each at the nearest height where it hides no other."""
+    """Numbered discs on stalks, each at the nearest height where it hides no other, if any."""
     stalks, discs = [], []
     heads: list[Point] = []
+    heights = range(_TOP + 14, _BOTTOM - 13, 2)
     for rank, (x, y) in enumerate(points, 1):
         free = [
             head
-            for head in range(_TOP + 14, _BOTTOM - 13, 2)
+            for head in heights
             if abs(head - y) >= 26 and all(abs(x - a) > 23 or abs(head - b) > 23 for a, b in heads)
         ]
-        head = min(free, key=lambda height: abs(height - y + 4))
+        head = min(free or heights, key=lambda height: abs(height - y + 4))
         heads.append((x, head))
         stalks.append(
             f'<path d="M{x:.1f} {y:.1f}V{head}" stroke="#e0734f" stroke-width="1.6"/>'

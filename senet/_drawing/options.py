@@ -8,8 +8,8 @@ from senet._base.errors import unknown, wrong_type
 from senet._base.side import SIDES, Side, SideLike
 from senet._core import check_side
 from senet._drawing.lettering import shorten
+from senet._drawing.palette import THEMES, Palette
 
-THEMES = ("light", "dark")
 PAGE_THEMES = ("auto", *THEMES)
 _NAME_ROOM = 80
 
@@ -40,3 +40,7 @@ def theme_of(theme: str, themes: tuple[str, ...]) -> str:
     if theme not in themes:
         raise ValueError(unknown("theme", theme, themes))
     return theme
+
+
+def palette_of(theme: str) -> Palette:
+    return THEMES[theme_of(theme, tuple(THEMES))]

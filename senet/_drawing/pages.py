@@ -2,24 +2,32 @@
 
 from collections.abc import Iterable
 
-from senet._base.files import StrPath, check_suffix, write_atomically
+from senet._base.files import StrPath, check_suffix, check_writable, write_atomically
 from senet._drawing import cards, web
 from senet._drawing.lettering import escape
+
+
+def head(title: str) -> str:
+    """How every page begins."""
+    return (
+        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
+        '<meta name="viewport" content="width=device-width,initial-scale=1">'
+    )
 
 
 def save(path: StrPath, title: str, *parts: str) -> None:
     """`parts` are HTML."""
     page = (
-        f'<!doctype html><html lang="en"><meta charset="utf-8"><title>{escape(title)}</title>'
-        '<meta name="viewport" content="width=device-width,initial-scale=1">'
-        f'<style>{web.page_style()}</style><body><main class="senet" data-theme="light">'
+        f"{head(title)}<style>{web.style_sheet('page')}</style>"
+        '<body><main class="senet" data-theme="light">'
         f"{cards.FRIEZE}<h1>{escape(title)}</h1>{''.join(parts)}</main>"
     )
     write_atomically(path, page.encode())
 
 
 def check_path(path: StrPath) -> None:
-    check_suffix(path, "a page", (".html", ".htm"))
+    """Before the work of making the page."""
+    check_suffix(check_writable(path), "a page", (".html", ".htm"))
 
 
 def section(title: str, *parts: str, level: int = 2) -> str:

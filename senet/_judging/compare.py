@@ -14,7 +14,7 @@ from senet._base.pickling import Saved, public
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import RulesLike, Seed, check_setup
 from senet._core import Agent, Rules
-from senet._drawing import cards, intervals, options, palette
+from senet._drawing import cards, intervals, options
 from senet._judging.trust import trust_in
 from senet._matches.fixture import JUDGED_AT_ONCE, Fixture
 from senet._matches.match import check_games
@@ -89,7 +89,7 @@ class Comparison(Saved):
 
     def chart(self, theme: str = "light") -> Picture:
         """Every figure with its interval."""
-        colours = palette.THEMES[options.theme_of(theme, options.THEMES)]
+        colours = options.palette_of(theme)
         panels = []
         for key, (title, is_share, mark) in MEASURES.items():
             scale = 100 if is_share else 1

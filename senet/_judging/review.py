@@ -201,7 +201,7 @@ class Review(Saved):
 
     def chart(self, theme: str = "light") -> Picture:
         """Light's win chance, ply by ply, with numbered pins on the five `worst` moves."""
-        colours = palette.THEMES[options.theme_of(theme, options.THEMES)]
+        colours = options.palette_of(theme)
         return Picture(self._chart(self.worst(), colours))
 
     def save(self, path: StrPath) -> None:

@@ -62,7 +62,8 @@ def _value(
             rows.check(share.start + done)
 
     if rows.size < (FEW_ROWS if agent.depth == 0 else 2):
-        threads = 1 if threads is None else min(1, thread_count(threads))
+        thread_count(threads)  # which checks it
+        threads = 1
     # A subclass's own `__call__` has no part in this, so it does not hold the work to one thread.
     workers = Workers(threads, None, [agent if type(agent) is Agent else twin(agent, b"")])
     with Progress(progress, rows.size, "states") as bar:

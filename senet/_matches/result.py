@@ -204,13 +204,9 @@ class MatchResult(Saved):
             raise ValueError(
                 f"a pickle does not keep the judge {self.judge}: pass it as judge=, or False"
             )
-        agent = (
-            self._judge
-            if judge is None
-            else as_judge(judge, "judge")
-            if judge is not False
-            else None
-        )
+        agent = self._judge
+        if judge is not None:
+            agent = None if judge is False else as_judge(judge, "judge")
         games = Games(self._setup, self._half_points, self._is_turned, self._logs_of)
         return to_arrays(games, agent, threads, progress)
 

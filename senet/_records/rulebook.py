@@ -43,13 +43,6 @@ def house_name(house: int, rules: Rules) -> str:
     return "Dry land" if house == WATER and rules.water == "none" else HOUSE_NAMES[house]
 
 
-def describe_aim(rules: Rules) -> str:
-    """The aim in one line, for the start of a game."""
-    if rules.hit == "remove":
-        return "The side that loses fewer pieces wins."
-    return "The first to bear every piece off wins."
-
-
 def describe_rules(rules: Rules) -> list[tuple[str, str]]:
     """How to play under these rules: headings and paragraphs."""
     paragraphs = [

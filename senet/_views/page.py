@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from senet._core import Rules
-from senet._drawing import furniture, kit, web
+from senet._drawing import furniture, kit, pages, web
 from senet._records.rules_text import rules_text
 from senet._views import networks
 
@@ -34,9 +34,7 @@ def _data(name: str, packed: str) -> str:
 
 def _page(title: str, facts: dict[str, Any], more_data: str = "") -> str:
     return (
-        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
-        '<meta name="viewport" content="width=device-width,initial-scale=1">\n'
-        '<meta name="color-scheme" content="light dark">\n'
+        f'{pages.head(title)}<meta name="color-scheme" content="light dark">\n'
         f'<link rel="icon" href="data:image/svg+xml,{quote(furniture.EMBLEM)}">\n'
         '<body style="margin:0"><main data-host="page">'
         "<noscript>Senet needs JavaScript.</noscript></main>\n"

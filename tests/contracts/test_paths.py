@@ -46,3 +46,13 @@ def test_the_terminal_finds_and_spares_a_game_at_home(tmp_path, monkeypatch, cap
     assert [path.name for path in tmp_path.iterdir()] == ["game.senet"]
     assert saved.read_bytes() == (DATA / "terminal-save-v1.senet").read_bytes()
     assert main(["play", "--continue=~/game.senet", "--side", "Dark"]) == 0
+
+
+def test_a_page_is_refused_before_its_games_are_judged(tmp_path, monkeypatch):
+    table, steps = senet.tournament(["easy", "random"], games=1), []
+    with pytest.raises(FileNotFoundError):
+        table.save(tmp_path / "no" / "class.html", progress=lambda *step: steps.append(step))
+    monkeypatch.setattr("os.access", lambda *_: False)  # root may write in any folder
+    with pytest.raises(PermissionError, match="its folder is write-protected"):
+        table.save(tmp_path / "class.html", progress=lambda *step: steps.append(step))
+    assert steps == []

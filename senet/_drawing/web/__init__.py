@@ -47,10 +47,6 @@ def style_sheet(*names: str) -> str:
     return shared + "".join(_read(f"{name}.css") for name in names)
 
 
-def page_style() -> str:
-    return style_sheet("page")
-
-
 def markup(name: str) -> str:
     whole = _read(f"{name}.html").replace("<!-- steps -->", _read("steps.html"))
     return whole.replace("<!-- emblem -->", furniture.EMBLEM)
