@@ -103,7 +103,8 @@ if _TYPE_CHECKING:
     from senet._judging.match_review import MatchReview
     from senet._judging.mistakes import Mistake
     from senet._judging.regret import Regret, regret
-    from senet._judging.review import Review, ReviewedPly, ReviewTotals, review
+    from senet._judging.review import Review, ReviewTotals, review
+    from senet._judging.reviewed_ply import ReviewedPly
     from senet._matches.faults import Fault
     from senet._matches.match import match
     from senet._matches.result import MatchResult
@@ -127,7 +128,7 @@ else:
         "Regret": "senet._judging.regret",
         "regret": "senet._judging.regret",
         "Review": "senet._judging.review",
-        "ReviewedPly": "senet._judging.review",
+        "ReviewedPly": "senet._judging.reviewed_ply",
         "ReviewTotals": "senet._judging.review",
         "review": "senet._judging.review",
         "Fault": "senet._matches.faults",

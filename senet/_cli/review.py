@@ -8,7 +8,8 @@ import sys
 import senet
 from senet._cli import bots, options
 from senet._drawing import pages
-from senet._judging.review import ROW_NAMES, review_game
+from senet._judging.review import review_game
+from senet._judging.reviewed_ply import ROW_NAMES
 from senet._terminal import saves
 
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import collections
-import contextlib
-import os
 import pickle
 import threading
 import warnings
@@ -14,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from senet._base.errors import BotError, wrong_type
 from senet._base.machine import WAKE_SECONDS, thread_count
+from senet._matches.remote import Cancelled, Failure, new_lifeline, work_remotely
 from senet._play.bots import Relay, stays_in_c
 
 if TYPE_CHECKING:
@@ -117,7 +116,7 @@ class Workers:
         def work(task: Task[T]) -> T:
             def poll(count: int) -> None:
                 if cancelled.is_set():
-                    raise _Cancelled
+                    raise Cancelled
                 under_way[id(task)] = count
 
             outcome = task.work(task.share, poll)
@@ -145,19 +144,19 @@ class Workers:
     ) -> Generator[tuple[Task[T], T], None, None]:
         from concurrent import futures
 
-        with _lifeline() as lifeline:
+        with new_lifeline() as lifeline:
             watched = True
 
             def submit(task: Task[T]) -> Future[Any]:
                 try:
-                    return executor.submit(_work_remotely, task.work, task.share, lifeline, watched)
+                    return executor.submit(work_remotely, task.work, task.share, lifeline, watched)
                 except futures.BrokenExecutor as error:
                     (failed := futures.Future[Any]()).set_exception(error)
                     return failed
 
             def is_done(future: Future[Any]) -> bool:
                 nonlocal watched
-                if future.exception() or future.result() is not _Cancelled:
+                if future.exception() or future.result() is not Cancelled:
                     return True
                 watched = False  # that worker has other files than ours
                 return False
@@ -171,7 +170,7 @@ class Workers:
                     has_broken = True
                     yield from self._here([task], report)
                     continue
-                if isinstance(outcome := future.result(), _Failure):
+                if isinstance(outcome := future.result(), Failure):
                     raise outcome.error from pickle.loads(outcome.cause)
                 self._done += len(task.share)
                 report(self._done)
@@ -223,49 +222,3 @@ class Workers:
 class _Pending(Generic[T]):
     task: Task[T]
     future: Future[Any]
-
-
-class _Cancelled(BaseException):
-    """Ends a task once the caller has stopped waiting for it."""
-
-
-class _Failure(NamedTuple):
-    """Pickling drops an exception's cause and traceback, so they go back beside a BotError."""
-
-    error: BotError
-    cause: bytes
-
-
-@contextlib.contextmanager
-def _lifeline() -> Iterator[str]:
-    """A file that exists while the caller waits: no executor can stop a task that has begun.
-
-    Its name is new each time, so Dask never answers from its cache.
-    """
-    import tempfile
-
-    with tempfile.NamedTemporaryFile(prefix=f"senet-{os.urandom(8).hex()}-") as file:
-        yield file.name
-
-
-def _work_remotely(
-    work: Callable[[range, Report], T], share: range, lifeline: str, watched: bool
-) -> T | _Failure | type[_Cancelled]:
-    def poll(count: int) -> None:
-        if watched and not os.path.exists(lifeline):
-            raise _Cancelled
-
-    try:
-        poll(0)
-        return work(share, poll)
-    except _Cancelled:
-        return _Cancelled
-    except BotError as error:
-        import traceback
-
-        error.add_note("In the worker:\n" + "".join(traceback.format_exception(error.__cause__)))
-        try:
-            pickle.loads(cause := pickle.dumps(error.__cause__))
-        except Exception:
-            raise error from error.__cause__
-        return _Failure(error, cause)

@@ -3,6 +3,7 @@ from support import copies
 
 import senet
 from senet import DARK, LIGHT, Agent, Game, Rules
+from senet._drawing import chart, palette
 
 RULES = Rules(pieces=2)
 
@@ -67,6 +68,18 @@ def test_a_review_pickles_and_leaves_the_game_alone():
     assert all(
         (twin.plies, twin.totals) == (review.plies, review.totals) for twin in copies(review)
     )
+
+
+def test_a_changed_ply_keeps_the_parts_of_its_luck():
+    [ply] = senet.review(senet.play("easy", "easy", seed=1, max_plies=1), "normal").plies
+    other = ply._replace(ply=9)
+    assert (other.ply, other.throw_luck) == (9, ply.throw_luck)
+
+
+def test_the_chart_has_five_pins_however_close_the_worst_moves_are():
+    values = [0.5] * 999 + [(232 - y) / 208 for y in (80, 120, 224, 128, 120)]
+    drawn = chart.win_chances(values, 1, range(999, 1004), palette.LIGHT)
+    assert drawn.count('class="pin"') == 5
 
 
 @pytest.mark.slow
