@@ -1,4 +1,4 @@
-"""The C is laid out as docs/architecture.md says. import-linter holds the Python."""
+"""The C is laid out as docs/architecture.md says. import-linter holds the Python's layers."""
 
 import graphlib
 import re
@@ -36,6 +36,19 @@ def test_no_files_make_a_ring():
         if user.with_suffix("") != used.with_suffix(""):
             order.add(user.with_suffix(""), used.with_suffix(""))
     assert len(list(order.static_order())) > 50  # it raises CycleError for a ring
+
+
+def test_the_manual_names_every_file_and_no_other():
+    table = (ROOT / "docs" / "architecture.md").read_text().partition("## Every file")[2]
+    named = {
+        f"{folder}/{name}"
+        for folder, files in re.findall(r"(?m)^\| `(.+?)` \|(.+)", table)
+        for name in re.findall(r"`(\w+)`", files)
+    }
+    paths = [*(ROOT / "senet").rglob("*.py"), *CSRC.rglob("*.*")]
+    paths = [path for path in paths if path.suffix in (".py", ".c", ".h", ".zig")]
+    found = {path.relative_to(ROOT).with_suffix("").as_posix() for path in paths}
+    assert named == {name for name in found if not name.endswith("__")}
 
 
 def test_no_folder_is_crowded():
