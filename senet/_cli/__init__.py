@@ -10,6 +10,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any, NoReturn
 
 import senet
 from senet._base.errors import printable_lines
@@ -50,9 +51,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # nobody reads on
         return 1
     except (ValueError, OSError, ImportError, MemoryError) as error:
-        unsaid = "out of memory" if isinstance(error, MemoryError) else type(error).__name__
-        words = printable_lines(str(error)) or unsaid
-        print(f"senet {arguments.command}: {words}", file=sys.stderr)
+        print(f"senet {arguments.command}: {printable_lines(_words(error))}", file=sys.stderr)
         return 2
     except senet.BotError as error:
         _report_bot(error, arguments.command)
@@ -60,8 +59,34 @@ def main(argv: Sequence[str] | None = None) -> int:
     return status
 
 
+def _words(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error) or (
+        "out of memory" if isinstance(error, MemoryError) else type(error).__name__
+    )
+
+
+class _Parser(argparse.ArgumentParser):
+    """It tells of a mistake in one line: with a flag for every rule, the usage fills a screen."""
+
+    _typed: Sequence[str] = ()
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> tuple[Any, list[str]]:
+        self._typed = args or ()
+        arguments, rest = super().parse_known_args(args, namespace)
+        if rest:  # said here, so that it is the sub-command whose help is offered
+            self.error(f"unrecognized arguments: {' '.join(rest)}")
+        return arguments, rest
+
+    def error(self, message: str) -> NoReturn:
+        if "required" in message and "--judge" in self._typed[:-1]:
+            message += ". A word after --judge names the judge, so put the bots first"
+        self.exit(2, f"{self.prog}: {printable_lines(message)}. See {self.prog} --help\n")
+
+
 def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="senet", description="The ancient Egyptian race game.")
+    parser = _Parser(prog="senet", description="The ancient Egyptian race game.")
     parser.add_argument("--version", action="version", version=f"senet {senet.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in COMMANDS:

@@ -6,9 +6,8 @@ import importlib
 import os
 import re
 import sys
-from collections.abc import Sequence
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 
 import senet
 from senet._arena import loading, system
@@ -47,7 +46,11 @@ def pair_from(a: str, b: str) -> tuple[senet.Bot, senet.Bot]:
             for _, path, name in sources
         )
         return one, other
-    return bot_from(a), bot_from(b)
+    pair = bot_from(a), bot_from(b)
+    for bot, text in zip(pair, (a, b), strict=True):
+        if isinstance(bot, FunctionType):
+            bot.__name__ = text  # for an error to tell which `choose` failed
+    return pair
 
 
 def _clash(one: Path, other: Path) -> bool:
@@ -66,7 +69,7 @@ def judge_from(text: str | bool) -> senet.Agent:
 
 
 def add_limit_flags(parser: argparse.ArgumentParser) -> None:
-    """`entrant_from` reads them."""
+    """`contestant_from` reads them."""
     parser.add_argument(
         "--move-time", type=float, default=1.0, metavar="S", help="seconds for a move (default: 1)"
     )
@@ -79,7 +82,12 @@ def add_limit_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def entrant_from(text: str, arguments: argparse.Namespace) -> senet.Bot:
-    """A Contestant (see CONTESTANT_HELP), or else what is BUILT_IN."""
+    """A Contestant, or else what is BUILT_IN."""
+    return contestant_from(text, arguments) or _built_in(text)
+
+
+def contestant_from(text: str, arguments: argparse.Namespace) -> senet.Contestant | None:
+    """None unless it is as CONTESTANT_HELP says."""
     if not (size := re.fullmatch(r"([0-9]{1,9}) ?([mg]?)i?b?", arguments.memory.lower())):
         raise ValueError("--memory is a size such as 500M or 2G")
     contestant = functools.partial(
@@ -95,36 +103,9 @@ def entrant_from(text: str, arguments: argparse.Namespace) -> senet.Bot:
         return contestant(f"{file}:{name}" if name else file)
     if system.is_program(path) and not path.endswith(".net"):
         return contestant(path)
-    if " " in text.strip() and not os.path.exists(_split_depth(path)[0]):
+    if " " in text.strip() and not os.path.exists(split_depth(path)[0]):
         return contestant(system.split_command(text))
-    return _built_in(text)
-
-
-def names_for(texts: Sequence[str]) -> list[str]:
-    """Each by its file, or where files have one name by its folder, or failing that as typed."""
-    choices = [_possible_names(text) for text in texts]
-    names = [each[0] for each in choices]
-    for step in range(1, 4):
-        names = [
-            each[step] if names.count(name) > 1 else name
-            for name, each in zip(names, choices, strict=True)
-        ]
-    if twice := [name for name in names if names.count(name) > 1]:
-        raise ValueError(f"{twice[0]} is named twice")
-    return names
-
-
-def _possible_names(text: str) -> list[str]:
-    path, function = loading.split_name(check_path(text, "a bot"))
-    if not os.path.exists(path) and " " in text.strip():
-        path = next((word for word in system.split_command(text)[::-1] if os.path.isfile(word)), "")
-    if not os.path.exists(path):
-        return [
-            text.lower() if _split_depth(text)[0].lower() in senet.LEVELS else text,
-            *[text] * 3,
-        ]
-    file = Path(path).absolute()
-    return [file.stem, file.parent.name, f"{file.stem}:{function}" if function else text, text]
+    return None
 
 
 def _python_source(text: str) -> tuple[str, str, str | None] | None:
@@ -152,13 +133,13 @@ def _import(module: str) -> ModuleType:
     return importlib.import_module(stem)
 
 
-def _split_depth(text: str) -> tuple[str, str | None]:
+def split_depth(text: str) -> tuple[str, str | None]:
     head, colon, tail = text.rpartition(":")
     return (head, tail) if colon and not os.path.exists(text) else (text, None)
 
 
 def _built_in(text: str) -> senet.Agent:
-    name, digits = _split_depth(check_path(text, "a bot"))
+    name, digits = split_depth(check_path(text, "a bot"))
     if digits is not None and not re.fullmatch(r"[-+]?[0-9]{1,9}", digits):
         raise ValueError(f"in {text!r}, what follows the colon is neither a depth nor a function")
     depth = None if digits is None else int(digits)
@@ -167,5 +148,16 @@ def _built_in(text: str) -> senet.Agent:
     if os.path.isdir(name):
         return senet.Agent(evaluator=senet.Table.load(name), depth=depth)
     if os.path.isfile(name):
-        return senet.Agent(evaluator=senet.Network.load(name), depth=depth)
+        return senet.Agent(evaluator=_network(name), depth=depth)
+    if os.path.isfile(f"{name}.py"):
+        raise ValueError(f"{name} is no level: did you mean {name}.py?")
     raise ValueError(f"{unknown('level', name, senet.LEVELS)}; or give a path or module:function")
+
+
+def _network(path: str) -> senet.Network:
+    try:
+        return senet.Network.load(path)
+    except ValueError as error:
+        if path.endswith(".net"):
+            raise
+        raise ValueError(f"{error}. A Python bot is a .py file, and a table is a folder") from None

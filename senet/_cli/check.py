@@ -37,9 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from senet._arena.check import check
 
-    bot = bots.entrant_from(arguments.bot, arguments)
-    if not isinstance(bot, senet.Contestant):
-        raise ValueError(f"the bot to check is {bots.CONTESTANT_HELP}")
+    bot = bots.contestant_from(arguments.bot, arguments)
+    if bot is None:
+        raise ValueError(f"the bot to check is {bots.CONTESTANT_HELP}, not {arguments.bot}")
     games, seed = check_whole(arguments.games, "--games", 1, 10**6), os.fsencode(arguments.seed)
     findings = check(bot, options.rules_from(arguments), games, check_seed(seed))
     if arguments.json:

@@ -7,7 +7,6 @@ import os
 import senet
 from senet._base.files import check_suffix, check_writable
 from senet._cli import options
-from senet._records.rules_text import read_rules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,9 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.chart is not None:
         check_suffix(check_writable(arguments.chart, "--chart"), "a chart", (".svg", ".png"))
-    rules = [
-        read_rules(" ".join(text.lower().split())) for text in arguments.sets or senet.RULE_SETS
-    ]
+    rules = [options.typed_rules(text) for text in arguments.sets or senet.RULE_SETS]
     seed = options.fresh_seed(arguments.seed)
     result = senet.compare_rules(
         rules,

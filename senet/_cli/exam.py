@@ -10,7 +10,7 @@ from senet._cli import bots, options
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", help=bots.BOT_HELP)
     parser.add_argument("--version", type=int, default=1, help="the exam's (default: 1)")
-    parser.add_argument("--threads", type=int, help="default: every core, but one for Python bots")
+    options.add_threads_flag(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     options.add_page_flag(parser, "its costliest mistakes")
 

@@ -11,14 +11,17 @@ from typing import Any
 import senet
 from senet._base.files import check_suffix, check_writable
 from senet._core import DEFAULT_MAX_PLIES, check_seed
-from senet._records.rules_text import FIELDS, Field, read_field
+from senet._records.rules_text import FIELDS, Field, read_field, read_rules
 
 
 def add_rule_flags(parser: argparse.ArgumentParser) -> None:
     """`--rules SET`, and a flag for each field. `rules_from` reads them."""
     about = "A set, and any of the flags below to change single rules of it."
     parser.add_argument_group("rules", about).add_argument(
-        "--rules", metavar="SET", help=f"{', '.join(senet.RULE_SETS)} (default: the first)"
+        "--rules",
+        metavar="SET",
+        help=f"{', '.join(senet.RULE_SETS)} (default: the first); or with changes, as results"
+        " print them: 'long pieces=6'",
     )
     headings = dict.fromkeys(field.group for field in FIELDS.values())
     groups = {name: parser.add_argument_group(f"rules: {name.lower()}") for name in headings}
@@ -67,7 +70,13 @@ def rules_from(arguments: argparse.Namespace, *players: object) -> senet.Rules:
                 return table.rules
     given = {field: value for field in FIELDS if (value := getattr(arguments, field)) is not None}
     changes = {field: read_field(field, str(value).lower()) for field, value in given.items()}
-    return senet.Rules(None if arguments.rules is None else arguments.rules.lower(), **changes)
+    named = senet.Rules() if arguments.rules is None else typed_rules(arguments.rules)
+    return senet.Rules(named, **changes)
+
+
+def typed_rules(text: str) -> senet.Rules:
+    """A set and any changes, as in `Standard  blockade=0`."""
+    return read_rules(" ".join(text.lower().split()))
 
 
 def latin_seed(text: str | None) -> bytes | None:
@@ -82,13 +91,22 @@ def fresh_seed(text: str | None) -> str:
     return os.urandom(8).hex() if text is None else text
 
 
+def add_threads_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--threads", type=int, help="default: every core, unless Python code runs in this process"
+    )
+
+
 def add_game_flags(parser: argparse.ArgumentParser, games: int) -> None:
     """What the sub-commands that play many games share."""
     parser.add_argument("--games", type=int, default=games, help=f"how many (default: {games})")
     parser.add_argument("--seed", help="any text; the same seed gives the same games")
-    parser.add_argument("--threads", type=int, help="default: every core, but one for Python bots")
+    add_threads_flag(parser)
     parser.add_argument(
-        "--max-plies", type=int, default=DEFAULT_MAX_PLIES, help="a longer game is a draw"
+        "--max-plies",
+        type=int,
+        default=DEFAULT_MAX_PLIES,
+        help=f"a longer game is a draw (default: {DEFAULT_MAX_PLIES})",
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
@@ -108,7 +126,7 @@ def start_from(arguments: argparse.Namespace, *players: object) -> dict[str, Any
     rules, position = rules_from(arguments, *players), None
     if arguments.position is not None:
         position = senet.Position.parse(arguments.position, rules)
-        if arguments.pieces is None:
+        if arguments.pieces is None and "pieces" not in (arguments.rules or "").lower():
             rules = position.rules
     return {
         "rules": rules,

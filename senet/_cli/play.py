@@ -53,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         metavar="FILE",
-        help="go on with a saved game (default: the latest that was saved without --save)",
+        help="go on with a saved game (default: the latest unfinished one without --save)",
     )
     options.add_rule_flags(parser)
 
@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
         game = None
     else:
         save = saves.Save(
-            Path(check_path(arguments.saved)) if arguments.saved else saves.latest_path()
+            Path(check_path(arguments.saved)) if arguments.saved else saves.path_to_continue()
         )
         game, seats = _continued(arguments, save)
     bot = _bot(seats.opponent, arguments.seed)

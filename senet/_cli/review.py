@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", help="a game's record (default: the last one of senet play)"
     )
     parser.add_argument(
-        "--agent", help="the judge: a level, LEVEL:DEPTH, or a saved network or table"
+        "--judge", "--agent", help="a level, LEVEL:DEPTH, a network or a table (default: expert)"
     )
     parser.add_argument(
         "--worst", type=int, default=5, metavar="N", help="how many moves to list (default: 5)"
@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         pages.check_path(arguments.html)
     path = saves.latest_path() if arguments.file is None else arguments.file
     with options.prints_to_stderr(arguments.json or arguments.csv):
-        judge = senet.Agent() if arguments.agent is None else bots.judge_from(arguments.agent)
+        judge = senet.Agent() if arguments.judge is None else bots.judge_from(arguments.judge)
         review = review_game(senet.Game.load(path), judge, None)
     if arguments.chart is not None:
         review.chart().save(arguments.chart)

@@ -9,13 +9,17 @@ import os
 import sys
 
 from senet._base.errors import printable, printable_lines, unknown
-from senet._cli import bots, options
+from senet._cli import bots, entries, options
 from senet._core import check_seed
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "bots", nargs="+", metavar="BOT", help=f"{bots.CONTESTANT_HELP}; or {bots.BUILT_IN}"
+        "bots",
+        nargs="+",
+        metavar="BOT",
+        help=f"a folder with a .py file or a folder for each bot; {bots.CONTESTANT_HELP};"
+        f" or {bots.BUILT_IN}",
     )
     options.add_game_flags(parser, 200)
     bots.add_limit_flags(parser)
@@ -57,8 +61,9 @@ def run(arguments: argparse.Namespace) -> int:
     from senet._matches.workers import Workers
 
     store = None if arguments.out is None else Store(arguments.out)
-    entrants = [bots.entrant_from(text, arguments) for text in arguments.bots]
-    named = by_name(dict(zip(bots.names_for(arguments.bots), entrants, strict=True)))
+    texts = entries.named(arguments.bots)
+    entrants = [bots.entrant_from(text, arguments) for text in texts.values()]
+    named = by_name(dict(zip(texts, entrants, strict=True)))
     anchor = _anchor(arguments.anchor, list(named))
     seed = options.fresh_seed(store.seed if store and arguments.seed is None else arguments.seed)
     with options.prints_to_stderr(arguments.json):

@@ -246,6 +246,8 @@ class Dialogue:
                 screen.table(
                     [row for row in HELP if row[0] != "pass" or game.rules.water == "choice"]
                 )
+            case "save":
+                screen.say(f"The game is saved after every move, to {self._save.path}")
             case "board" | "moves":
                 self._offer()
             case "history":

@@ -26,10 +26,20 @@ def fresh_path() -> Path:
 
 
 def latest_path() -> Path:
+    return _latest_first()[0]
+
+
+def path_to_continue() -> Path:
+    """The latest game that is not over, or else the latest."""
+    paths = _latest_first()
+    return next((path for path in paths if not Save(path).read()[0].is_over), paths[0])
+
+
+def _latest_first() -> list[Path]:
     paths = list(folder().glob("*.senet"))
     if not paths:
         raise ValueError(f"there is no saved game in {folder()}")
-    return max(paths, key=lambda path: path.stat().st_mtime_ns)
+    return sorted(paths, key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
 class Save:

@@ -1,21 +1,21 @@
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from support import DATA
 
 from senet._arena import store
+from senet._cli import entries
 
 FRONT, REAR = (f"return position.legal_moves(roll)[{index}]" for index in (-1, 0))
 FLAGS = "--games", 20, "--move-time", 30, "--pieces", 2
 
 
 def test_a_class_from_submissions_to_the_page(command, submit, tmp_path):
-    paths = [
-        submit("a&i", f"print('<u>\\x1b[2J')\n{FRONT}"),
-        submit("bob", "raise ValueError('<s>')"),
-    ]
-    words = "tournament", *paths, "Normal", *FLAGS, "--out", "kept", "--anchor", "normal"
+    submit("a&i", f"print('<u>\\x1b[2J')\n{FRONT}")
+    submit("bob", "raise ValueError('<s>')")
+    words = "tournament", "subs", "Normal", *FLAGS, "--out", "kept", "--anchor", "normal"
     status, out, _ = command(*words, "--json", "--html", "class.html")
     bots = json.loads(out)["bots"]
     assert (status, set(bots), bots["normal"]["elo"]) == (0, {"a&i", "bob", "normal"}, 0)
@@ -32,6 +32,31 @@ def test_a_class_from_submissions_to_the_page(command, submit, tmp_path):
     _, again, _ = command(*words)
     assert "60 games were kept" in again
     assert again.partition("games a pair")[0] in out
+
+
+def test_a_folder_stands_for_what_was_handed_in(command, capsys):
+    taken = {
+        "Ann O'Neil": "subs/Ann O'Neil/bot.py",
+        "bob": "subs/bob/unzipped/Bot (1).py",
+        "cy v2": "subs/cy v2.py",
+    }
+    others = "Ann O'Neil/helper.py", "bob/__MACOSX/bot.py", "._cy.py", "di/a.py", "di/b.py", "e.zip"
+    for path in *map(Path, taken.values()), *(Path("subs", other) for other in others):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    assert entries.named(["subs"]) == {name: str(Path(path)) for name, path in taken.items()}
+    assert capsys.readouterr().err.splitlines() == [
+        f"{Path('subs/di')} is left out: several .py files, and not one bot.py",
+        f"{Path('subs/e.zip')} is left out: no .py file",
+    ]
+    Path("empty").mkdir()
+    assert "holds no .py file" in command("tournament", "empty", "easy")[2]
+
+
+def test_a_pattern_that_the_shell_left_is_expanded(submit, tmp_path):
+    paths = {name: submit(name, FRONT) for name in ("ann", "bob")}
+    named = entries.named([f"{tmp_path / 'subs' / '*' / 'bot.py'}:best", "Easy"])
+    assert named == {name: f"{path}:best" for name, path in paths.items()} | {"easy": "Easy"}
 
 
 def test_a_change_to_a_helper_counts_as_a_change_to_the_bot(command, submit):

@@ -78,7 +78,7 @@ def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
         ("match easy easy --safe 27", "27"),
         ("match easy easy --games 0", "games must be"),
         ("match easy easy --position dl", "no position"),
-        ("review missing.senet", "No such file"),
+        ("review missing.senet", "review: missing.senet: No such file"),
         ("bench egnine", "did you mean 'engine'"),
     ],
 )
@@ -88,10 +88,51 @@ def test_a_mistake_gets_one_line(command, words, message):
     assert message in err
 
 
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("match hard", "required: b. See senet match --help"),
+        ("match --judge hard normal", "put the bots first"),
+        ("exam easy --rules long", "senet exam: unrecognized arguments: --rules long"),
+        ("mtach", "See senet --help"),
+    ],
+)
+def test_so_does_one_of_usage(command, capsys, words, message):
+    with pytest.raises(SystemExit, match="2"):
+        command(*words.split())
+    err = capsys.readouterr().err
+    assert (message in err, err.count("\n")) == (True, 1)
+
+
+def test_a_bot_by_the_wrong_name(command, tmp_path):
+    for name in ("mine.py", "mine.ipynb"):
+        (tmp_path / name).write_text("{}")
+    assert "did you mean mine.py?" in command("match", "mine", "easy")[2]
+    assert "A Python bot is a .py file" in command("match", "mine.ipynb", "easy")[2]
+    assert "in quotes, not mine.ipynb" in command("check", "mine.ipynb")[2]
+
+
+def test_an_error_tells_which_of_two_files_failed(command, tmp_path):
+    (tmp_path / "old.py").write_text("def choose(p, roll): return p.legal_moves(roll)[0]")
+    (tmp_path / "new.py").write_text("def choose(p, roll): return 30")
+    assert "new.py made an illegal move" in command("match", "old.py", "new.py", "--games=2")[2]
+
+
+def test_rules_are_taken_as_results_print_them(command):
+    def match(*flags):
+        return command("match", "easy", "easy", "--games=2", *flags)
+
+    printed = "shop pieces=2 safe=26,28"
+    assert f"rules {printed};" in match("--rules=shop", "--pieces=2", "--safe=26,28")[1]
+    assert f"rules {printed};" in match("--rules", printed)[1]
+    assert f"rules {printed};" in match("--rules", "Shop pieces=2", "--safe=26,28")[1]
+    assert match("--rules", printed, "--position", senet.Position.start())[0] == 2
+
+
 def test_review(command):
     review = senet.review(senet.Game.load(RECORD), "normal")
     assert command("review", RECORD, "--agent", "normal") == (0, f"{review!r}\n", "")
-    _, out, _ = command("review", RECORD, "--agent", "normal", "--csv")
+    _, out, _ = command("review", RECORD, "--judge", "normal", "--csv")
     assert [float(row["luck"]) for row in csv.DictReader(out.splitlines())] == [
         p.luck for p in review.plies
     ]

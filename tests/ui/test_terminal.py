@@ -187,6 +187,17 @@ def test_continue_takes_the_latest_game_with_its_seats(play, saves):
     assert latest(saves).to_record().startswith(before)
 
 
+def test_continue_passes_over_finished_games(play):
+    play("--seed", "5", "--opponent", "easy", typed=["2"])
+    play("--seed", "5", "--opponent", "random", typed=["resign"])
+    assert "Dark: Easy." in play("--continue", typed=["resign"])
+    assert "To review" in play("--continue")
+
+
+def test_save_tells_where_the_game_is(play):
+    assert "after every move, to mine.senet" in play("--save", "mine.senet", typed=["save"])
+
+
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n\n"])
 def test_the_sample_save_reads_as_an_editor_leaves_it(play, tmp_path, line_end):
     path = tmp_path / "game.senet"
