@@ -18,7 +18,8 @@ from senet._terminal.screen import Screen
 
 _HOUSE = 6
 _INSIDE = 10 * _HOUSE
-_WOOD = f"on {LIGHT.wood}"
+# A shade off the pictures' browns, which a terminal with 256 colours rounds to olive and mauve.
+_WOOD, _WELL = "on #5b2e1c", "on #7c532c"
 _ROWS = (range(1, 11), range(20, 10, -1), range(21, 31))
 _PIECES = (("▟▙", "▟██▙"), ("▀██▀", "▄██▄"))
 _TOKENS = ("▲", "■")
@@ -108,7 +109,7 @@ def _drawer(game: Game, names: tuple[str, str]) -> list[Text]:
             + [Text("·", LIGHT.drawer)] * (game.rules.pieces - home - lost)
             + [Text("✗", _LOST)] * lost
         )
-        wells.append([_centred(line, 22, f"on {LIGHT.well}") for line in (name, tokens)])
+        wells.append([_centred(line, 22, _WELL) for line in (name, tokens)])
     return [
         Text.assemble(light, _centred(middle, _INSIDE - 44, ""), dark)
         for light, middle, dark in zip(wells[0], middles, wells[1], strict=True)

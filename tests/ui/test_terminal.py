@@ -129,6 +129,15 @@ def test_the_board_in_colour_shows_the_die_and_the_losses():
     assert (shown.count("✗"), shown.count("▲"), "≈" in shown) == (4, 6, False)
 
 
+def test_the_wood_is_no_olive_in_256_colours():
+    rich = pytest.importorskip("rich.style")
+    from senet._terminal.colour import draw
+
+    wood = rich.Style.parse(draw(Game(), ("A", "B"), ())[0].style).bgcolor
+    red, green, _ = wood.downgrade(rich.ColorSystem.EIGHT_BIT).get_truecolor()
+    assert red > green
+
+
 def test_history_and_review(play, saves):
     shown = play("--real-sticks", typed=["history", "1", "2-3", "history", "review"])
     assert "No move has been made" in shown
