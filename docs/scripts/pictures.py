@@ -29,7 +29,6 @@ def pictures() -> dict[str, Picture]:
         "bell": board(bell, width=540),
         "water": board(water, theme="dark", width=540, legal_moves=True),
         "board": board(game, legal_moves=True),
-        "board-dark": board(game, legal_moves=True, theme="dark"),
         "marks": board(
             position, 2, theme="dark", threats=True, protected=True, walls=True, ranking="hard"
         ),
