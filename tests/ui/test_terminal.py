@@ -129,6 +129,15 @@ def test_the_board_in_colour_shows_the_die_and_the_losses():
     assert (shown.count("✗"), shown.count("▲"), "≈" in shown) == (4, 6, False)
 
 
+def test_the_wood_is_no_olive_in_256_colours():
+    rich = pytest.importorskip("rich.style")
+    from senet._terminal.colour import draw
+
+    wood = rich.Style.parse(draw(Game(), ("A", "B"), ())[0].style).bgcolor
+    red, green, _ = wood.downgrade(rich.ColorSystem.EIGHT_BIT).get_truecolor()
+    assert red > green
+
+
 def test_history_and_review(play, saves):
     shown = play("--real-sticks", typed=["history", "1", "2-3", "history", "review"])
     assert "No move has been made" in shown
@@ -185,6 +194,17 @@ def test_continue_takes_the_latest_game_with_its_seats(play, saves):
     assert "Light: Easy. Dark: You." in play("--continue", typed=["resign"])
     assert len(list(saves.iterdir())) == 2
     assert latest(saves).to_record().startswith(before)
+
+
+def test_continue_passes_over_finished_games(play):
+    play("--seed", "5", "--opponent", "easy", typed=["2"])
+    play("--seed", "5", "--opponent", "random", typed=["resign"])
+    assert "Dark: Easy." in play("--continue", typed=["resign"])
+    assert "To review" in play("--continue")
+
+
+def test_save_tells_where_the_game_is(play):
+    assert "after every move, to mine.senet" in play("--save", "mine.senet", typed=["save"])
 
 
 @pytest.mark.parametrize("line_end", [b"\r\n", b"\r", b" \n\n"])
