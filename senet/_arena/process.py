@@ -82,10 +82,8 @@ class Process:
             now, was_running = time.monotonic(), self._child.poll() is None
             chunk = self._next_chunk(tick if was_running else LAST_WORDS_SECONDS)
             self._pending += chunk or b""
-            if self.has_more:
+            if self.has_more or len(self._pending) > MAX_LINE:
                 break
-            if len(self._pending) > MAX_LINE:
-                raise RemoteError("illegal", f"it wrote a line of over {MAX_LINE:,} bytes")
             if chunk == b"" or (chunk is None and not was_running):
                 raise RemoteError("exit", self._why_it_ended())
             if (latest := step()) != working_on:
@@ -95,6 +93,8 @@ class Process:
             self._check()
         self._check()
         line, _, self._pending = self._pending.partition(b"\n")
+        if len(line) > MAX_LINE:
+            raise RemoteError("illegal", f"it wrote a line of over {MAX_LINE:,} bytes")
         return line.decode("utf-8-sig", "replace").strip()
 
     def note(self, text: bytes) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import json
 import os
@@ -17,7 +18,7 @@ from senet._arena import host, system
 from senet._arena.process import Process
 from senet._base.errors import IllegalMoveError, brief, printable_lines
 from senet._core import Rules
-from senet._matches.faults import RemoteError
+from senet._matches.faults import KINDS, RemoteError
 from senet._play import plies
 from senet._play.bots import Relay
 from senet._records.rules_text import rules_text
@@ -150,16 +151,17 @@ class PythonSession(Session):
 
     @staticmethod
     def _check(reply: str) -> None:
-        try:
+        fault: object = reply
+        with contextlib.suppress(ValueError, RecursionError):
             fault = json.loads(reply)
-        except ValueError:
-            raise RemoteError(
-                "error", f"it wrote {brief(reply)} where senet's reply goes"
-            ) from None
-        if fault and fault[0] == "illegal" and not fault[1].startswith("a move must be"):
-            raise IllegalMoveError(fault[1])
-        if fault:
-            raise RemoteError(*fault)
+        match fault:
+            case None:
+                return
+            case [str(kind), str(message), str(trace)] if kind in KINDS:
+                if kind == "illegal" and not message.startswith("a move must be"):
+                    raise IllegalMoveError(message)
+                raise RemoteError(kind, message, trace)
+        raise RemoteError("error", f"it wrote {brief(reply)} where senet's reply goes")
 
 
 class ProgramSession(Session):

@@ -77,12 +77,27 @@ def _can_be_used(folder: Path) -> bool:
 
 
 def read_games(path: Path) -> Played:
-    saved = _read(path, "half_points", "luck", "logs", "faults", "output")
-    half_points, luck, logs = (base64.b64decode(saved[x]) for x in ("half_points", "luck", "logs"))
-    joined = zlib.decompress(logs)
-    faults = [(index, Fault(*fault)) for index, fault in saved["faults"]]
+    binary = "half_points", "luck", "logs"
+    saved = _read(path, *binary, "faults", "output")
+    try:
+        half_points, luck, logs = (base64.b64decode(saved[name]) for name in binary)
+        joined = zlib.decompress(logs)
+        faults = [(index, Fault(*fault)) for index, fault in saved["faults"]]
+        a, b = map(str, saved["output"])
+        if (
+            max(half_points) > 2
+            or len(luck) not in (0, 8 * len(half_points))
+            or any(index not in (0, 1) or not isinstance(f.game, int) for index, f in faults)
+        ):
+            raise ValueError("its parts do not fit")
+    except (ValueError, TypeError, zlib.error) as error:
+        raise _damaged(path, error) from None
     kept = joined.split(b"\0") if joined else []
-    return Played(bytearray(half_points), kept, bytearray(luck), faults, tuple(saved["output"]))
+    return Played(bytearray(half_points), kept, bytearray(luck), faults, (a, b))
+
+
+def _damaged(path: Path, why: object) -> ValueError:
+    return ValueError(f"{path} is damaged ({why}): delete it, and it is made again")
 
 
 def _digest(fields: dict[str, Any]) -> str:
@@ -102,5 +117,5 @@ def _read(path: Path, *names: str) -> dict[str, Any]:
                 raise ValueError("its checksum does not match")
             return fields
     except (ValueError, TypeError, KeyError, RecursionError) as error:
-        raise ValueError(f"{path} is damaged ({error}): delete it, and it is made again") from None
+        raise _damaged(path, error) from None
     raise ValueError(f"{path} is from a newer release of senet: upgrade to read it")

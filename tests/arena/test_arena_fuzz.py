@@ -1,5 +1,6 @@
 """Damaged lines from a program, requests to a Python bot's process, and tournament folders."""
 
+import json
 import shutil
 
 import numpy as np
@@ -10,6 +11,8 @@ from support.fuzzing import counts, fuzz, mutations
 import senet
 from senet import Position, _core
 from senet._arena import store
+from senet._arena.sessions import PythonSession
+from senet._matches.faults import KINDS, RemoteError
 from senet._play import plies
 from senet._records.rules_text import read_rules, rules_text
 
@@ -76,6 +79,14 @@ def test_a_request_to_a_python_bot_is_sound_or_a_value_error(read, count):
     fuzz(read, REQUESTS[read], count)
 
 
+@counts(100, 20_000)
+def test_a_python_bots_damaged_reply_is_a_fault_of_a_known_kind(count):
+    for reply in [b"5", b"{}", b"[" * 9999, *mutations(b'["error", "no", "x"]', count)]:
+        with pytest.raises(RemoteError) as caught:
+            PythonSession._check(reply.decode(errors="replace"))
+        assert caught.value.args[0] in KINDS
+
+
 def read_header(folder):
     return store.Store(folder).seed
 
@@ -97,3 +108,27 @@ def test_a_tournaments_file_reads_as_it_was_or_is_named(read, name, count, tmp_p
 
     for error in fuzz(read_changed, (FOLDER / name).read_bytes(), count):
         assert str(error).startswith((f"{folder / name} is damaged", f"{folder / name} is from a"))
+
+
+@pytest.mark.parametrize("name", ["half_points", "luck", "logs", "faults", "output"])
+@counts(15, 400)
+def test_games_that_were_changed_and_sealed_again_are_sound_or_named(name, count, tmp_path):
+    fields, path = json.loads(GAMES.read_bytes()), tmp_path / "games.json"
+    del fields["sha256"]
+    fields["faults"] = [[0, ["time", "", "", "", 0]]]
+
+    def read(data):
+        changed = fields | {name: json.loads(data)}
+        path.write_text(json.dumps(changed | {"sha256": store._digest(changed)}))
+        played = store.read_games(path)
+        assert max(played.half_points) <= 2
+        assert len(played.luck) in (0, 8 * len(played.half_points))
+        assert all(index in (0, 1) for index, _ in played.faults)
+
+    for data in mutations(json.dumps(fields[name]).encode(), count):
+        try:
+            read(data)
+        except (json.JSONDecodeError, UnicodeError):
+            continue
+        except ValueError as error:
+            assert str(error).startswith(f"{path} is damaged")  # noqa: PT017

@@ -57,6 +57,7 @@ def test_version_1_as_it_is_spoken():
         ("echo ready; read l; read l; printf 10; cat >/dev/null", "time", "flushed"),
         ("echo ready; yes '#'", "time", "flushed"),
         ("echo ready; read l; exit 3", "exit", "status 3"),
+        ("echo ready; printf '#%65536s\\n'", "illegal", "a line of over"),
         ("echo ready; tr '\\0' x </dev/zero", "illegal", "a line of over"),
     ],
 )
