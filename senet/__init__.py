@@ -30,7 +30,7 @@ from senet._play.batch import Afterstates, Batch, Step
 from senet._play.bots import Bot, Policy, play
 from senet._play.network import Network
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "ACTION_COUNT",

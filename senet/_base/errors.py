@@ -68,6 +68,8 @@ def unknown(what: str, word: str, words: Sequence[str]) -> str:
     import difflib
 
     near = difflib.get_close_matches(word[:60].lower(), words, n=1)
+    if "=" in word or ":" in word:  # a hint would drop the settings that follow the name
+        near = []
     hint = f"did you mean {near[0]!r}?" if near else "it must be one of"
     choices = ", ".join(words)
     return f"unknown {what} {brief(word)}: {hint} " + (f"(Choices: {choices})" if near else choices)

@@ -180,13 +180,13 @@ class Review(Saved):
     def _summary(self, worst: int) -> Iterator[str]:
         yield (
             f"Light's win chance went from {self.start_value:.1%} to {self.end_value:.1%}"
-            f" in {len(self.plies)} plies. In points:"
+            f" in {len(self.plies)} {'ply' if len(self.plies) == 1 else 'plies'}. In points:"
         )
         for side, (luck, error, choices) in self.totals.items():
             sums = f"luck {100 * luck:+6.1f}  errors {100 * error:5.1f}"
             thrown = self.throw_luck[side]
             part = "" if math.isnan(thrown) else f"; the throws alone {100 * thrown:+.1f}"
-            yield f"  {side:5}  {sums}  in {choices} choices{part}"
+            yield f"  {side:5}  {sums}  in {choices} choice{'s' * (choices != 1)}{part}"
         if listed := self.worst(worst):
             yield "The worst moves:"
         for ply in listed:

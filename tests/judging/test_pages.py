@@ -73,10 +73,14 @@ def test_a_review_has_the_luck_that_a_judged_match_takes_out():
 def test_a_reviews_rows_go_to_parquet(tmp_path):
     pandas = pytest.importorskip("pandas")
     review = senet.review(senet.play("easy", "easy", seed=1), "normal")
-    for rows in (review.plies, review.rows):
-        pandas.DataFrame(rows).to_parquet(tmp_path / "plies.parquet")
-        moves = pandas.read_parquet(tmp_path / "plies.parquet")["move"].tolist()
-        assert moves == [str(ply.move) for ply in review.plies]
+    pandas.DataFrame(review.rows).to_parquet(tmp_path / "plies.parquet")
+    moves = pandas.read_parquet(tmp_path / "plies.parquet")["move"].tolist()
+    assert moves == [str(ply.move) for ply in review.plies]
+
+
+def test_a_reviewed_ply_unpacks_into_objects():
+    *_, position = senet.review(senet.play("easy", "easy", seed=1, max_plies=1), "normal").plies[0]
+    assert senet.Game(position=position).position == senet.Position.start()
 
 
 def test_a_comparison_counts_what_the_games_hold():

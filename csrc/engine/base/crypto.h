@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { SHA256_BYTES = 32, CHACHA20_NONCE_BYTES = 8, CHACHA20_BLOCK_BYTES = 64 };
+enum { SHA256_BYTES = 32, CHACHA20_BLOCK_BYTES = 64 };
 
 typedef struct {
     uint32_t state[8];

@@ -3,12 +3,11 @@
 
 #include "engine/game/encode.h"
 #include "engine/game/states.h"
+#include "engine/play/state_rows.h"
 #include "py/support/buffers.h"
 #include "py/support/convert.h"
 #include "py/support/errors.h"
 #include "py/support/interrupt.h"
-
-typedef enum { FEATURES, OBSERVATIONS, MASKS } Rows;
 
 typedef struct {
     const PositionObject *position; /* borrowed from a tuple */
@@ -38,16 +37,16 @@ static bool read_rows(const State *state, PyObject *positions, PyObject *rolls, 
     return true;
 }
 
-static bool write_rows(Rows kind, const Row *rows, size_t count, void *out) {
+static bool write_rows(Encoding kind, const Row *rows, size_t count, void *out) {
     Interrupt interrupt;
     interrupt_begin(&interrupt, count >= ROWS_BETWEEN_STOPS);
     for (size_t i = 0; goes_on(&interrupt, i, count); i++) {
         const Rules *rules = &rows[i].position->rules->rules;
         Position position = rows[i].position->position;
         Roll roll = rows[i].roll;
-        if (kind == FEATURES)
+        if (kind == AS_FEATURES)
             encode_features(GENERAL, rules, position, (float *)out + i * FEATURE_SIZE);
-        else if (kind == OBSERVATIONS)
+        else if (kind == AS_OBSERVATIONS)
             encode_observation(GENERAL, rules, position, roll, (float *)out + i * OBSERVATION_SIZE);
         else
             encode_mask(roll ? legal_options(rules, position.board, roll) : (Options){0},
@@ -60,22 +59,23 @@ static PyObject *encode(PyObject *module, ARGUMENTS) {
     UNPACK("encode", 4, "kind", "positions", "rolls", "out");
     PyObject *positions = argument[1], *rolls = argument[2], *array = argument[3];
     int kind;
-    if (!to_int(PyModule_GetState(module), argument[0], "kind", FEATURES, MASKS, &kind) ||
+    if (!to_int(PyModule_GetState(module), argument[0], "kind", AS_FEATURES, AS_MASKS, &kind) ||
         !to_instance(&PyTuple_Type, positions, "positions") ||
         !to_instance(&PyTuple_Type, rolls, "rolls"))
         return NULL;
     size_t count = (size_t)PyTuple_Size(positions);
     Buffers buffers = {0};
-    void *out = kind == MASKS
-                    ? buffer_to_write(&buffers, array, count * ACTION_COUNT, 1)
-                    : buffer_to_write(&buffers, array,
-                                      count * (kind == FEATURES ? FEATURE_SIZE : OBSERVATION_SIZE),
-                                      sizeof(float));
+    void *out =
+        kind == AS_MASKS
+            ? buffer_to_write(&buffers, array, count * ACTION_COUNT, 1)
+            : buffer_to_write(&buffers, array,
+                              count * (kind == AS_FEATURES ? FEATURE_SIZE : OBSERVATION_SIZE),
+                              sizeof(float));
     Row *rows = PyMem_Calloc(count, sizeof *rows);
     if (!rows) PyErr_NoMemory();
     bool ok = !buffers.failed && rows &&
-              read_rows(PyModule_GetState(module), positions, kind == FEATURES ? NULL : rolls, rows,
-                        count) &&
+              read_rows(PyModule_GetState(module), positions, kind == AS_FEATURES ? NULL : rolls,
+                        rows, count) &&
               write_rows(kind, rows, count, out);
     PyMem_Free(rows);
     buffers_release(&buffers);

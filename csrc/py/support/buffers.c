@@ -1,6 +1,10 @@
 #include "buffers.h"
 
 static void *request(Buffers *buffers, PyObject *array, size_t count, size_t item_size, int flags) {
+    if (!buffers->failed && buffers->count == MAX_BUFFERS) {
+        PyErr_SetString(PyExc_SystemError, "MAX_BUFFERS is too low");
+        buffers->failed = true;
+    }
     Py_buffer *view = &buffers->views[buffers->count];
     buffers->failed = buffers->failed || PyObject_GetBuffer(array, view, flags) < 0;
     if (buffers->failed) return NULL;
