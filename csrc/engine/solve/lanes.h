@@ -15,6 +15,11 @@ typedef struct {
     _Alignas(64) Value of[MAX_ROW_LANES + SHUFFLE_OVERREAD];
 } Lanes;
 
+/* A row's lanes, rounded up to whole vectors. */
+INLINE int padded_lanes(Kernel kernel, int lanes) {
+    return (lanes + vector_lanes(kernel) - 1) & -vector_lanes(kernel);
+}
+
 INLINE Value inverter(bool handover) { return (Value)-handover; }
 
 INLINE Value larger(Value a, Value b) { return a > b ? a : b; }

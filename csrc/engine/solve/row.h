@@ -44,6 +44,11 @@ INLINE size_t rank_backward(const Row *row, int pieces, int piece, int place, Ho
            CHOOSE[slot_of(target)][pieces - place];
 }
 
+/* The rank, among the rows with one piece fewer, once `piece` has gone. */
+INLINE size_t rank_without(const Row *row, int piece) {
+    return row->rest[piece] + row->passed[piece];
+}
+
 /* The houses of the next row, which must exist. */
 INLINE Houses next_row_houses(Houses occupied) {
     Houses restarted = 0;

@@ -58,7 +58,7 @@ INLINE bool is_marked(const Sweep *sweep, uint32_t row) {
 }
 
 INLINE bool needs_update(const Scripts *scripts, const Sweep *sweep, uint32_t row) {
-    if (sweep->flooding || is_marked(sweep, row)) return true;
+    if (is_marked(sweep, row)) return true;
     const Script *script = scripts->of_row[row];
     for (int side = 0; side < scripts->side_count; side++, script = next_script(script))
         for (const Cue *cue = script->cues; cue < script->cues + script->leaving; cue++)
@@ -82,7 +82,8 @@ typedef struct {
 } Update;
 
 INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Couple *couple,
-                            uint32_t row, const int *odds, Work *works, int padded, Raise *raise) {
+                            uint32_t row, const int *odds, Work *works, int padded,
+                            RaiseSpan *raise) {
     const Shuffle *shuffles = scripts->maps.shuffles;
     const Script *first = scripts->of_row[row], *of_side[2];
     size_t start = (size_t)row * sweep->lanes, bytes = sweep->lanes * sizeof(Value);
@@ -101,9 +102,9 @@ INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Co
         }
         for (const Cue *at = script->cues, *end = at + script->leaving; at < end; at++) {
             Cue cue = *at;
-            raise(work->leaving[cue.place].of,
-                  sheet->sources[cue.route] + cue.row * sheet->widths[cue.route],
-                  inverter(route_hands_over(cue.route)), shuffles[cue.map], ahead);
+            raise_lanes(raise, work->leaving[cue.place].of,
+                        sheet->sources[cue.route] + cue.row * sheet->widths[cue.route],
+                        inverter(route_hands_over(cue.route)), shuffles[cue.map], ahead);
         }
         loops |= script->count > script->leaving;
     }
@@ -119,8 +120,9 @@ INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Co
             for (uint32_t i = script->leaving; i < script->count; i++) {
                 Cue cue = script->cues[i];
                 bool handover = route_hands_over(cue.route);
-                raise(work->staying[cue.place].of, works[(side ^ handover) & (sides - 1)].now.of,
-                      inverter(handover), shuffles[cue.map], 0);
+                raise_lanes(raise, work->staying[cue.place].of,
+                            works[(side ^ handover) & (sides - 1)].now.of, inverter(handover),
+                            shuffles[cue.map], 0);
             }
             change =
                 larger(change, average(&work->now, work->leaving, work->staying, odds, padded));
@@ -140,9 +142,9 @@ INLINE Update update_couple(const Scripts *scripts, const Sweep *sweep, const Co
 }
 
 INLINE SweepCounts update_rows(const Scripted *self, const Sweep *sweep, uint32_t first,
-                               uint32_t count, int vector, Raise *raise) {
+                               uint32_t count, Kernel kernel, RaiseSpan *raise) {
     Work works[2] = {0};
-    int padded = (sweep->lanes + vector - 1) & -vector, odds[ROLL_PLACES + 1] = {0};
+    int padded = padded_lanes(kernel, sweep->lanes), odds[ROLL_PLACES + 1] = {0};
     for (int place = 1; place <= place_count(GENERAL, &sweep->rules); place++)
         odds[place] = sweep->rules.odds[roll_at_place(GENERAL, &sweep->rules, place)];
     SweepCounts counts = {0};
@@ -167,12 +169,12 @@ INLINE SweepCounts update_rows(const Scripted *self, const Sweep *sweep, uint32_
 #ifdef SENET_X86
 TARGET_AVX2 static SweepCounts rows_avx2(const Scripted *self, const Sweep *sweep, uint32_t first,
                                          uint32_t count) {
-    return update_rows(self, sweep, first, count, 16, raise_avx2);
+    return update_rows(self, sweep, first, count, KERNEL_AVX2, raise_avx2);
 }
 
 TARGET_AVX512 static SweepCounts rows_avx512(const Scripted *self, const Sweep *sweep,
                                              uint32_t first, uint32_t count) {
-    return update_rows(self, sweep, first, count, 32, raise_avx512);
+    return update_rows(self, sweep, first, count, KERNEL_AVX512, raise_avx512);
 }
 #endif
 
@@ -182,5 +184,5 @@ SweepCounts scripted_rows(const Scripted *self, const Sweep *sweep, uint32_t fir
     if (sweep->kernel == KERNEL_AVX512) return rows_avx512(self, sweep, first, count);
     if (sweep->kernel == KERNEL_AVX2) return rows_avx2(self, sweep, first, count);
 #endif
-    return update_rows(self, sweep, first, count, 8, raise_portable);
+    return update_rows(self, sweep, first, count, KERNEL_PORTABLE, raise_portable);
 }

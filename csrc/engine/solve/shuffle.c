@@ -19,50 +19,78 @@ static uint8_t first_read(const LaneMap *map, int first, int count) {
     return (uint8_t)(lowest % MAX_ROW_LANES);
 }
 
-static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
-    for (int lane = first; lane < MAX_ROW_LANES && span->pairs < sizeof picks->of / 2; lane++) {
-        if (!has_lane(&map->lanes, lane)) continue;
-        picks->of[2 * span->pairs] = (uint8_t)lane;
-        picks->of[2 * span->pairs++ + 1] = map->from[lane];
-        take_lane(map, lane);
+/* For 8 lanes that pick bytes from one window, which it returns. */
+static uint8_t cut_bytes(LaneMap *map, int first, uint8_t *picks) {
+    uint8_t window = first_read(map, first, 8);
+    for (int i = 0; i < 8; i++) {
+        int pick = map->from[first + i] - window;
+        if (!has_lane(&map->lanes, first + i) || pick >= 8) continue;
+        picks[2 * i] = (uint8_t)(2 * pick);
+        picks[2 * i + 1] = (uint8_t)(2 * pick + 1);
+        take_lane(map, first + i);
     }
+    return window;
 }
 
-static void cut_avx2(LaneMap *map, int first, Span *span, Picks *picks) {
-    for (int half = 0; half < 2; half++) {
-        int window = span->window[half] = first_read(map, first + 8 * half, 8);
-        for (int i = 8 * half; i < 8 * half + 8; i++) {
-            int pick = map->from[first + i] - window;
-            if (!has_lane(&map->lanes, first + i) || pick >= 8) continue;
-            picks->of[2 * i] = (uint8_t)(2 * pick);
-            picks->of[2 * i + 1] = (uint8_t)(2 * pick + 1);
-            take_lane(map, first + i);
+#ifdef SENET_NEON
+static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
+    span->window[0] = cut_bytes(map, first, picks->of);
+}
+#else
+/* Fills in the masks of a span, and counts the lanes in them. */
+static int mask_span(const LaneMap *map, int target, int window, Picks *picks) {
+    int count = 0;
+    for (int i = 0; i < 8; i++) {
+        bool mapped = target + i < MAX_ROW_LANES && has_lane(&map->lanes, target + i);
+        for (int reversed = 0; reversed < 2; reversed++) {
+            bool taken = mapped && map->from[target + i] == window + (reversed ? 7 - i : i);
+            picks->masks[reversed][i] = (Value)-taken;
+            count += taken;
         }
     }
+    return count;
+}
+
+static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
+    int lane = 0;
+    while (!has_lane(&map->lanes, first + lane)) lane++;
+    int from = map->from[first + lane], ahead = from - lane, reversed = from - (7 - lane);
+    int window = reversed;
+    if (reversed < 0 || (ahead >= 0 && mask_span(map, first, ahead, picks) >=
+                                           mask_span(map, first, reversed, picks)))
+        window = ahead;
+    /* No window may start before the source's row, so the target moves instead. */
+    int shift = window < 0 ? -window : 0;
+    *span = (Span){(uint8_t)(first + shift), {(uint8_t)(window + shift)}};
+    mask_span(map, span->target, span->window[0], picks);
+    for (int i = 0; i < 8; i++)
+        if (picks->masks[0][i] | picks->masks[1][i]) take_lane(map, span->target + i);
+}
+#endif
+
+static void cut_avx2(LaneMap *map, int first, Span *span, Picks *picks) {
+    for (int half = 0; half < 2; half++)
+        span->window[half] = cut_bytes(map, first + 8 * half, picks->of + 16 * half);
 }
 
 static void cut_avx512(LaneMap *map, int first, Span *span, Picks *picks) {
-    for (int half = 0; half < 2; half++) {
-        int window = span->window[half] = first_read(map, first, 32);
-        for (int i = 0; i < 32; i++) {
-            int pick = map->from[first + i] - window;
-            if (!has_lane(&map->lanes, first + i) || pick >= 32) continue;
-            picks->of[i] = (uint8_t)(32 * half + pick);
-            take_lane(map, first + i);
-        }
+    int window = span->window[0] = first_read(map, first, 32);
+    for (int i = 0; i < 32; i++) {
+        int pick = map->from[first + i] - window;
+        if (!has_lane(&map->lanes, first + i) || pick >= 32) continue;
+        picks->of[i] = (uint8_t)pick;
+        take_lane(map, first + i);
     }
 }
 
-static const struct {
-    int lanes;
-    void (*cut)(LaneMap *map, int first, Span *span, Picks *picks);
-} CUTTERS[KERNEL_COUNT] = {{64, cut_portable}, {16, cut_avx2}, {32, cut_avx512}};
+typedef void Cut(LaneMap *map, int first, Span *span, Picks *picks);
+static Cut *const CUTS[KERNEL_COUNT] = {cut_portable, cut_avx2, cut_avx512};
 
 bool shuffle_compile(Shuffle *shuffle, const LaneMap *map, Kernel kernel) {
     Span spans[MAX_ROW_LANES];
     Picks picks[MAX_ROW_LANES];
     LaneMap left = *map;
-    int count = 0, lanes = CUTTERS[kernel].lanes;
+    int count = 0, lanes = vector_lanes(kernel);
     /* Round and round the row, so that a span seldom waits for the store of the one before it. */
     for (int before = -1; count > before;) {
         before = count;
@@ -70,7 +98,7 @@ bool shuffle_compile(Shuffle *shuffle, const LaneMap *map, Kernel kernel) {
             if (!(left.lanes.words[first / 64] >> first % 64 << (64 - lanes))) continue;
             spans[count] = (Span){.target = (uint8_t)first};
             memset(&picks[count], NO_PICK, sizeof *picks);
-            CUTTERS[kernel].cut(&left, first, &spans[count], &picks[count]);
+            CUTS[kernel](&left, first, &spans[count], &picks[count]);
             count++;
         }
     }

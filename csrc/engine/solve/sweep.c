@@ -77,7 +77,7 @@ INLINE const RowMove *plan_end(const Sweep *sweep, int side, const Row *row, con
         source = sweep->sides[next_side(sweep, side, move->handover)].values + rank * sweep->lanes;
     } else {
         move += house_count(row->occupied & sweep->rules.exit_locks);
-        size_t rank = row_of(row->occupied ^ HOUSE(row->houses[move->piece]));
+        size_t rank = rank_without(row, move->piece);
         if (own->smaller[0]) source = own->smaller[move->handover] + rank * own->smaller_lanes;
         else invert = VALUE_WON;
     }
@@ -187,7 +187,7 @@ INLINE void gather_stuck(const Sweep *sweep, int side, const Row *row, Roll roll
 
 /* Finds the best move that leaves the row for every roll and lane, and lists those that stay. */
 INLINE void gather(const Sweep *sweep, int side, const Row *row, Work *works, int padded,
-                   Raise *raise) {
+                   RaiseSpan *raise) {
     Work *work = &works[side];
     const Plan *plan = plan_row(sweep, side, row, works);
     for (int lane = 0; lane < padded; lane += 16)
@@ -203,16 +203,17 @@ INLINE void gather(const Sweep *sweep, int side, const Row *row, Work *works, in
     size_t ahead = rows_ahead(sweep); /* the next rows mostly read the rows after these */
     uintptr_t offset = row_offset(row->rank, sweep->lanes);
     for (const Job *job = work->steps, *end = job + plan->step_count; job < end; job++)
-        raise(job->best, (const Value *)(job->source + offset), job->invert, job->shuffle, ahead);
+        raise_lanes(raise, job->best, (const Value *)(job->source + offset), job->invert,
+                    job->shuffle, ahead);
     for (const Retreat *back = work->retreats; back < work->retreats + work->retreat_count; back++)
         raise_lane(&work->leaving[back->roll - 1].of[back->lane], *back->source ^ back->invert);
 }
 
-INLINE Value settle(Work *work, const Work *other, int pieces, int padded, Raise *raise) {
+INLINE Value settle(Work *work, const Work *other, int pieces, int padded, RaiseSpan *raise) {
     const Value *here[2] = {work->now.of, other->now.of};
     for (const Job *job = work->swaps, *end = job + work->plans[pieces].swap_count; job < end;
          job++)
-        raise(job->best, (const Value *)job->source, job->invert, job->shuffle, 0);
+        raise_lanes(raise, job->best, (const Value *)job->source, job->invert, job->shuffle, 0);
     for (const Link *link = work->links; link < work->links + work->link_count; link++) {
         Value value = here[link->handover][link->from] ^ inverter(link->handover);
         raise_lane(&work->staying[link->roll - 1].of[link->lane], value);
@@ -253,7 +254,8 @@ INLINE void mark_readers(const Sweep *sweep, const Row *row) {
     }
 }
 
-INLINE Value update_row(const Sweep *sweep, const Row *row, Work *works, int padded, Raise *raise) {
+INLINE Value update_row(const Sweep *sweep, const Row *row, Work *works, int padded,
+                        RaiseSpan *raise) {
     int sides = sweep->side_count;
     size_t start = (size_t)row->rank * sweep->lanes, bytes = sweep->lanes * sizeof(Value);
     for (int side = 0; side < sides; side++) {
@@ -284,12 +286,12 @@ INLINE Value update_row(const Sweep *sweep, const Row *row, Work *works, int pad
     return change;
 }
 
-INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t count, int vector,
-                               Raise *raise) {
+INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t count, Kernel kernel,
+                               RaiseSpan *raise) {
     Work works[2];
     for (int side = 0; side < sweep->side_count; side++)
         memset(&works[side], 0, offsetof(Work, steps));
-    int padded = (sweep->lanes + vector - 1) & -vector;
+    int padded = padded_lanes(kernel, sweep->lanes);
     for (int side = 0; side < sweep->side_count; side++)
         for (int r = 0; r < ROLL_PLACES; r++)
             works[side].plans[0].stuck[r] = sweep->sides[side].moves.all_lanes;
@@ -315,11 +317,11 @@ INLINE SweepCounts update_rows(const Sweep *sweep, uint32_t first, uint32_t coun
 
 #ifdef SENET_X86
 TARGET_AVX2 static SweepCounts rows_avx2(const Sweep *sweep, uint32_t first, uint32_t count) {
-    return update_rows(sweep, first, count, 16, raise_avx2);
+    return update_rows(sweep, first, count, KERNEL_AVX2, raise_avx2);
 }
 
 TARGET_AVX512 static SweepCounts rows_avx512(const Sweep *sweep, uint32_t first, uint32_t count) {
-    return update_rows(sweep, first, count, 32, raise_avx512);
+    return update_rows(sweep, first, count, KERNEL_AVX512, raise_avx512);
 }
 #endif
 
@@ -328,5 +330,5 @@ SweepCounts sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count) {
     if (sweep->kernel == KERNEL_AVX512) return rows_avx512(sweep, first, count);
     if (sweep->kernel == KERNEL_AVX2) return rows_avx2(sweep, first, count);
 #endif
-    return update_rows(sweep, first, count, 8, raise_portable);
+    return update_rows(sweep, first, count, KERNEL_PORTABLE, raise_portable);
 }
