@@ -9,6 +9,10 @@ from senet._exact.folder import Folder
 from senet._exact.layers import Layer, size_text
 
 ROW_STATE_BYTES = 3
+# See csrc/engine/solve/solver.c. A band of a large layer reads under a tenth of the smaller layers,
+# and the system maps some more around that.
+LARGE_ROWS = 1 << 22
+BAND_INPUT_SHARE = 1 / 8
 # See csrc/engine/solve/script.h. A row has about one cue for each roll and piece, or pass.
 CUE_BYTES = 8
 RETURN_SPREAD = 1.6
@@ -49,14 +53,21 @@ def working_bytes(rules: Rules, pair: Layer) -> int:
     return per_row * layers.row_count(rules, pair)
 
 
+def input_bytes(rules: Rules, pair: Layer) -> int:
+    """How much of the smaller layers is in memory at once, if they are mapped from a folder."""
+    in_bands = rules._is_classic and layers.row_count(rules, pair) >= LARGE_ROWS
+    share = BAND_INPUT_SHARE if in_bands else 1
+    return int(share * layers.byte_count(rules, *layers.inputs_of(pair)))
+
+
 def needs_of(rules: Rules, folder: Folder | None) -> Needs:
     every = layers.all_layers(rules.pieces)
     missing = folder.missing() if folder else every
     pairs = list(dict.fromkeys(layers.pair_of(layer)[0] for layer in missing))
 
     def memory(pair: Layer) -> int:
-        held = layers.pair_of(pair) + layers.inputs_of(pair) if folder else every
-        return layers.byte_count(rules, *held) + working_bytes(rules, pair)
+        held = layers.byte_count(rules, *(layers.pair_of(pair) if folder else every))
+        return held + (input_bytes(rules, pair) if folder else 0) + working_bytes(rules, pair)
 
     written = [layer for pair in pairs for layer in layers.pair_of(pair)] if folder else []
     return Needs(

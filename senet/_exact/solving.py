@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import mmap
 import sys
 import time
 from collections.abc import Callable
@@ -22,7 +23,7 @@ from senet._exact.table import Table
 # A wave with fewer rows is done before a thread would wake.
 SHARED_WAVE_ROWS = 1000
 # The work that a large layer usually takes, in sweeps.
-USUAL_SWEEPS = 14
+USUAL_SWEEPS = 11
 # A smaller solve is over in seconds, and needs no warning of its size.
 LARGE_BYTES = 1 << 28
 
@@ -37,8 +38,9 @@ def solve(
 ) -> Table:
     """The value of every position under perfect play, for any rules with up to five pieces.
 
-    Three pieces take seconds and 25 MiB, four take minutes and 1 GiB, and five take 16 GiB. Rules
-    beyond the classic ones take more. What cannot fit is refused at once. Endless play is a draw.
+    Three pieces take seconds and 25 MiB, four take a minute and 1 GiB, and five take 16 GiB, or
+    10.1 GiB with a path. Rules beyond the classic ones take more. What cannot fit is refused at
+    once. Endless play is a draw.
 
     path: a folder to solve into: new, empty, or one that an earlier call left, which is resumed.
         Only the layers in use are then in memory. Without it, the whole table is.
@@ -97,21 +99,28 @@ class Job:
         self, pair: Layer, kept: dict[Layer, Image], done: int
     ) -> tuple[dict[Layer, Image], float, float]:
         """The pair's sealed images, its residual and its sweeps."""
-        inputs = dict(kept)
+        mapped: dict[Layer, mmap.mmap] = {}
+
+        def release() -> None:
+            """What is read again comes from the system's cache, or from disk if that lacks room."""
+            for image in mapped.values():
+                layers.advise(image, "DONTNEED")
+
         if self.folder:
             for layer in layers.inputs_of(pair):
-                inputs[layer] = self.folder.map(layer)
-                if not layers.is_intact(inputs[layer], self.rules, layer):
+                mapped[layer] = self.folder.map(layer)
+                if not layers.is_intact(mapped[layer], self.rules, layer):
                     raise self.folder.damaged(layer)
+                release()
         images: dict[Layer, Image] = {
             each: layers.new_image(self.rules, each) for each in layers.pair_of(pair)
         }
-        solver = _core.Solver(self.rules, pair, inputs | images)
+        solver = _core.Solver(self.rules, pair, kept | mapped | images)
 
         def report() -> None:
             self.bar.update(done + int(self._positions(pair) * _share_done(solver.progress())))
 
-        _run_waves(solver, self.threads, report)
+        _run_waves(solver, self.threads, report, release)
         for layer, image in images.items():
             layers.seal(image, self.rules, layer)
         return images, solver.residual(), solver.progress()
@@ -123,14 +132,19 @@ def _share_done(sweeps: float) -> float:
     return share if share < 0.8 else 1 - 0.2 * math.exp((0.8 - share) / 0.2)
 
 
-def _run_waves(solver: _core.Solver, threads: int, report: Callable[[], None]) -> None:
+def _run_waves(
+    solver: _core.Solver, threads: int, report: Callable[[], None], leave_band: Callable[[], None]
+) -> None:
     from concurrent import futures
 
-    next_report = 0.0
+    next_report, band = 0.0, solver.band()
     with futures.ThreadPoolExecutor(threads, "senet") as pool:
         try:
             running: set[futures.Future[None]] = set()
             while running or (rows := solver.next_wave()):
+                if band != solver.band():
+                    band = solver.band()
+                    leave_band()
                 if running:
                     ended, running = futures.wait(running, machine.WAKE_SECONDS)
                     for future in ended:

@@ -142,7 +142,7 @@ def test_refuses_what_does_not_fit_in_memory(tmp_path, monkeypatch):
     monkeypatch.setattr("senet._exact.needs.free_memory", lambda: 8 << 30)
     with pytest.raises(MemoryError, match=r"needs 16\.0 GiB.*only 8\.0 GiB.*With a path"):
         senet.solve("standard")
-    with pytest.raises(MemoryError, match=r"needs 14\.2 GiB"):
+    with pytest.raises(MemoryError, match=r"needs 10\.1 GiB"):
         senet.solve("standard", path=tmp_path / "table")
     assert not any(tmp_path.iterdir())
 

@@ -12,7 +12,17 @@ enum {
      * widens by one after this many sweeps, and the residual with it. */
     SWEEPS_PER_SLACK = 256,
     RESTARTS = 2,
+    /* senet/_exact/needs.py reckons with these two. */
+    BANDS = 16,
+    LARGE_ROWS = 1 << 22,
+    BAND_WAVES = 1 << 16, /* more than any sum of slots */
 };
+
+/* The rows nearest the end of the track are where pieces get stuck, go back and drown. They settle
+ * last, and all others rest on them. So each whole sweep follows some over the first bands alone:
+ * these are the last band of each. */
+static const int REACHES[] = {0, 0, 1, 0, 0, 1, BANDS};
+enum { REACH_COUNT = sizeof REACHES / sizeof *REACHES };
 
 typedef struct {
     uint32_t first, count; /* rows */
@@ -30,6 +40,9 @@ struct Solver {
     _Atomic uint64_t updates;
     _Atomic uint32_t moved; /* rows, in this sweep */
     bool filling;           /* the first wave is every block, and only sets the starting values */
+    bool banded;
+    atomic_int band;
+    int reach; /* of this sweep, as an index into REACHES */
     int sweeps, polishes_left, restarts_left;
     bool holding; /* some rows are held */
 };
@@ -42,8 +55,20 @@ static int by_wave(const void *left, const void *right) {
     return a->first < b->first ? -1 : 1;
 }
 
+/* The rows are cut into BANDS equal shares, and the same share of the first is a band of its own.
+ * Unless the layer is large, all after the first are one band, or threads could not share a wave.
+ */
+static int band_of(const Solver *solver, uint64_t row) {
+    if (!solver->banded || row * BANDS * BANDS < solver->rows) return 0;
+    int share = (int)(row * BANDS / solver->rows);
+    return 1 + (solver->rows < LARGE_ROWS ? share > 0 : share);
+}
+
 static bool list_blocks(Solver *solver) {
-    int pieces = solver->sweep.pieces, fixed = pieces / 2, loose = pieces - fixed;
+    int pieces = solver->sweep.pieces;
+    /* Bands make the waves smaller, so threads need smaller blocks to share them evenly. */
+    int loose = solver->banded && solver->rows >= LARGE_ROWS ? 2 * pieces / 5 : (pieces + 1) / 2;
+    int fixed = pieces - loose;
     solver->block_count = CHOOSE[solver->track - loose][fixed];
     solver->blocks = calloc(solver->block_count, sizeof(Block));
     if (!solver->blocks) return false;
@@ -54,6 +79,7 @@ static bool list_blocks(Solver *solver) {
         for (int piece = 0; piece < fixed; piece++, houses = drop_rear(houses))
             block->wave += slot = slot_on(solver->track, rear_house(houses));
         if (solver->sweep.rules.returning) block->wave = block->wave * LAST_HOUSE + slot;
+        block->wave += band_of(solver, first) * BAND_WAVES;
         block->first = first;
         first += block->count = CHOOSE[slot][loose];
     }
@@ -82,7 +108,8 @@ static bool moves_init(Solver *solver, int mine, int theirs, const Layers *layer
 }
 
 /* Changes within the tolerance are not passed on, and add up along a game. A polish updates every
- * row once more. Small layers cost little and all others rest on them, so they get several. */
+ * row once more. Small layers cost little and all others rest on them, so they get several, unless
+ * flooding has already passed those changes on. */
 static int polish_count(int pieces) { return pieces <= 4 ? 8 : pieces <= 6 ? 2 : 1; }
 
 Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layers) {
@@ -92,13 +119,17 @@ Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layer
     solver->rows = rows_on(solver->track, mine + theirs);
     Sweep *sweep = &solver->sweep;
     *sweep = (Sweep){.rules = *rules,
-                     .kernel = cpu_kernel(),
+                     .kernel = kernel_for(cpu_kernel(), lane_count(mine, theirs)),
                      .pieces = mine + theirs,
                      .lanes = lane_count(mine, theirs),
                      .side_count = mine == theirs ? 1 : 2,
-                     .states = calloc(solver->rows, sizeof(RowState)),
-                     .flooding = true};
-    solver->polishes_left = polish_count(sweep->pieces);
+                     .states = calloc(solver->rows, sizeof(RowState))};
+    /* The layers of two pieces a side take no time. Scripts keep a row's mark for just one sweep,
+     * which therefore has to be whole. */
+    solver->banded = rules->family == CLASSIC && (mine > 2 || theirs > 2);
+    sweep->flooding = solver->banded;
+    solver->polishes_left = solver->banded ? 1 : polish_count(sweep->pieces);
+    solver->reach = REACH_COUNT - 1;
     solver->restarts_left = rules->freezes && rules->exit_locks ? RESTARTS : 0;
     if (sweep->states && list_blocks(solver) && moves_init(solver, mine, theirs, layers))
         return solver;
@@ -171,14 +202,22 @@ static bool is_idle(const Solver *solver, uint32_t first, uint32_t count) {
 /* False if the layers are solved. */
 static bool start_sweep(Solver *solver) {
     uint32_t rows = solver->rows;
-    if (solver->sweeps == MAX_SWEEPS) return false;
-    if (!any_stale(&solver->sweep, 0, rows) && !stir(solver)) return false;
-    if (solver->moved < rows - rows / 5) solver->sweep.flooding = false;
+    if (solver->reach == REACH_COUNT - 1) {
+        if (solver->sweeps == MAX_SWEEPS) return false;
+        if (!any_stale(&solver->sweep, 0, rows) && !stir(solver)) return false;
+        if (solver->sweeps && solver->moved < rows - rows / 5) solver->sweep.flooding = false;
+        solver->sweeps++;
+        if (solver->scripted) solver->sweep.slack = solver->sweeps / SWEEPS_PER_SLACK;
+    }
+    if (solver->banded) solver->reach = (solver->reach + 1) % REACH_COUNT;
     solver->moved = 0;
-    solver->sweeps++;
-    if (solver->scripted) solver->sweep.slack = solver->sweeps / SWEEPS_PER_SLACK;
     solver->wave_end = 0;
     return true;
+}
+
+static bool is_sweep_over(const Solver *solver) {
+    return solver->wave_end == solver->block_count ||
+           solver->blocks[solver->wave_end].wave / BAND_WAVES > REACHES[solver->reach];
 }
 
 uint32_t solver_next_wave(Solver *solver) {
@@ -187,7 +226,7 @@ uint32_t solver_next_wave(Solver *solver) {
         solver->wave_end = solver->block_count;
         return solver->rows;
     }
-    while (solver->wave_end < solver->block_count || start_sweep(solver)) {
+    while (!is_sweep_over(solver) || start_sweep(solver)) {
         int wave = solver->blocks[solver->wave_end].wave;
         solver->next_block = solver->wave_end;
         uint32_t rows = 0;
@@ -198,10 +237,13 @@ uint32_t solver_next_wave(Solver *solver) {
             rows += block->count;
             stale = stale || !is_idle(solver, block->first, block->count);
         }
+        solver->band = wave / BAND_WAVES;
         if (stale) return rows;
     }
     return 0;
 }
+
+int solver_band(const Solver *solver) { return solver->band; }
 
 /* Starting from one half is what makes endless play come out as a draw. */
 static bool fill_rows(Solver *solver, uint32_t first, uint32_t count) {

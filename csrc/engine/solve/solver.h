@@ -6,6 +6,10 @@
  * end_houses=return a ply may move several pieces and keep the sum, but only if the foremost of the
  * rear pieces changes, so there a wave has that in common too.
  *
+ * Under classic rules a layer with more than two pieces on a side is first cut into bands of
+ * consecutive rows, and a wave keeps to one band. Bearing off from a band reads only one stretch of
+ * each smaller layer.
+ *
  *     while (solver_next_wave(solver)) on every thread: solver_work(solver, stop);
  */
 #ifndef SENET_SOLVER_H
@@ -25,6 +29,9 @@ void solver_free(Solver *solver);
 /* Moves on to the next wave that has work, and returns its number of rows; 0 once all is solved.
  * No thread may be at work. */
 uint32_t solver_next_wave(Solver *solver);
+
+/* The band of that wave. It may be read at any time. */
+int solver_band(const Solver *solver);
 
 /* Takes blocks of the wave until none is left. A solver that was stopped, or ran out of memory,
  * must not work again. */

@@ -87,6 +87,10 @@ static PyObject *cancel(SolverObject *self, PyObject *unused) {
     return new_ref(Py_None);
 }
 
+static PyObject *band(SolverObject *self, PyObject *unused) {
+    return PyLong_FromLong(solver_band(self->solver));
+}
+
 static PyObject *progress(SolverObject *self, PyObject *unused) {
     return PyFloat_FromDouble(solver_progress(self->solver));
 }
@@ -101,6 +105,9 @@ static PyMethodDef methods[] = {
     {"work", NO_ARGUMENTS(work),
      "work($self, /)\n--\n\nTake part in the wave until it is done. Any threads may call at once."},
     {"cancel", NO_ARGUMENTS(cancel), "cancel($self, /)\n--\n\nStop all work, for good."},
+    {"band", NO_ARGUMENTS(band),
+     "band($self, /)\n--\n\nThe wave's band. Each band reads its own stretch of the smaller "
+     "layers."},
     {"progress", NO_ARGUMENTS(progress),
      "progress($self, /)\n--\n\nThe work so far, in sweeps of the whole layer."},
     {"residual", NO_ARGUMENTS(residual),
