@@ -5,15 +5,19 @@ import hashlib
 import itertools
 import pickle
 import random
+import sys
 from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 from support import CLASSIC_SETS
 
 import senet
 from senet import _core
 from senet._cli import main
+from senet._exact import layers, needs
+from senet._exact.folder import Folder
 
 HOUSES = [house for house in range(1, 31) if house != 27]
 SLOW = pytest.mark.slow
@@ -145,6 +149,30 @@ def test_refuses_what_does_not_fit_in_memory(tmp_path, monkeypatch):
     with pytest.raises(MemoryError, match=r"needs 10\.1 GiB"):
         senet.solve("standard", path=tmp_path / "table")
     assert not any(tmp_path.iterdir())
+
+
+@SLOW
+@pytest.mark.skipif(sys.platform != "linux", reason="counts resident pages as Linux does")
+def test_a_large_layer_holds_only_a_stretch_of_the_smaller_ones(tmp_path):
+    rules = senet.Rules(pieces=4)
+    folder = Folder.for_rules(tmp_path, rules)
+    with folder.writing():
+        for layer in layers.all_layers(4)[:-1]:
+            image = layers.new_image(rules, layer)  # what is read does not depend on the values
+            layers.seal(image, rules, layer)
+            folder.add({layer: image}, 0)
+    process, resident = psutil.Process(), []
+
+    def watch(done, total):
+        maps = process.memory_maps()
+        resident.append(sum(each.rss for each in maps if each.path.startswith(str(tmp_path))))
+        if total - done < 0.9 * layers.position_count(rules, (4, 4)):  # after about one sweep
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        senet.solve(rules, path=tmp_path, progress=watch)
+    # The system may map 2 MiB at a time, at both ends of the stretch of each of two layers.
+    assert 0 < max(resident) <= needs.input_bytes(rules, (4, 4)) + (8 << 20)
 
 
 @pytest.mark.parametrize(

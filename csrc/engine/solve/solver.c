@@ -56,8 +56,7 @@ static int by_wave(const void *left, const void *right) {
 }
 
 /* The rows are cut into BANDS equal shares, and the same share of the first is a band of its own.
- * Unless the layer is large, all after the first are one band, or threads could not share a wave.
- */
+ * Unless the layer is large, the later shares are one band, to keep waves worth sharing. */
 static int band_of(const Solver *solver, uint64_t row) {
     if (!solver->banded || row * BANDS * BANDS < solver->rows) return 0;
     int share = (int)(row * BANDS / solver->rows);
