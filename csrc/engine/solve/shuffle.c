@@ -41,7 +41,7 @@ static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
 static int mask_span(const LaneMap *map, int target, int window, Picks *picks) {
     int count = 0;
     for (int i = 0; i < 8; i++) {
-        bool mapped = target + i < MAX_ROW_LANES && has_lane(&map->lanes, target + i);
+        bool mapped = (unsigned)(target + i) < MAX_ROW_LANES && has_lane(&map->lanes, target + i);
         for (int reversed = 0; reversed < 2; reversed++) {
             bool taken = mapped && map->from[target + i] == window + (reversed ? 7 - i : i);
             picks->masks[reversed][i] = (Value)-taken;
