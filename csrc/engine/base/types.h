@@ -79,6 +79,15 @@ INLINE House front_house(Houses houses) { return 31 - __builtin_clz(houses); }
 /* The set's rear house alone; empty for an empty set. */
 INLINE Houses rear_only(Houses houses) { return houses & -houses; }
 
+/* rear_house, in steps that vectorise: the exponent of a float. Negative for an empty set. */
+INLINE House rear_house_in_vectors(Houses houses) {
+    union {
+        float number;
+        int32_t bits;
+    } rear = {(float)(int32_t)rear_only(houses)};
+    return (rear.bits >> 23) - 127;
+}
+
 /* The set less its rear house. A loop over a set takes rear_house and then this. */
 INLINE Houses drop_rear(Houses houses) { return houses & (houses - 1); }
 
@@ -118,6 +127,11 @@ INLINE Houses without_rear(Family family, Houses houses, uint32_t count) {
 
 INLINE Side other_side(Side side) { return (Side)(side ^ 1); }
 
+/* boards[i], read as two words: as one, clang would fill only half of each vector. */
+INLINE Board board_at(const Board *boards, size_t i) {
+    return (Board){boards[i].mine, boards[i].theirs};
+}
+
 INLINE Board board_flipped(Board board) { return (Board){board.theirs, board.mine}; }
 
 /* board_flipped if the condition holds, without a branch. */
@@ -127,10 +141,10 @@ INLINE Board board_flipped_if(bool condition, Board board) {
 }
 
 /* `count` lost pieces of one side, as Position.captured holds them. */
-INLINE uint32_t losses(Side side, uint32_t count) { return count << (4 + 4 * side); }
+INLINE uint32_t losses(Side side, uint32_t count) { return either(side, count << 8, count << 4); }
 
 INLINE uint32_t position_captured(Position position, Side side) {
-    return position.captured >> (4 + 4 * side) & 15;
+    return either(side, position.captured >> 8, position.captured >> 4) & 15;
 }
 
 INLINE Word position_word(Position position) { return position.turn | position.captured; }

@@ -14,23 +14,14 @@ enum {
     ACTION_COUNT = LAST_HOUSE + 1,
 };
 
-typedef int32_t Words __attribute__((vector_size(32)));
-typedef float Floats __attribute__((vector_size(32)));
-
-/* Eight floats, 0 or 1, for the houses from `first` on. Where vectors are narrower than these, a
- * comparison would be done a word at a time; arithmetic is not. */
-INLINE void encode_eight(Houses houses, House first, float *out) {
-    const Words bits = (Words){1, 2, 4, 8, 16, 32, 64, 128} << first;
-    Floats floats = __builtin_convertvector((int32_t)houses & bits, Floats) *
-                    (1 / __builtin_convertvector(bits, Floats));
-    memcpy(out, &floats, sizeof floats);
-}
-
+/* Writes two floats too many, so that the loop is whole vectors of any width. */
 INLINE void encode_side(Houses side, float *out) {
-    encode_eight(side, 1, out);
-    encode_eight(side, 9, out + 8);
-    encode_eight(side, 17, out + 16);
-    encode_eight(side, 23, out + 22);
+    static const Houses EACH[32] = {
+        HOUSE(1),  HOUSE(2),  HOUSE(3),  HOUSE(4),  HOUSE(5),  HOUSE(6),  HOUSE(7),  HOUSE(8),
+        HOUSE(9),  HOUSE(10), HOUSE(11), HOUSE(12), HOUSE(13), HOUSE(14), HOUSE(15), HOUSE(16),
+        HOUSE(17), HOUSE(18), HOUSE(19), HOUSE(20), HOUSE(21), HOUSE(22), HOUSE(23), HOUSE(24),
+        HOUSE(25), HOUSE(26), HOUSE(27), HOUSE(28), HOUSE(29), HOUSE(30)};
+    for (int i = 0; i < 32; i++) out[i] = side & EACH[i] ? 1 : 0;
 }
 
 INLINE void encode_features(Family family, const Rules *rules, Position position, float *row) {
@@ -54,12 +45,19 @@ INLINE void encode_observation(Family family, const Rules *rules, Position posit
     memcpy(row + FEATURE_SIZE, ONE_HOT + ROLL_PLACES - place, ROLL_PLACES * sizeof *row);
 }
 
-/* Each word spreads four actions over its bytes. The two halves overlap by one. */
+typedef uint16_t Pairs __attribute__((vector_size(16)));
+
+/* A byte, 0 or 1, for each bit. The product stands in for shifts that SSE2 lacks. */
+INLINE void encode_sixteen(uint16_t bits, uint8_t *out) {
+    Pairs twos = bits * (Pairs){1 << 14, 1 << 12, 1 << 10, 1 << 8, 1 << 6, 1 << 4, 1 << 2, 1} >> 14;
+    Pairs flags = (twos | twos << 7) & 0x0101;
+    memcpy(out, &flags, sizeof flags);
+}
+
+/* The two halves overlap by one. */
 INLINE void encode_mask(Options options, uint8_t *row) {
-    Words fours = (int32_t)legal_actions(options) >> (Words){0, 4, 8, 12, 15, 19, 23, 27} & 15;
-    Words flags = fours * 0x00204081 & 0x01010101;
-    memcpy(row, &flags, 16);
-    memcpy(row + 15, (const uint8_t *)&flags + 16, 16);
+    encode_sixteen((uint16_t)legal_actions(options), row);
+    encode_sixteen((uint16_t)(legal_actions(options) >> 15), row + 15);
 }
 
 #endif

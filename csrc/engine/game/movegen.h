@@ -5,16 +5,34 @@
 #include "engine/base/cpu.h"
 #include "rules.h"
 
-/* How a caller wants the generator compiled. Both members are constants where speed matters. */
+/* How a caller wants the generator compiled. The members are constants where speed matters. */
 typedef struct {
     Family family;
-    bool in_vectors; /* in steps that vectorise. In scalar code those cost more than look-ups */
+    bool in_vectors;   /* in steps that vectorise. In scalar code those cost more than look-ups */
+    bool fixed_shifts; /* for vectors that can only shift all their words alike */
 } Mode;
 
-INLINE Mode for_one(Family family) { return (Mode){family, false}; }
+INLINE Mode for_one(Family family) { return (Mode){family, false, false}; }
 
-/* For a loop over many boards. A portable loop may well be scalar. */
-INLINE Mode for_many(Kernel kernel, Family family) { return (Mode){family, kernel >= KERNEL_AVX2}; }
+/* For a loop over many boards. */
+INLINE Mode for_many(Kernel kernel, Family family) {
+    return (Mode){family, true, !shifts_each_word(kernel)};
+}
+
+/* houses >> count and houses << count, for a count below 8. */
+INLINE Houses back_by(Mode mode, Houses houses, int count) {
+    if (!mode.fixed_shifts) return houses >> count;
+    houses = either(count & 1, houses >> 1, houses);
+    houses = either(count & 2, houses >> 2, houses);
+    return either(count & 4, houses >> 4, houses);
+}
+
+INLINE Houses on_by(Mode mode, Houses houses, int count) {
+    if (!mode.fixed_shifts) return houses << count;
+    houses = either(count & 1, houses << 1, houses);
+    houses = either(count & 2, houses << 2, houses);
+    return either(count & 4, houses << 4, houses);
+}
 
 /* What the side to throw may do with one roll. */
 typedef struct {
@@ -43,15 +61,16 @@ INLINE Houses blockade_pieces(const Rules *rules, Houses side) {
 /* The houses h with a piece of `walls` strictly between h and h + roll. Three probes cover the
  * at most five houses between, because a blockade is at least two long. An idle lane's roll is 0.
  */
-INLINE Houses wall_shadow(Houses walls, Roll roll) {
-    return houses_if(roll > 1, walls >> 1 | walls >> (roll / 2) | walls << 1 >> roll);
+INLINE Houses wall_shadow(Mode mode, Houses walls, Roll roll) {
+    return houses_if(roll > 1, walls >> 1 | back_by(mode, walls, roll >> 1 & 3) |
+                                   back_by(mode, walls << 1, roll));
 }
 
 /* The houses near the water with a piece of `walls` between them and it. The way ends on 27
  * whatever the roll, so the houses beyond cannot bar it. */
-INLINE Houses water_shadow(Family family, Houses walls, Roll roll) {
+INLINE Houses water_shadow(Mode mode, Houses walls, Roll roll) {
     walls &= houses_behind(WATER);
-    if (family == CLASSIC) return wall_shadow(walls, roll);
+    if (mode.family == CLASSIC) return wall_shadow(mode, walls, roll);
     /* A blockade may run on through 27, and so show only one piece before it. */
     walls |= walls >> 1;
     return walls >> 1 | walls >> 3 | walls >> 4;
@@ -75,9 +94,9 @@ INLINE Houses open_exits(Mode mode, const Rules *rules, Board board, Roll roll) 
 INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll) {
     Houses occupied = board.mine | board.theirs;
     Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
-    Houses walls = blockade_pieces(rules, board.theirs), shadow = wall_shadow(walls, roll);
+    Houses walls = blockade_pieces(rules, board.theirs), shadow = wall_shadow(mode, walls, roll);
     Houses exits = open_exits(mode, rules, board, roll);
-    Houses drowns = by_roll(mode, rules->drowns, roll) & ~water_shadow(mode.family, walls, roll);
+    Houses drowns = by_roll(mode, rules->drowns, roll) & ~water_shadow(mode, walls, roll);
     Houses closed_ahead = closed, closed_behind = closed, unblockable = 0;
     if (mode.family == GENERAL) {
         bool plugged = occupied & rules->plug;
@@ -86,12 +105,12 @@ INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll)
         closed_behind |= occupied & rules->no_back_hit;
         drowns = houses_if(!plugged, drowns);
         unblockable = (rules->stops & ~(closed >> 1)) |
-                      (rules->pool & (exits | -(rules->rescues >> roll & 1)));
+                      (rules->pool & (exits | -(back_by(mode, rules->rescues, roll) & 1)));
     }
-    Houses walks = by_roll(mode, rules->walks, roll) & ~(closed_ahead >> roll);
+    Houses walks = by_roll(mode, rules->walks, roll) & ~back_by(mode, closed_ahead, roll);
     Houses forward = board.mine & (((walks | exits) & ~shadow) | drowns | unblockable);
-    Houses backward =
-        board.mine & rules->retreats & ~(closed_behind | shadow | HOUSE(NO_HOUSE)) << roll;
+    Houses backward = board.mine & rules->retreats &
+                      on_by(mode, ~(closed_behind | shadow | HOUSE(NO_HOUSE)), roll);
     if (mode.family == GENERAL) {
         forward = either(forward & rules->must_leave, forward & rules->must_leave, forward);
         Houses frozen = board.mine & rules->freezes;
@@ -139,8 +158,8 @@ INLINE Stride stride_of(int step) { return (Stride){step < 0 ? -step : step, ste
 /* `piece` is one of the legal sources, or none for a pass. */
 INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece, Stride stride) {
     int step = stride.step;
-    Houses drowns = by_roll(mode, rules->drowns, stride.roll),
-           exits = by_roll(mode, rules->exits, stride.roll);
+    Roll roll = stride.roll;
+    Houses drowns = by_roll(mode, rules->drowns, roll), exits = by_roll(mode, rules->exits, roll);
     Houses occupied = board.mine | board.theirs, reborn = rebirth(mode.family, occupied);
     Houses forward = houses_if(step > 0, piece), backward = piece ^ forward;
     Houses walks = forward & ~(drowns | exits), falls = forward & drowns;
@@ -148,13 +167,14 @@ INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece
         Houses target =
             piece << (step & 31) | piece >> (-step & 31); /* a plain move, in one rotation */
         if (mode.in_vectors || UNLIKELY(piece & (drowns | exits)))
-            target = walks << (step & 31) | backward >> (-step & 31) | houses_if(falls, reborn);
+            target =
+                on_by(mode, walks, roll) | back_by(mode, backward, roll) | houses_if(falls, reborn);
         Houses hit = target & board.theirs;
         return (Effect){target, falls, hit, houses_if(hit, piece)};
     }
-    Houses aim = (walks & ~(rules->stops | rules->pool)) << (step & 31) |
-                 (walks & rules->stops) << 1 | backward >> (-step & 31);
-    Houses rescued = forward & rules->pool & ~open_exits(mode, rules, board, stride.roll);
+    Houses aim = on_by(mode, walks & ~(rules->stops | rules->pool), roll) |
+                 (walks & rules->stops) << 1 | back_by(mode, backward, roll);
+    Houses rescued = forward & rules->pool & ~open_exits(mode, rules, board, roll);
     Houses lowest = lowest_empty(occupied ^ piece), basin = rules->basin & ~occupied;
     Houses sunk = either(basin, basin, either(rules->fall_restarts, lowest, reborn));
     falls |= aim & occupied & rules->mover_falls;
@@ -197,7 +217,8 @@ INLINE Position position_after_in(Mode mode, const Rules *rules, Position positi
     Board before = position.board;
     Effect effect = effect_in(mode, rules, before, piece, stride);
     Board board = board_moved(before, piece, effect);
-    Houses handover = houses_if(board.mine, throws_again(rules, stride.roll, !piece) - 1U);
+    Houses again = back_by(mode, again_rolls(rules, !piece), stride.roll) & 1;
+    Houses handover = houses_if(board.mine, again - 1);
     if (mode.family == GENERAL) {
         Houses overdue = overdue_pieces(rules, before, piece);
 #pragma GCC unroll 3

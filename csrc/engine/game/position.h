@@ -31,11 +31,15 @@ INLINE Houses position_side(Position position, Side side) {
 
 INLINE bool position_is_over(Position position) { return is_over_in(GENERAL, position.board); }
 
+/* Whether the game is a draw if it has ended on the board. */
+INLINE bool is_level(const Rules *rules, Position position) {
+    return houses_if(position_captured(position, LIGHT) == position_captured(position, DARK),
+                     rules->hit_captures);
+}
+
 /* NOBODY for a draw, or a game in play. */
 INLINE Side position_winner(const Rules *rules, Position position) {
-    bool level = rules->hit_captures &&
-                 position_captured(position, LIGHT) == position_captured(position, DARK);
-    return position_is_over(position) && !level ? position.turn : NOBODY;
+    return position_is_over(position) && !is_level(rules, position) ? position.turn : NOBODY;
 }
 
 /* What a side has if the game ends here: 1 for a win, 0 for a loss, else a half. */

@@ -52,10 +52,13 @@ INLINE Faces stream_faces(Stream *stream) {
     return stream->block[nibble / 2] >> nibble % 2 * 4 & 15;
 }
 
-/* The faces of the next eight throws, of a stream that is only ever read this way. */
-INLINE uint32_t stream_eight_faces(Stream *stream) {
-    uint32_t faces;
-    memcpy(&faces, stream->block + stream_advance(stream, 8) / 2, sizeof faces);
+enum { WORD_THROWS = 16 };
+
+/* The faces of the next `count` throws, 8 or 16, of a stream that is only ever read so many at a
+ * time. */
+INLINE uint64_t stream_take(Stream *stream, uint32_t count) {
+    uint64_t faces = 0;
+    memcpy(&faces, stream->block + stream_advance(stream, count) / 2, count / 2);
     return faces;
 }
 

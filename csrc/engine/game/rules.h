@@ -65,9 +65,14 @@ bool rules_play_alike(const Rules *a, const Rules *b);
  */
 House rules_destination(const Rules *rules, House source, Roll roll);
 
+/* Bit r is set if the same side throws again after a roll of r. */
+INLINE unsigned again_rolls(const Rules *rules, bool passed) {
+    return either(passed, rules->again[1], rules->again[0]);
+}
+
 INLINE bool throws_again(const Rules *rules, Roll roll, bool passed) {
     // NOLINTNEXTLINE(clang-analyzer-core.BitwiseShift): a roll is 1 to 6
-    return (rules->again[0] ^ houses_if(passed, rules->again[0] ^ rules->again[1])) >> roll & 1;
+    return again_rolls(rules, passed) >> roll & 1;
 }
 
 INLINE bool is_roll(const Rules *rules, int roll) {

@@ -2,21 +2,25 @@
 
 #include <stdlib.h>
 
+#include "lockstep.h"
+
 enum { PLIES_BETWEEN_STOPS = 1 << 14, FEW_OPPONENTS = 16 };
 
 bool batch_allocate(Batch *batch) {
     batch->lanes = lanes_allocate(batch->size);
+    batch->copy = lockstep_allocate(batch->size);
     batch->saved = malloc(batch->size * sizeof *batch->saved);
     batch->picked = malloc(batch->size * sizeof *batch->picked);
     batch->waiting = malloc(batch->size * sizeof *batch->waiting);
     batch->actions = malloc(batch->size);
     batch->endings = malloc(batch->size * sizeof *batch->endings);
-    return batch->lanes && batch->saved && batch->picked && batch->waiting && batch->actions &&
-           batch->endings;
+    return batch->lanes && batch->copy && batch->saved && batch->picked && batch->waiting &&
+           batch->actions && batch->endings;
 }
 
 void batch_free(Batch *batch) {
     free(batch->lanes);
+    free(batch->copy);
     free(batch->saved);
     free(batch->picked);
     free(batch->waiting);
@@ -24,7 +28,9 @@ void batch_free(Batch *batch) {
     free(batch->endings);
 }
 
+/* Comes before any change to the lanes that could fail. */
 static void save(Batch *batch) {
+    batch->copy_is_fresh = false;
     for (size_t i = 0; i < batch->size; i++) lane_save(&batch->lanes[i], &batch->saved[i]);
 }
 
@@ -43,12 +49,11 @@ static Status finish(Batch *batch, Status status) {
 static bool runs_on(const Batch *batch) { return batch->opponent_count || batch->skip_forced; }
 
 static bool is_forced(const Batch *batch, const Lane *lane) {
-    return batch->skip_forced && lane->outcome == IN_PLAY && !has_choice(lane->turn.options);
+    return batch->skip_forced && !has_choice(lane->turn.options);
 }
 
 static bool is_opponents_turn(const Batch *batch, const Lane *lane) {
-    return batch->opponent_count && lane->outcome == IN_PLAY &&
-           lane->turn.position.turn != batch_learner(batch, lane);
+    return batch->opponent_count && lane->turn.position.turn != batch_learner(batch, lane);
 }
 
 static size_t player_of(const Batch *batch, Turn *turn) {
@@ -123,18 +128,26 @@ static Status play_for_others(Batch *batch, Turn **turns, size_t count, Stop *st
     return status;
 }
 
+/* Lists as waiting those of the lanes in which a ply is due without the caller, and returns their
+ * number. */
+static size_t pick_waiting(const Batch *shared, Turn *const *turns, size_t count) {
+    const Batch batch = *shared; /* a copy, which the stores cannot be suspected of changing */
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        Lane *lane = lane_of(turns[i]);
+        batch.waiting[left] = &lane->turn;
+        bool is_due = is_forced(&batch, lane) || is_opponents_turn(&batch, lane);
+        left += is_due && lane->outcome == IN_PLAY;
+    }
+    return left;
+}
+
 /* Plays on in the first `count` picked lanes until each waits for the caller or is over. */
 static Status run_on(Batch *batch, size_t count, Stop *stop) {
     if (!runs_on(batch)) return STATUS_OK;
     Turn **turns = batch->picked;
     for (size_t plies = 0; count; turns = batch->waiting) {
-        size_t left = 0;
-        for (size_t i = 0; i < count; i++) {
-            Lane *lane = lane_of(turns[i]);
-            batch->waiting[left] = &lane->turn;
-            left += is_forced(batch, lane) || is_opponents_turn(batch, lane);
-        }
-        count = left;
+        count = pick_waiting(batch, turns, count);
         Status status = play_for_others(batch, batch->waiting, count, stop);
         if (status != STATUS_OK) return status;
         plies += count;
@@ -240,11 +253,15 @@ static void report_end(Batch *batch, size_t i, Step *step) {
     batch->picked[step->ended++] = &lane->turn;
 }
 
-/* Reports on the first `count` picked lanes, and leaves picked those whose games ended. */
-static void report(Batch *batch, size_t count, Step *step) {
+static void report_no_ends(const Batch *batch, Step *step) {
     memset(step->reward, 0, batch->size * sizeof *step->reward);
     memset(step->terminated, false, batch->size);
     memset(step->truncated, false, batch->size);
+}
+
+/* Reports on the first `count` picked lanes, and leaves picked those whose games ended. */
+static void report(Batch *batch, size_t count, Step *step) {
+    report_no_ends(batch, step);
     uint8_t *same_turn = memset(step->same_turn, true, batch->size);
     const Lane *lanes = batch->lanes;
     for (Turn **turn = batch->picked, **end = turn + count; turn < end; turn++) {
@@ -277,8 +294,35 @@ static size_t pick_movers(const Batch *shared, const int64_t *actions, const uin
     return count;
 }
 
+/* Whether a step of all the lanes is one ply in each, under one setup. */
+static bool is_in_lockstep(const Batch *batch) {
+    return batch->autoreset && !runs_on(batch) && batch->setup_count == 1 &&
+           batch->size > TOO_FEW_FOR_VECTORS;
+}
+
+/* Gives false, with no game moved, if an action is not legal. */
+static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
+    for (size_t i = 0; !batch->copy_is_fresh && i < batch->size; i++)
+        lockstep_copy(batch->copy, batch->lanes, i);
+    batch->copy_is_fresh = true;
+    if (!lockstep_take(batch->copy, actions, batch->size)) return false;
+    size_t ended = lockstep_play(batch->setups, batch->copy, batch->lanes, batch->size,
+                                 step->same_turn, batch->waiting);
+    report_no_ends(batch, step);
+    for (size_t i = 0; i < ended; i++) {
+        Lane *lane = lane_of(batch->waiting[i]);
+        size_t index = (size_t)(lane - batch->lanes);
+        report_end(batch, index, step);
+        start_next_game(batch, lane);
+        lockstep_copy(batch->copy, batch->lanes, index);
+    }
+    return true;
+}
+
 Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
                   Stop *stop) {
+    if (!where && is_in_lockstep(batch) && step_in_lockstep(batch, actions, step)) return STATUS_OK;
+    batch->copy_is_fresh = false;
     size_t count = pick_movers(batch, actions, where, step);
     if (step->refused) return STATUS_OK;
     if (runs_on(batch)) save(batch);

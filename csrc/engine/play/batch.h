@@ -2,7 +2,7 @@
 #ifndef SENET_BATCH_H
 #define SENET_BATCH_H
 
-#include "lane.h"
+#include "columns.h"
 #include "state_rows.h"
 
 enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000, MAX_SETUPS = 256 };
@@ -27,6 +27,10 @@ typedef struct {
 
     size_t size;
     Lane *lanes;
+
+    /* A copy of the lanes (lockstep.h). Whatever else changes a lane makes it stale. */
+    Columns *copy;
+    bool copy_is_fresh;
 
     /* Room to work in, for each lane. */
     SavedLane *saved;

@@ -12,9 +12,12 @@ typedef struct {
     uint8_t outcome; /* an Outcome */
     uint8_t seat; /* the Side that its owner has in mind: the learner's, the mover's, the bot a's */
     uint16_t marks; /* what lane_place left: see below */
+    uint64_t ahead; /* the next throws' faces, taken from the stream already, under a leading 1 */
     uint64_t luck;  /* the game's, for what is drawn once a game */
     Stream *stream;
 } Lane;
+
+enum { NONE_AHEAD = 1 };
 
 /* A lane's marks: the roll that was given for its ply 0, if any; and whether the learner has the
  * other side than its luck drew. A stored format. */
@@ -27,8 +30,16 @@ Lane *lanes_allocate(size_t count);
 /* Lists of lanes are lists of their turns, as players take them. */
 INLINE Lane *lane_of(Turn *turn) { return (Lane *)turn; }
 
-INLINE Roll stream_roll(Stream *stream, const Rules *rules) {
-    return rules_roll(rules, stream_faces(stream));
+/* How often the lane's game has thrown. */
+INLINE uint32_t lane_throws(const Lane *lane) {
+    return lane->stream->place.throws - (uint32_t)(63 - __builtin_clzll(lane->ahead)) / 4;
+}
+
+/* Throws for a lane that has none ahead. */
+INLINE Faces lane_throw_from_stream(Lane *lane) {
+    uint64_t faces = stream_take(lane->stream, WORD_THROWS);
+    lane->ahead = faces >> 4 | (uint64_t)NONE_AHEAD << 60;
+    return faces & 15;
 }
 
 /* Which of `count` setups a game draws. The opponent is drawn from the other half of its luck. */
@@ -47,8 +58,18 @@ INLINE void lane_start(Lane *lane, const Setup *setup, StreamPlace place) {
  * have a roll. */
 void lane_place(Lane *lane, const Setup *setup, Position position, uint16_t marks);
 
-/* Plays one action in each of these lanes, and throws again. */
-void lanes_play(const Setup *setup, Turn *const *lanes, size_t count, const uint8_t *actions);
+/* Plays a legal action in a game in play, and throws again. columns.h does so for many. */
+void lane_play(Lane *lane, const Setup *setup, int action);
+
+/* Gives the lane its outcome, and tells so, if its game has just ended. */
+INLINE bool lane_end_if_due(Family family, Lane *lane, const Setup *setup) {
+    Outcome outcome = outcome_in(family, setup, lane->turn.position.board, lane->plies);
+    if (!UNLIKELY(outcome != IN_PLAY)) return false;
+    lane->outcome = (uint8_t)outcome;
+    lane->turn.options.sources = 0;
+    if (outcome != OUTCOME_PLY_CAP) lane->turn.roll = NO_ROLL;
+    return true;
+}
 
 /* A lane in few bytes, as pickles hold it: the layout may never change. */
 typedef struct {
@@ -62,6 +83,7 @@ _Static_assert(sizeof(SavedLane) == 48, "a stored format");
 
 INLINE void lane_save(const Lane *lane, SavedLane *saved) {
     saved->place = lane->stream->place;
+    saved->place.throws = lane_throws(lane);
     saved->board = lane->turn.position.board;
     saved->word = (uint16_t)position_word(lane->turn.position);
     saved->marks = lane->marks;

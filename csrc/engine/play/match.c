@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "columns.h"
 #include "playout.h"
 
 enum { PLIES_BETWEEN_STOPS = 1024 };
@@ -31,8 +32,9 @@ static bool log_opening(Match *match, const Lane *lane) {
     StreamPlace place = lane->stream->place;
     place.throws = 0;
     stream_open(&again, place);
-    while (again.place.throws + 1 < lane->stream->place.throws)
-        if (!log_throw(match, lane, stream_roll(&again, match->setup.rules), NO_ACTION))
+    while (again.place.throws + 1 < lane_throws(lane))
+        if (!log_throw(match, lane, rules_roll(match->setup.rules, stream_faces(&again)),
+                       NO_ACTION))
             return false;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "playout.h"
 
-#include "engine/base/cpu.h"
+#include "engine/base/dispatch.h"
+#include "engine/search/chance.h"
 
 /* A round is as many plies as a 32-bit word of a stream has throws. */
 enum { WIDTH = 32, ROUND_PLIES = 8, ROUNDS_BETWEEN_STOPS = 64 };
@@ -12,24 +13,29 @@ typedef struct {
     uint32_t plies_left[WIDTH];
     Word word[WIDTH];
     uint32_t throws[WIDTH]; /* the round's, four bits each */
+    uint32_t draws[WIDTH];  /* the upper half of the ply's random word */
     uint64_t luck[WIDTH];
 } Columns;
 
+/* The random word of each game's next ply. A loop apart, as some vectors cannot multiply these. */
+INLINE void draw_words(Columns *games) {
+    for (int i = 0; i < WIDTH; i++) {
+        games->luck[i] += LUCK_STEP;
+        games->draws[i] = (uint32_t)(scramble(games->luck[i]) >> 32);
+    }
+}
+
 /* Inlined on purpose: where GCC 12 does not vectorise this loop, it can take the function for one
  * without effects, and drop the call. */
-INLINE void play_ply(Family family, const Rules *restrict rules, Columns *restrict games) {
-    Mode mode = for_many(KERNEL_AVX2, family);
+INLINE void play_ply(Mode mode, const Rules *restrict rules, Columns *restrict games) {
+    Family family = mode.family;
     for (int i = 0; i < WIDTH; i++) {
         Roll roll = first_roll(family, rules, games->throws[i]);
         Position position = {{games->mine[i], games->theirs[i]}, (Side)games->word[i]};
         if (family == GENERAL) position = position_with(position.board, games->word[i]);
         Options options = options_in(mode, rules, position.board, roll);
 
-        games->luck[i] += LUCK_STEP;
-        uint32_t count = small_count(options.sources);
-        Houses piece =
-            first_piece(family, without_rear(family, options.sources,
-                                             random_below(scramble(games->luck[i]), count)));
+        Houses piece = first_piece(family, from_drawn(family, options.sources, games->draws[i]));
         piece = houses_if(games->plies_left[i], piece);
 
         position = position_after_in(mode, rules, position, piece, (Stride){roll, options.step});
@@ -63,10 +69,10 @@ INLINE bool has_ended(Family family, Match *match, const Columns *games, int i, 
 
 bool playout_suits(const Match *match) {
     return match->players[0]->is_random && match->players[1]->is_random && !match->logs &&
-           !match->setup.by_throw && cpu_kernel() >= KERNEL_AVX2;
+           !match->setup.by_throw;
 }
 
-INLINE Status play_all(Family family, Match *match, Stop *stop) {
+INLINE Status playout_match_body(Kernel kernel, Family family, Match *match, Stop *stop) {
     Columns games = {0};
     Stream streams[WIDTH];
     bool busy[WIDTH] = {0};
@@ -78,16 +84,17 @@ INLINE Status play_all(Family family, Match *match, Stop *stop) {
                 if (!busy[i]) continue;
                 start_game(match, started++, &games, i, &streams[i]);
             }
-            games.throws[i] =
-                throws_of_faces(family, match->setup.rules, stream_eight_faces(&streams[i]));
+            games.throws[i] = throws_of_faces(family, match->setup.rules,
+                                              (uint32_t)stream_take(&streams[i], ROUND_PLIES));
         }
-        for (int ply = 0; ply < ROUND_PLIES; ply++) play_ply(family, match->setup.rules, &games);
+        for (int ply = 0; ply < ROUND_PLIES; ply++) {
+            draw_words(&games);
+            play_ply(for_many(kernel, family), match->setup.rules, &games);
+        }
         if (round % ROUNDS_BETWEEN_STOPS == 0 && stop_requested(stop)) return STATUS_STOPPED;
     }
     return STATUS_OK;
 }
 
-TARGET_AVX2 Status playout_match(Match *match, Stop *stop) {
-    if (match->setup.rules->family == CLASSIC) return play_all(CLASSIC, match, stop);
-    return play_all(GENERAL, match, stop);
-}
+DISPATCHED_WIDE_BY(match->setup.rules->family, Status, playout_match, (Match * match, Stop *stop),
+                   match, stop);

@@ -4,7 +4,7 @@
 
 #include "fixture.h"
 
-/* Whether playout_match can play this match, on this processor. */
+/* Whether playout_match can play this match. */
 bool playout_suits(const Match *match);
 
 /* As match_play, with the same scores. */

@@ -50,7 +50,8 @@ static bool step_one(const StateRows *rows, const int64_t *actions, size_t i,
 typedef struct {
     Houses light[GROUP_SIZE], dark[GROUP_SIZE];
     Word words[GROUP_SIZE];
-    uint32_t rolls[GROUP_SIZE], actions[GROUP_SIZE], same_turn[GROUP_SIZE];
+    Houses actions[GROUP_SIZE]; /* each a set of one */
+    uint32_t rolls[GROUP_SIZE], same_turn[GROUP_SIZE];
     uint32_t doubts[GROUP_SIZE]; /* not 0 for a row that is left to step_one */
 } Columns;
 
@@ -60,15 +61,14 @@ INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size
     for (size_t i = 0; i < count; i++) {
         PackedState state = {group->light[i], group->dark[i], group->words[i]};
         uint32_t roll = group->rolls[i], action = group->actions[i];
-        uint32_t doubt =
-            group->doubts[i] | state_doubt(mode, rules, state) | (~rules->rolls >> roll & 1);
-        if (!mode.in_vectors && doubt) roll = 1; /* it is an index there */
+        uint32_t doubt = group->doubts[i] | state_doubt(mode, rules, state) |
+                         (back_by(mode, ~rules->rolls, (Roll)roll) & 1);
 
         Position before = position_in_play(state);
         Options options = options_in(mode, rules, before.board, (Roll)roll);
-        Position after = position_after_in(mode, rules, before, piece_of((int)action),
+        Position after = position_after_in(mode, rules, before, action & ~HOUSE(NO_HOUSE),
                                            (Stride){(Roll)roll, options.step});
-        doubt |= (~legal_actions(options) >> action & 1) | is_over_in(mode.family, after.board);
+        doubt |= (action & ~legal_actions(options)) | is_over_in(mode.family, after.board);
 
         Board colours = board_flipped_if(after.turn, after.board);
         group->light[i] = colours.mine;
@@ -99,7 +99,7 @@ INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *sh
             group.dark[i] = rows.states[i].dark;
             group.words[i] = rows.states[i].word;
             group.rolls[i] = (uint32_t)roll & 7;
-            group.actions[i] = (uint32_t)action & 31;
+            group.actions[i] = HOUSE(action & 31);
             group.doubts[i] =
                 (uint32_t)((roll | action) >> 32) | (uint32_t)roll >> 3 | (uint32_t)action >> 5;
         }

@@ -32,8 +32,8 @@ INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch,
     }
 }
 
-DISPATCHED_BY(batch_family(batch), void, batch_observe, (const Batch *batch, float *rows), batch,
-              rows);
+DISPATCHED_WIDE_BY(batch_family(batch), void, batch_observe, (const Batch *batch, float *rows),
+                   batch, rows);
 
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
     const Lane *end = batch->lanes + batch->size;
