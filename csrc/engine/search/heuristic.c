@@ -59,14 +59,9 @@ INLINE Shape shape_of(const Rules *rules, Houses own, Houses enemy) {
     };
 }
 
-/* The terms of a side alone. The exponent of a float stands in for rear_house, which does not
- * vectorise; its bias is the same for both sides. */
+/* The terms of a side alone. */
 INLINE int32_t progress(const int32_t *weight, Houses own) {
-    union {
-        float number;
-        int32_t bits;
-    } rear = {(float)(int32_t)rear_only(own)};
-    return weight[TERM_REAR] * (rear.bits >> 23) +
+    return weight[TERM_REAR] * rear_house_in_vectors(own) +
            weight[TERM_HOME] * !(own & houses_behind(BEAUTY)) +
            weight[TERM_LAST_PIECE] * (own == rear_only(own));
 }
@@ -81,6 +76,13 @@ INLINE int32_t shape_lead(Family family, const int32_t *weight, const Rules *rul
            weight[TERM_IN_RANGE] * surplus(family, a.in_range, b.in_range) +
            weight[TERM_WALL_AHEAD] * surplus(family, a.wall_ahead, b.wall_ahead) +
            weight[TERM_HELD] * surplus(family, a.held, b.held);
+}
+
+/* shape_lead for a heuristic that `is_plain`. */
+INLINE int32_t plain_lead(Family family, const int32_t *weight, const Rules *rules, Board board) {
+    return weight[TERM_THROW] +
+           weight[TERM_PROTECTED] * surplus(family, protected_pieces(rules, board.mine),
+                                            protected_pieces(rules, board.theirs));
 }
 
 INLINE int32_t house_lead(const Heuristic *heuristic, Board board) {
@@ -153,13 +155,16 @@ INLINE bool evaluate_body(Kernel kernel, Family family, const Evaluator *self, c
         __asm__("" : "+r"(lead)); /* keeps the loop scalar, which is faster than gathering */
         values[i] = (float)lead;
     }
-    for (size_t i = 0; i < count; i++)
-        values[i] += (float)shape_lead(family, heuristic->weights.of, rules, boards[i]);
+    for (size_t i = 0; heuristic->is_plain && i < count; i++)
+        values[i] += (float)plain_lead(family, heuristic->weights.of, rules, board_at(boards, i));
+    for (size_t i = 0; !heuristic->is_plain && i < count; i++)
+        values[i] += (float)shape_lead(family, heuristic->weights.of, rules, board_at(boards, i));
     if (family == GENERAL) {
         Extras extras = extras_of(rules, heuristic->weights.of);
         for (size_t i = 0; i < count; i++)
-            values[i] = extras.share * values[i] +
-                        (float)extra_lead(&extras, rules, position_with(boards[i], words[i]));
+            values[i] =
+                extras.share * values[i] +
+                (float)extra_lead(&extras, rules, position_with(board_at(boards, i), words[i]));
     }
     for (size_t i = 0; i < count; i++)
         values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
@@ -174,6 +179,9 @@ static DISPATCHED_BY(rules->family, bool, evaluate,
 void heuristic_init(Heuristic *heuristic, const Weights *weights) {
     heuristic->evaluator = (Evaluator){.evaluate = evaluate, .batch_size = 1024};
     heuristic->weights = *weights;
+    heuristic->is_plain = true;
+    for (Term term = TERM_PROTECTED + 1; term < TERM_HOUSE; term++)
+        if (weights->of[term]) heuristic->is_plain = false;
     for (int row = 0; row < 3; row++) {
         int32_t *sums = heuristic->rows[row];
         sums[0] = 0;

@@ -30,6 +30,7 @@ typedef struct {
 typedef struct {
     Evaluator evaluator;
     Weights weights;
+    bool is_plain;         /* it weighs only the throw, protection and the houses */
     int32_t rows[3][1024]; /* the house terms, summed for every filling of each row */
 } Heuristic;
 
