@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "engine/base/dispatch.h"
-#include "engine/game/rng.h"
+#include "chance.h"
+#include "greedy.h"
 #include "selective.h"
 
 /* Stops at a set time, or when the caller's Stop does. */
@@ -142,36 +142,9 @@ Status agent_evaluate(const Agent *agent, const Rules *rules, Position position,
     return status;
 }
 
-/* The house at `index`, counted from the rear, of a set of at most most_pieces. */
-INLINE House nth_house(Kernel kernel, Family family, Houses houses, uint32_t index) {
-#ifdef SENET_X86
-    if (kernel >= KERNEL_AVX2) {
-        __asm__("pdep %2, %1, %0" : "=r"(houses) : "r"(1U << index), "r"(houses));
-        return rear_house(houses);
-    }
-#endif
-    return rear_house(without_rear(family, houses, index));
-}
-
 INLINE uint64_t random_word(const Agent *agent, const Turn *turn) {
     return scramble(turn->luck + agent->salt);
 }
-
-INLINE void choose_at_random_body(Kernel kernel, Family family, const Agent *shared,
-                                  const Rules *rules, Turn *const *turns, size_t count,
-                                  uint8_t *actions) {
-    const Agent agent = *shared;
-    for (size_t i = 0; i < count; i++) {
-        Houses legal = legal_actions(turns[i]->options);
-        uint32_t index = random_below(random_word(&agent, turns[i]), (uint32_t)house_count(legal));
-        actions[i] = (uint8_t)nth_house(kernel, family, legal, index);
-    }
-}
-
-static DISPATCHED_BY(rules->family, void, choose_at_random,
-                     (const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
-                      uint8_t *actions),
-                     agent, rules, turns, count, actions);
 
 static bool needs_thought(const Agent *agent, const Turn *turn) {
     return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);
@@ -203,7 +176,10 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
 
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop) {
-    choose_at_random(agent, rules, turns, count, actions); /* which also settles the forced plies */
+    bool is_greedy = agent->whim == WHIM_NEVER && !agent->depth && !agent->selective;
+    if (is_greedy && greedy_suits(agent->evaluator))
+        return greedy_choose(agent->evaluator, rules, turns, count, actions, stop);
+    choose_by_chance(rules, agent->salt, turns, count, actions); /* and so the forced plies */
     if (agent->whim == WHIM_ALWAYS || !count) return STATUS_OK;
 
     size_t room = count < agent->evaluator->batch_size ? count : agent->evaluator->batch_size;
