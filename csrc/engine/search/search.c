@@ -102,7 +102,9 @@ INLINE bool make_moves_body(Kernel kernel, Family family, const Rules *shared, c
         if (family == CLASSIC) {
             Board child = board_moved(
                 board, piece, effect_in(mode, &rules, board, piece, stride_of(local.steps[i])));
-            boards[i] = board_flipped_if(links[i] & 1, child);
+            child = board_flipped_if(links[i] & 1, child);
+            boards[i].mine = child.mine;
+            boards[i].theirs = child.theirs;
             continue;
         }
         Position child = position_after_in(mode, &rules, position_with(board, words[i]), piece,
