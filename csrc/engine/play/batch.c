@@ -300,12 +300,19 @@ static bool is_in_lockstep(const Batch *batch) {
            batch->size > TOO_FEW_FOR_VECTORS;
 }
 
-/* Gives false, with no game moved, if an action is not legal. */
+/* The copy serves only while every game is in play. */
+static void copy_lane(Batch *batch, size_t i) {
+    lockstep_copy(batch->copy, batch->lanes, i);
+    batch->copy_is_fresh &= batch->lanes[i].outcome == IN_PLAY;
+}
+
+/* Gives false, with no game moved, if one is over or an action is not legal. */
 static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
-    for (size_t i = 0; !batch->copy_is_fresh && i < batch->size; i++)
-        lockstep_copy(batch->copy, batch->lanes, i);
-    batch->copy_is_fresh = true;
-    if (!lockstep_take(batch->copy, actions, batch->size)) return false;
+    if (!batch->copy_is_fresh) {
+        batch->copy_is_fresh = true;
+        for (size_t i = 0; i < batch->size; i++) copy_lane(batch, i);
+    }
+    if (!batch->copy_is_fresh || !lockstep_take(batch->copy, actions, batch->size)) return false;
     size_t ended = lockstep_play(batch->setups, batch->copy, batch->lanes, batch->size,
                                  step->same_turn, batch->waiting);
     report_no_ends(batch, step);
@@ -314,7 +321,7 @@ static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
         size_t index = (size_t)(lane - batch->lanes);
         report_end(batch, index, step);
         start_next_game(batch, lane);
-        lockstep_copy(batch->copy, batch->lanes, index);
+        copy_lane(batch, index);
     }
     return true;
 }
