@@ -2,25 +2,22 @@
 
 #include <stdlib.h>
 
-#include "lockstep.h"
-
 enum { PLIES_BETWEEN_STOPS = 1 << 14, FEW_OPPONENTS = 16 };
 
 bool batch_allocate(Batch *batch) {
     batch->lanes = lanes_allocate(batch->size);
-    batch->copy = lockstep_allocate(batch->size);
     batch->saved = malloc(batch->size * sizeof *batch->saved);
     batch->picked = malloc(batch->size * sizeof *batch->picked);
     batch->waiting = malloc(batch->size * sizeof *batch->waiting);
     batch->actions = malloc(batch->size);
     batch->endings = malloc(batch->size * sizeof *batch->endings);
-    return batch->lanes && batch->copy && batch->saved && batch->picked && batch->waiting &&
-           batch->actions && batch->endings;
+    return lockstep_init(&batch->lockstep, batch->lanes, batch->size) && batch->lanes &&
+           batch->saved && batch->picked && batch->waiting && batch->actions && batch->endings;
 }
 
 void batch_free(Batch *batch) {
     free(batch->lanes);
-    free(batch->copy);
+    free(batch->lockstep.groups);
     free(batch->saved);
     free(batch->picked);
     free(batch->waiting);
@@ -30,7 +27,7 @@ void batch_free(Batch *batch) {
 
 /* Comes before any change to the lanes that could fail. */
 static void save(Batch *batch) {
-    batch->copy_is_fresh = false;
+    lockstep_leave(&batch->lockstep);
     for (size_t i = 0; i < batch->size; i++) lane_save(&batch->lanes[i], &batch->saved[i]);
 }
 
@@ -136,8 +133,9 @@ static size_t pick_waiting(const Batch *shared, Turn *const *turns, size_t count
     for (size_t i = 0; i < count; i++) {
         Lane *lane = lane_of(turns[i]);
         batch.waiting[left] = &lane->turn;
-        bool is_due = is_forced(&batch, lane) || is_opponents_turn(&batch, lane);
-        left += is_due && lane->outcome == IN_PLAY;
+        int reasons =
+            is_forced(&batch, lane) + is_opponents_turn(&batch, lane); /* with no branch */
+        left += (lane->outcome == IN_PLAY) & (reasons != 0);
     }
     return left;
 }
@@ -300,28 +298,17 @@ static bool is_in_lockstep(const Batch *batch) {
            batch->size > TOO_FEW_FOR_VECTORS;
 }
 
-/* The copy serves only while every game is in play. */
-static void copy_lane(Batch *batch, size_t i) {
-    lockstep_copy(batch->copy, batch->lanes, i);
-    batch->copy_is_fresh &= batch->lanes[i].outcome == IN_PLAY;
-}
-
-/* Gives false, with no game moved, if one is over or an action is not legal. */
+/* Gives false, with no game moved, if an action is not legal. */
 static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
-    if (!batch->copy_is_fresh) {
-        batch->copy_is_fresh = true;
-        for (size_t i = 0; i < batch->size; i++) copy_lane(batch, i);
-    }
-    if (!batch->copy_is_fresh || !lockstep_take(batch->copy, actions, batch->size)) return false;
-    size_t ended = lockstep_play(batch->setups, batch->copy, batch->lanes, batch->size,
-                                 step->same_turn, batch->waiting);
+    if (!lockstep_take(&batch->lockstep, actions)) return false;
+    size_t ended = lockstep_play(&batch->lockstep, batch->setups, step->same_turn, batch->waiting);
     report_no_ends(batch, step);
     for (size_t i = 0; i < ended; i++) {
         Lane *lane = lane_of(batch->waiting[i]);
         size_t index = (size_t)(lane - batch->lanes);
         report_end(batch, index, step);
         start_next_game(batch, lane);
-        copy_lane(batch, index);
+        lockstep_rejoin(&batch->lockstep, index);
     }
     return true;
 }
@@ -329,7 +316,7 @@ static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
 Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
                   Stop *stop) {
     if (!where && is_in_lockstep(batch) && step_in_lockstep(batch, actions, step)) return STATUS_OK;
-    batch->copy_is_fresh = false;
+    lockstep_leave(&batch->lockstep);
     size_t count = pick_movers(batch, actions, where, step);
     if (step->refused) return STATUS_OK;
     if (runs_on(batch)) save(batch);

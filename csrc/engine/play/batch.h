@@ -2,7 +2,7 @@
 #ifndef SENET_BATCH_H
 #define SENET_BATCH_H
 
-#include "columns.h"
+#include "lockstep.h"
 #include "state_rows.h"
 
 enum { MAX_LANES = 1 << 24, MAX_DEALS = 1000, MAX_SETUPS = 256 };
@@ -27,10 +27,7 @@ typedef struct {
 
     size_t size;
     Lane *lanes;
-
-    /* A copy of the lanes (lockstep.h). Whatever else changes a lane makes it stale. */
-    Columns *copy;
-    bool copy_is_fresh;
+    Lockstep lockstep;
 
     /* Room to work in, for each lane. */
     SavedLane *saved;
@@ -47,6 +44,10 @@ typedef struct {
 /* A call that fails leaves every game as it was. `where` is NULL for all lanes, or has a flag for
  * each. Between calls every game waits for the caller, or is over; a game that would end before
  * the caller's first move is dealt anew. */
+
+/* A step may leave the lanes behind their games. This comes before they are read: by the caller, or
+ * by any view but the observation and the mask. */
+INLINE void batch_settle(Batch *batch) { lockstep_settle(&batch->lockstep); }
 
 /* Makes room for `size` lanes, which have no games until they are reset with a key or restored. */
 bool batch_allocate(Batch *batch);

@@ -1,4 +1,4 @@
-/* A ply in a group of lanes at once, on a copy of them that is laid out for vectors. */
+/* A ply in a group of games at once, on a copy of their turns that is laid out for vectors. */
 #ifndef SENET_COLUMNS_H
 #define SENET_COLUMNS_H
 
@@ -9,28 +9,39 @@ enum { GROUP_SIZE = 64 };
 /* Made as zeros, since a loop may run on to the end of a vector. */
 typedef struct {
     Board boards[GROUP_SIZE]; /* whole, so that each is one load and one store */
-    Word words[GROUP_SIZE];   /* not kept under classic rules */
+    Word words[GROUP_SIZE];
+    Roll rolls[GROUP_SIZE];
     Houses sources[GROUP_SIZE];
     int steps[GROUP_SIZE];
 
-    Houses pieces[GROUP_SIZE];      /* for a ply, from the caller: the ones to move */
-    uint32_t handovers[GROUP_SIZE]; /* after it: 1 where the other side is to throw, else 0 */
+    /* For a ply. */
+    Houses pieces[GROUP_SIZE];      /* the ones to move */
+    Faces faces[GROUP_SIZE];        /* the next throws, each in the low four bits */
+    uint32_t handovers[GROUP_SIZE]; /* set to 1 where the other side is then to throw, else 0 */
 } Columns;
 
 INLINE size_t group_size(size_t left) { return left < GROUP_SIZE ? left : GROUP_SIZE; }
 
-INLINE void columns_copy(Family family, Columns *group, size_t i, const Turn *turn) {
+/* Copies what a ply reads of a turn: not its roll or its sources. */
+INLINE void columns_put(Family family, Columns *group, size_t i, const Turn *turn) {
     group->boards[i] = turn->position.board;
-    if (family == GENERAL) group->words[i] = position_word(turn->position);
-    group->sources[i] = turn->options.sources;
+    group->words[i] = family == CLASSIC ? turn->position.turn : position_word(turn->position);
     group->steps[i] = turn->options.step;
 }
 
-/* Plays a legal ply in the first `count` games and throws again, in the columns and in the lanes
- * that they copy. Bit i of the result is set if game i has ended; its copy is then stale. */
-uint64_t columns_play(const Setup *setup, Columns *group, Turn *const *lanes, size_t count);
+/* Copies back all of a turn but its luck. */
+INLINE void columns_get(Family family, const Columns *group, size_t i, Turn *turn) {
+    if (family == CLASSIC) turn->position.turn = (Side)group->words[i];
+    else turn->position = position_with(group->boards[i], group->words[i]);
+    turn->position.board = group->boards[i];
+    turn->roll = group->rolls[i];
+    turn->options = (Options){group->sources[i], group->steps[i]};
+}
 
-/* Plays one action in each of these games, which are in play, and throws again. */
+/* Moves the pieces in the first `count` games, and takes up the next throws. */
+void columns_play(const Rules *rules, Columns *group, size_t count);
+
+/* Plays a legal action in each of these games, which are in play, and throws again. */
 void lanes_play(const Setup *setup, Turn *const *lanes, size_t count, const uint8_t *actions);
 
 #endif

@@ -12,7 +12,7 @@ Lane *lanes_allocate(size_t count) {
 static Faces lane_throw(Lane *lane) {
     uint64_t ahead = lane->ahead;
     lane->ahead = ahead >> 4;
-    return ahead == NONE_AHEAD ? lane_throw_from_stream(lane) : ahead & 15;
+    return ahead == NONE_AHEAD ? throw_from(lane->stream, &lane->ahead) : ahead & 15;
 }
 
 static void arrive(Lane *lane, const Setup *setup, Position position) {

@@ -35,10 +35,10 @@ INLINE uint32_t lane_throws(const Lane *lane) {
     return lane->stream->place.throws - (uint32_t)(63 - __builtin_clzll(lane->ahead)) / 4;
 }
 
-/* Throws for a lane that has none ahead. */
-INLINE Faces lane_throw_from_stream(Lane *lane) {
-    uint64_t faces = stream_take(lane->stream, WORD_THROWS);
-    lane->ahead = faces >> 4 | (uint64_t)NONE_AHEAD << 60;
+/* Throws for a lane that has none ahead, given its members. */
+INLINE Faces throw_from(Stream *stream, uint64_t *ahead) {
+    uint64_t faces = stream_take(stream, WORD_THROWS);
+    *ahead = faces >> 4 | (uint64_t)NONE_AHEAD << 60;
     return faces & 15;
 }
 
@@ -61,14 +61,13 @@ void lane_place(Lane *lane, const Setup *setup, Position position, uint16_t mark
 /* Plays a legal action in a game in play, and throws again. columns.h does so for many. */
 void lane_play(Lane *lane, const Setup *setup, int action);
 
-/* Gives the lane its outcome, and tells so, if its game has just ended. */
-INLINE bool lane_end_if_due(Family family, Lane *lane, const Setup *setup) {
+/* Gives the lane its outcome, if its game has just ended. */
+INLINE void lane_end_if_due(Family family, Lane *lane, const Setup *setup) {
     Outcome outcome = outcome_in(family, setup, lane->turn.position.board, lane->plies);
-    if (!UNLIKELY(outcome != IN_PLAY)) return false;
+    if (!UNLIKELY(outcome != IN_PLAY)) return;
     lane->outcome = (uint8_t)outcome;
     lane->turn.options.sources = 0;
     if (outcome != OUTCOME_PLY_CAP) lane->turn.roll = NO_ROLL;
-    return true;
 }
 
 /* A lane in few bytes, as pickles hold it: the layout may never change. */

@@ -4,48 +4,130 @@
 
 #include "engine/base/dispatch.h"
 
-Columns *lockstep_allocate(size_t count) {
-    return calloc((count + GROUP_SIZE - 1) / GROUP_SIZE, sizeof(Columns));
+bool lockstep_init(Lockstep *self, Lane *lanes, size_t size) {
+    *self = (Lockstep){lanes, size, calloc((size + GROUP_SIZE - 1) / GROUP_SIZE, sizeof(Group))};
+    return self->groups;
 }
 
-INLINE bool lockstep_take_body(Kernel kernel, Columns *restrict groups,
-                               const int64_t *restrict actions, size_t count) {
+void lockstep_rejoin(Lockstep *self, size_t index) {
+    const Lane *lane = &self->lanes[index];
+    Group *group = &self->groups[index / GROUP_SIZE];
+    size_t i = index % GROUP_SIZE;
+    columns_put(GENERAL, &group->columns, i, &lane->turn);
+    group->columns.rolls[i] = lane->turn.roll;
+    group->columns.sources[i] = lane->turn.options.sources;
+    group->plies[i] = lane->plies;
+    group->lucks[i] = lane->turn.luck;
+    group->aheads[i] = lane->ahead;
+}
+
+INLINE void write_lane(const Group *restrict group, size_t i, Lane *restrict lane) {
+    columns_get(GENERAL, &group->columns, i, &lane->turn);
+    lane->plies = group->plies[i];
+    lane->turn.luck = group->lucks[i];
+    lane->ahead = group->aheads[i];
+}
+
+void lockstep_settle(Lockstep *self) {
+    if (self->home != IN_GROUPS) return;
+    const Group *group = self->groups;
+    for (size_t done = 0; done < self->size; done += GROUP_SIZE, group++) {
+        Lane *lanes = self->lanes + done;
+        for (size_t i = 0, size = group_size(self->size - done); i < size; i++)
+            write_lane(group, i, &lanes[i]);
+    }
+    self->home = IN_BOTH;
+}
+
+INLINE bool take_all_body(Kernel kernel, Group *restrict group, const int64_t *restrict actions,
+                          size_t count) {
     uint32_t illegal = 0;
-    for (size_t done = 0; done < count; done += GROUP_SIZE, groups++) {
+    for (size_t done = 0; done < count; done += GROUP_SIZE, group++) {
         for (size_t i = 0, size = group_size(count - done); i < size; i++) {
             uint64_t action = (uint64_t)actions[done + i];
-            uint32_t low = (uint32_t)action;
-            Houses chosen = HOUSE(low & 31);
-            illegal |= (uint32_t)(action >> 32) | low >> 5 |
-                       (chosen & ~legal_actions((Options){groups->sources[i]}));
-            groups->pieces[i] = chosen & ~HOUSE(NO_HOUSE);
+            Houses chosen = HOUSE((uint32_t)action & 31);
+            illegal |= (uint32_t)(action >> 32) | (uint32_t)action >> 5 |
+                       (chosen & ~legal_actions((Options){group->columns.sources[i]}));
+            group->columns.pieces[i] = chosen & ~HOUSE(NO_HOUSE);
         }
     }
     return !illegal;
 }
 
-DISPATCHED(bool, lockstep_take, (Columns * groups, const int64_t *actions, size_t count), groups,
-           actions, count);
+static DISPATCHED(bool, take_all, (Group * group, const int64_t *actions, size_t count), group,
+                  actions, count);
 
-INLINE size_t lockstep_play_body(Kernel kernel, const Setup *setup, Columns *groups, Lane *lanes,
-                                 size_t count, uint8_t *restrict same_turn, Turn **ended) {
-    size_t ended_count = 0;
-    for (size_t done = 0; done < count; done += GROUP_SIZE, groups++) {
-        size_t size = group_size(count - done);
-        Turn *turns[GROUP_SIZE];
-        Lane *lane = lanes + done;
-        for (size_t i = 0; i < size; i++, lane++) turns[i] = &lane->turn;
-        for (uint64_t ends = columns_play(setup, groups, turns, size); ends; ends &= ends - 1) {
-            int i = __builtin_ctzll(ends);
-            lane_of(turns[i])->seat = (uint8_t)(turns[i]->position.turn ^ groups->handovers[i]);
-            ended[ended_count++] = turns[i];
-        }
-        for (size_t i = 0; i < size; i++) same_turn[done + i] = (uint8_t)(groups->handovers[i] ^ 1);
+bool lockstep_take(Lockstep *self, const int64_t *actions) {
+    if (self->home == IN_LANES) {
+        for (size_t index = 0; index < self->size; index++) lockstep_rejoin(self, index);
+        self->home = IN_BOTH;
     }
-    return ended_count;
+    return take_all(self->groups, actions, self->size);
 }
 
-DISPATCHED(size_t, lockstep_play,
-           (const Setup *setup, Columns *groups, Lane *lanes, size_t count, uint8_t *same_turn,
-            Turn **ended),
-           setup, groups, lanes, count, same_turn, ended);
+/* Bit i is flags[i], which is 0 or 1, for the first `count`. The product gathers eight at once. */
+INLINE uint64_t bits_of(const uint8_t flags[GROUP_SIZE], size_t count) {
+    uint64_t bits = 0;
+    for (int i = 0; i < GROUP_SIZE; i += 8) {
+        uint64_t eight;
+        memcpy(&eight, flags + i, sizeof eight);
+        bits |= eight * UINT64_C(0x0102040810204080) >> 56 << i;
+    }
+    return bits & UINT64_MAX >> (GROUP_SIZE - count);
+}
+
+INLINE void throw_all(Group *restrict group, const Lane *lanes, size_t count) {
+    uint8_t is_spent[GROUP_SIZE];
+    for (size_t i = 0; i < GROUP_SIZE; i++) {
+        uint64_t rest = group->aheads[i] >> 4;
+        group->columns.faces[i] = (Faces)group->aheads[i];
+        group->aheads[i] = rest;
+        group->lucks[i] += LUCK_STEP;
+        is_spent[i] = !((uint32_t)rest | (uint32_t)(rest >> 32)); /* SSE2 cannot compare 64 bits */
+    }
+    for (uint64_t spent = bits_of(is_spent, count); spent; spent &= spent - 1) {
+        int i = __builtin_ctzll(spent);
+        group->columns.faces[i] = throw_from(lanes[i].stream, &group->aheads[i]);
+    }
+}
+
+/* Plays a ply in a group with `count` lanes. Bit i of the result is set if game i has ended. */
+INLINE uint64_t play_group_body(Kernel kernel, Family family, const Setup *setup,
+                                Group *restrict group, const Lane *lanes, size_t count,
+                                uint8_t *restrict same_turn) {
+    Columns *columns = &group->columns;
+    throw_all(group, lanes, count);
+    columns_play(setup->rules, columns, count);
+    uint8_t has_ended[GROUP_SIZE];
+    uint32_t max_plies = setup->max_plies;
+    for (size_t i = 0; i < GROUP_SIZE; i++) {
+        bool is_capped = ++group->plies[i] >= max_plies;
+        has_ended[i] = is_over_in(family, board_at(columns->boards, i)) || is_capped;
+    }
+    for (size_t i = 0; i < count; i++) same_turn[i] = (uint8_t)(columns->handovers[i] ^ 1);
+    return bits_of(has_ended, count);
+}
+
+static DISPATCHED_WIDE_BY(setup->rules->family, uint64_t, play_group,
+                          (const Setup *setup, Group *group, const Lane *lanes, size_t count,
+                           uint8_t *same_turn),
+                          setup, group, lanes, count, same_turn);
+
+size_t lockstep_play(Lockstep *self, const Setup *setup, uint8_t *same_turn, Turn **ended) {
+    size_t count = 0;
+    Group *group = self->groups;
+    for (size_t done = 0; done < self->size; done += GROUP_SIZE, group++) {
+        Lane *lanes = self->lanes + done;
+        uint64_t ends =
+            play_group(setup, group, lanes, group_size(self->size - done), same_turn + done);
+        for (; ends; ends &= ends - 1) {
+            size_t i = (size_t)__builtin_ctzll(ends);
+            write_lane(group, i, &lanes[i]);
+            lane_end_if_due(GENERAL, &lanes[i], setup);
+            lanes[i].seat = (uint8_t)(lanes[i].turn.position.turn ^ group->columns.handovers[i]);
+            ended[count++] = &lanes[i].turn;
+        }
+    }
+    self->home = IN_GROUPS;
+    return count;
+}

@@ -1,25 +1,48 @@
-/* Steps in which every lane plays one ply under the same setup. The columns last from one to the
- * next, so the lanes need only be written, and the actions are checked in vectors. */
+/* Steps in which every lane plays one ply under the same setup. The games stay in columns from one
+ * such step to the next, and go back to their lanes only when those are needed. */
 #ifndef SENET_LOCKSTEP_H
 #define SENET_LOCKSTEP_H
 
 #include "columns.h"
 
-/* Room for the copies of `count` lanes, to be given to free(). */
-Columns *lockstep_allocate(size_t count);
+/* All that a ply changes in GROUP_SIZE lanes. */
+typedef struct {
+    Columns columns;
+    uint32_t plies[GROUP_SIZE];
+    uint64_t lucks[GROUP_SIZE], aheads[GROUP_SIZE];
+} Group;
 
-/* Brings the copy of lane `i` up to date. */
-INLINE void lockstep_copy(Columns *groups, const Lane *lanes, size_t i) {
-    columns_copy(GENERAL, &groups[i / GROUP_SIZE], i % GROUP_SIZE, &lanes[i].turn);
+/* Where the games are up to date. */
+typedef enum { IN_LANES, IN_BOTH, IN_GROUPS } Home;
+
+typedef struct {
+    Lane *lanes;
+    size_t size;
+    Group *groups; /* to be given to free() */
+    Home home;
+} Lockstep;
+
+/* False if memory ran out. */
+bool lockstep_init(Lockstep *self, Lane *lanes, size_t size);
+
+/* Comes before the lanes are read. */
+void lockstep_settle(Lockstep *self);
+
+/* Comes before they are changed. */
+INLINE void lockstep_leave(Lockstep *self) {
+    lockstep_settle(self);
+    self->home = IN_LANES;
 }
 
-/* Takes an action for each of `count` games in play, and tells whether all are legal. Each is read
- * once: a thread may change it. */
-bool lockstep_take(Columns *groups, const int64_t *actions, size_t count);
+/* Takes an action for each game, and tells whether all are legal. Each is read once: a thread may
+ * change it. */
+bool lockstep_take(Lockstep *self, const int64_t *actions);
 
-/* Plays the legal actions that were taken. It lists the games that end, in order and with the mover
- * as their seat, and returns their number. */
-size_t lockstep_play(const Setup *setup, Columns *groups, Lane *lanes, size_t count,
-                     uint8_t *same_turn, Turn **ended);
+/* Plays the legal actions that were taken. It lists the games that end, in order, and returns their
+ * number. Their lanes are up to date, with the mover as the seat, and each must rejoin. */
+size_t lockstep_play(Lockstep *self, const Setup *setup, uint8_t *same_turn, Turn **ended);
+
+/* Takes in the game that lane `index` has started. */
+void lockstep_rejoin(Lockstep *self, size_t index);
 
 #endif

@@ -9,6 +9,11 @@ INLINE const Rules *rules_in(Family family, const Batch *batch, const Rules *fir
     return family == CLASSIC ? first : batch_rules(batch, lane);
 }
 
+/* The batch may be a part of the one that the groups are for. */
+INLINE const Group *first_group(const Batch *batch) {
+    return batch->lockstep.groups + (batch->lanes - batch->lockstep.lanes) / GROUP_SIZE;
+}
+
 INLINE void batch_features_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
     const Batch local = *batch;
     const Rules *first = local.setups->rules;
@@ -22,9 +27,24 @@ INLINE void batch_features_body(Kernel kernel, Family family, const Batch *batch
 DISPATCHED_BY(batch_family(batch), void, batch_features, (const Batch *batch, float *rows), batch,
               rows);
 
+INLINE void observe_groups(Family family, const Batch *batch, float *rows) {
+    const Rules *rules = batch->setups->rules;
+    const Group *group = first_group(batch);
+    for (size_t done = 0; done < batch->size; done += GROUP_SIZE, group++) {
+        const Columns *columns = &group->columns;
+        for (size_t i = 0, size = group_size(batch->size - done); i < size; i++)
+            encode_observation(family, rules, position_with(columns->boards[i], columns->words[i]),
+                               columns->rolls[i], rows + (done + i) * OBSERVATION_SIZE);
+    }
+}
+
 INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
     const Batch local = *batch;
     const Rules *first = local.setups->rules;
+    if (local.lockstep.home != IN_LANES) {
+        observe_groups(family, &local, rows);
+        return;
+    }
     for (size_t i = 0; i < local.size; i++) {
         const Lane *lane = &local.lanes[i];
         encode_observation(family, rules_in(family, &local, first, lane), batch_view(&local, lane),
@@ -35,7 +55,17 @@ INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch,
 DISPATCHED_WIDE_BY(batch_family(batch), void, batch_observe, (const Batch *batch, float *rows),
                    batch, rows);
 
+INLINE void mask_groups(const Group *group, size_t count, uint8_t *rows) {
+    for (size_t done = 0; done < count; done += GROUP_SIZE, group++)
+        for (size_t i = 0, size = group_size(count - done); i < size; i++, rows += ACTION_COUNT)
+            encode_mask((Options){group->columns.sources[i]}, rows);
+}
+
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
+    if (batch->lockstep.home != IN_LANES) {
+        mask_groups(first_group(batch), batch->size, rows);
+        return;
+    }
     const Lane *end = batch->lanes + batch->size;
     for (const Lane *lane = batch->lanes; lane < end; lane++, rows += ACTION_COUNT)
         encode_mask(lane->turn.options, rows);

@@ -1,4 +1,5 @@
-/* A batch's games as arrays, with a row for each lane (encode.h). */
+/* A batch's games as arrays, with a row for each lane (encode.h). Each takes a part of a batch too,
+ * if that begins at a multiple of GROUP_SIZE. */
 #ifndef SENET_VIEWS_H
 #define SENET_VIEWS_H
 

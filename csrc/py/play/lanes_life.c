@@ -7,9 +7,11 @@
 enum { FEW_LANES = 64 };
 
 bool lanes_enter(LanesObject *self) {
-    if (!atomic_exchange(&self->in_use, true)) return true;
-    return fail(PyExc_RuntimeError, "this Batch is already in use: an opponent or an evaluator may "
-                                    "not call it, nor two threads at once");
+    if (atomic_exchange(&self->in_use, true))
+        return fail(PyExc_RuntimeError, "this Batch is already in use: an opponent or an evaluator "
+                                        "may not call it, nor two threads at once");
+    batch_settle(&self->batch);
+    return true;
 }
 
 void lanes_leave(LanesObject *self) { atomic_store(&self->in_use, false); }
