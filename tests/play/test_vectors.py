@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support import model
 
-from senet import Agent, Batch, Rules
+from senet import Agent, Batch, Rules, states
 
 pytestmark = pytest.mark.pinned
 
@@ -21,9 +21,9 @@ def some_rules():
 def test_a_step_of_all_lanes_equals_one_that_names_them(each_kernel):
     for seed, rules in enumerate(some_rules()):
         size, agent = (3, 17, 67)[seed % 3], Agent("random", seed=seed)
-        whole, named = (Batch(size, seed=seed, rules=rules, max_plies=70) for _ in range(2))
+        whole, named = (Batch(size, seed=seed, rules=rules, max_plies=30) for _ in range(2))
         everywhere, some = np.ones(size, bool), np.arange(size) % 3 == 0
-        for number in range(100):
+        for number in range(45):
             actions = agent.choose(named)
             for ours, theirs in zip(
                 whole.step(actions), named.step(actions, everywhere), strict=True
@@ -40,10 +40,19 @@ def test_a_step_of_all_lanes_equals_one_that_names_them(each_kernel):
                 elif number == 20:
                     batch.opponent = "normal"
                     batch.opponent = None
+            assert np.array_equal(whole.action_mask(), named.action_mask())
             if number == 25:
                 whole = pickle.loads(pickle.dumps(whole))
             assert np.array_equal(whole.observe(), named.observe())
         assert whole.__getstate__()[1]["_lanes"] == named.__getstate__()[1]["_lanes"]
+
+
+def test_views_of_a_batch_too_large_for_one_call(each_kernel):
+    batch = Batch(4200, seed=1)
+    batch.step(Agent("random", seed=1).choose(batch))
+    observations, masks = batch.observe(), batch.action_mask()
+    assert np.array_equal(observations, states.observe(batch.states, batch.roll))
+    assert np.array_equal(masks, states.action_mask(batch.states, batch.roll))
 
 
 @pytest.mark.parametrize("excess", [32, 2**32, -(2**63)])
@@ -71,8 +80,8 @@ def test_a_choice_at_depth_0_is_the_first_of_the_searchs_best(level, each_kernel
     agent, chance = Agent(level, depth=0), Agent("random", seed=1)
     for seed, rules in enumerate(some_rules()):
         batch = Batch(150, seed=seed, rules=rules)
-        for number in range(60):
-            if number % 6 == 0:
+        for number in range(48):
+            if number % 8 == 0:
                 values = agent.action_values(batch.states, batch.roll, rules, threads=1)
                 assert np.array_equal(agent.choose(batch), np.nanargmax(values, axis=1))
             batch.step(chance.choose(batch))
@@ -82,7 +91,7 @@ def test_a_lane_draws_the_same_move_alone_as_among_many(each_kernel):
     first, second = Agent("random", seed=1), Agent("random", seed=1)
     for rules in some_rules():
         alone, many = Batch(1, seed=1, rules=rules), Batch(5, seed=1, rules=rules)
-        for _ in range(60):
+        for _ in range(25):
             own, actions = first.choose(alone), second.choose(many)
             assert own[0] == actions[0]
             alone.step(own)

@@ -22,7 +22,7 @@
 #define IS_CHOSEN(kernel, widest) false
 #endif
 
-/* The compiler drops a version that is never chosen. */
+/* As DISPATCHED, with the kernels up to `widest`. The compiler drops the others. */
 #define DISPATCHED_UP_TO(widest, Result, name, parameters, ...)                                    \
     Result name parameters;                                                                        \
     TARGET_AVX512 static inline Result name##_avx512 parameters {                                  \
