@@ -46,18 +46,31 @@ INLINE void encode_observation(Family family, const Rules *rules, Position posit
 }
 
 typedef uint16_t Pairs __attribute__((vector_size(16)));
+typedef uint32_t Fours __attribute__((vector_size(32)));
 
-/* A byte, 0 or 1, for each bit. The product stands in for shifts that SSE2 lacks. */
+/* A byte, 0 or 1, for each bit. The product stands in for shifts. */
 INLINE void encode_sixteen(uint16_t bits, uint8_t *out) {
     Pairs twos = bits * (Pairs){1 << 14, 1 << 12, 1 << 10, 1 << 8, 1 << 6, 1 << 4, 1 << 2, 1} >> 14;
     Pairs flags = (twos | twos << 7) & 0x0101;
     memcpy(out, &flags, sizeof flags);
 }
 
-/* The two halves overlap by one. */
+/* Writes two halves, which overlap by one. */
+INLINE void encode_mask_in(Kernel kernel, Options options, uint8_t *row) {
+    Houses actions = legal_actions(options);
+    if (!shifts_each_word(kernel)) {
+        encode_sixteen((uint16_t)actions, row);
+        encode_sixteen((uint16_t)(actions >> 15), row + 15);
+        return;
+    }
+    Fours fours = actions >> (Fours){0, 4, 8, 12, 15, 19, 23, 27} & 15;
+    Fours flags = fours * 0x00204081 & 0x01010101;
+    memcpy(row, &flags, 16);
+    memcpy(row + 15, (const uint8_t *)&flags + 16, 16);
+}
+
 INLINE void encode_mask(Options options, uint8_t *row) {
-    encode_sixteen((uint16_t)legal_actions(options), row);
-    encode_sixteen((uint16_t)(legal_actions(options) >> 15), row + 15);
+    encode_mask_in(KERNEL_PORTABLE, options, row);
 }
 
 #endif

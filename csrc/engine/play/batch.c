@@ -17,7 +17,7 @@ bool batch_allocate(Batch *batch) {
 
 void batch_free(Batch *batch) {
     free(batch->lanes);
-    free(batch->lockstep.groups);
+    lockstep_free(&batch->lockstep);
     free(batch->saved);
     free(batch->picked);
     free(batch->waiting);

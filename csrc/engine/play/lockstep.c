@@ -1,13 +1,16 @@
 #include "lockstep.h"
 
-#include <stdlib.h>
-
 #include "engine/base/dispatch.h"
+#include "engine/base/memory.h"
 
 bool lockstep_init(Lockstep *self, Lane *lanes, size_t size) {
-    *self = (Lockstep){lanes, size, calloc((size + GROUP_SIZE - 1) / GROUP_SIZE, sizeof(Group))};
+    size_t count = (size + GROUP_SIZE - 1) / GROUP_SIZE;
+    *self = (Lockstep){lanes, size, aligned_new(_Alignof(Group), count * sizeof(Group))};
+    if (self->groups) self->groups[count - 1] = (Group){0}; /* the others get lanes all through */
     return self->groups;
 }
+
+void lockstep_free(Lockstep *self) { aligned_free(self->groups); }
 
 void lockstep_rejoin(Lockstep *self, size_t index) {
     const Lane *lane = &self->lanes[index];
@@ -76,7 +79,8 @@ INLINE uint64_t bits_of(const uint8_t flags[GROUP_SIZE], size_t count) {
     return bits & UINT64_MAX >> (GROUP_SIZE - count);
 }
 
-INLINE void throw_all(Group *restrict group, const Lane *lanes, size_t count) {
+/* Takes the throws that are ahead. Bit i of the result is set if game i had none. */
+INLINE uint64_t throw_ahead(Group *restrict group, size_t count) {
     uint8_t is_spent[GROUP_SIZE];
     for (size_t i = 0; i < GROUP_SIZE; i++) {
         uint64_t rest = group->aheads[i] >> 4;
@@ -85,18 +89,33 @@ INLINE void throw_all(Group *restrict group, const Lane *lanes, size_t count) {
         group->lucks[i] += LUCK_STEP;
         is_spent[i] = !((uint32_t)rest | (uint32_t)(rest >> 32)); /* SSE2 cannot compare 64 bits */
     }
-    for (uint64_t spent = bits_of(is_spent, count); spent; spent &= spent - 1) {
-        int i = __builtin_ctzll(spent);
-        group->columns.faces[i] = throw_from(lanes[i].stream, &group->aheads[i]);
+    return bits_of(is_spent, count);
+}
+
+/* The games that must go to their streams are listed first, so that the cache misses overlap. */
+INLINE void throw_all_body(Kernel kernel, const Lockstep *shared, Turn **list) {
+    const Lockstep self = *shared; /* a copy, which the stores cannot be suspected of changing */
+    size_t count = 0;
+    for (size_t done = 0; done < self.size; done += GROUP_SIZE) {
+        uint64_t spent = throw_ahead(&self.groups[done / GROUP_SIZE], group_size(self.size - done));
+        for (; spent; spent &= spent - 1)
+            list[count++] = &self.lanes[done + (size_t)__builtin_ctzll(spent)].turn;
+    }
+    Stream *streams = self.lanes->stream; /* in a row, as lanes_allocate lays them */
+    for (size_t listed = 0; listed < count; listed++) {
+        size_t index = (size_t)(lane_of(list[listed]) - self.lanes), i = index % GROUP_SIZE;
+        Group *group = &self.groups[index / GROUP_SIZE];
+        group->columns.faces[i] = throw_from(&streams[index], &group->aheads[i]);
     }
 }
 
+static DISPATCHED_UP_TO(KERNEL_AVX512, void, throw_all, (const Lockstep *self, Turn **list), self,
+                        list);
+
 /* Plays a ply in a group with `count` lanes. Bit i of the result is set if game i has ended. */
 INLINE uint64_t play_group_body(Kernel kernel, Family family, const Setup *setup,
-                                Group *restrict group, const Lane *lanes, size_t count,
-                                uint8_t *restrict same_turn) {
+                                Group *restrict group, size_t count, uint8_t *restrict same_turn) {
     Columns *columns = &group->columns;
-    throw_all(group, lanes, count);
     columns_play(setup->rules, columns, count);
     uint8_t has_ended[GROUP_SIZE];
     uint32_t max_plies = setup->max_plies;
@@ -109,17 +128,16 @@ INLINE uint64_t play_group_body(Kernel kernel, Family family, const Setup *setup
 }
 
 static DISPATCHED_WIDE_BY(setup->rules->family, uint64_t, play_group,
-                          (const Setup *setup, Group *group, const Lane *lanes, size_t count,
-                           uint8_t *same_turn),
-                          setup, group, lanes, count, same_turn);
+                          (const Setup *setup, Group *group, size_t count, uint8_t *same_turn),
+                          setup, group, count, same_turn);
 
 size_t lockstep_play(Lockstep *self, const Setup *setup, uint8_t *same_turn, Turn **ended) {
+    throw_all(self, ended);
     size_t count = 0;
     Group *group = self->groups;
     for (size_t done = 0; done < self->size; done += GROUP_SIZE, group++) {
         Lane *lanes = self->lanes + done;
-        uint64_t ends =
-            play_group(setup, group, lanes, group_size(self->size - done), same_turn + done);
+        uint64_t ends = play_group(setup, group, group_size(self->size - done), same_turn + done);
         for (; ends; ends &= ends - 1) {
             size_t i = (size_t)__builtin_ctzll(ends);
             write_lane(group, i, &lanes[i]);

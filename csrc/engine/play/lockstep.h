@@ -7,7 +7,7 @@
 
 /* All that a ply changes in GROUP_SIZE lanes. */
 typedef struct {
-    Columns columns;
+    _Alignas(4 * MOST_VECTOR_WORDS) Columns columns;
     uint32_t plies[GROUP_SIZE];
     uint64_t lucks[GROUP_SIZE], aheads[GROUP_SIZE];
 } Group;
@@ -18,12 +18,13 @@ typedef enum { IN_LANES, IN_BOTH, IN_GROUPS } Home;
 typedef struct {
     Lane *lanes;
     size_t size;
-    Group *groups; /* to be given to free() */
+    Group *groups;
     Home home;
 } Lockstep;
 
 /* False if memory ran out. */
 bool lockstep_init(Lockstep *self, Lane *lanes, size_t size);
+void lockstep_free(Lockstep *self);
 
 /* Comes before the lanes are read. */
 void lockstep_settle(Lockstep *self);
@@ -39,7 +40,8 @@ INLINE void lockstep_leave(Lockstep *self) {
 bool lockstep_take(Lockstep *self, const int64_t *actions);
 
 /* Plays the legal actions that were taken. It lists the games that end, in order, and returns their
- * number. Their lanes are up to date, with the mover as the seat, and each must rejoin. */
+ * number. Their lanes are up to date, with the mover as the seat, and each must rejoin. The list
+ * has room for all. */
 size_t lockstep_play(Lockstep *self, const Setup *setup, uint8_t *same_turn, Turn **ended);
 
 /* Takes in the game that lane `index` has started. */

@@ -27,24 +27,9 @@ INLINE void batch_features_body(Kernel kernel, Family family, const Batch *batch
 DISPATCHED_BY(batch_family(batch), void, batch_features, (const Batch *batch, float *rows), batch,
               rows);
 
-INLINE void observe_groups(Family family, const Batch *batch, float *rows) {
-    const Rules *rules = batch->setups->rules;
-    const Group *group = first_group(batch);
-    for (size_t done = 0; done < batch->size; done += GROUP_SIZE, group++) {
-        const Columns *columns = &group->columns;
-        for (size_t i = 0, size = group_size(batch->size - done); i < size; i++)
-            encode_observation(family, rules, position_with(columns->boards[i], columns->words[i]),
-                               columns->rolls[i], rows + (done + i) * OBSERVATION_SIZE);
-    }
-}
-
-INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
+INLINE void observe_lanes_body(Kernel kernel, Family family, const Batch *batch, float *rows) {
     const Batch local = *batch;
     const Rules *first = local.setups->rules;
-    if (local.lockstep.home != IN_LANES) {
-        observe_groups(family, &local, rows);
-        return;
-    }
     for (size_t i = 0; i < local.size; i++) {
         const Lane *lane = &local.lanes[i];
         encode_observation(family, rules_in(family, &local, first, lane), batch_view(&local, lane),
@@ -52,23 +37,40 @@ INLINE void batch_observe_body(Kernel kernel, Family family, const Batch *batch,
     }
 }
 
-DISPATCHED_WIDE_BY(batch_family(batch), void, batch_observe, (const Batch *batch, float *rows),
-                   batch, rows);
+static DISPATCHED_BY(batch_family(batch), void, observe_lanes, (const Batch *batch, float *rows),
+                     batch, rows);
 
-INLINE void mask_groups(const Group *group, size_t count, uint8_t *rows) {
-    for (size_t done = 0; done < count; done += GROUP_SIZE, group++)
-        for (size_t i = 0, size = group_size(count - done); i < size; i++, rows += ACTION_COUNT)
-            encode_mask((Options){group->columns.sources[i]}, rows);
+INLINE void observe_groups_body(Kernel kernel, Family family, const Rules *rules,
+                                const Group *group, size_t count, float *rows) {
+    for (size_t done = 0; done < count; done += GROUP_SIZE, group++) {
+        const Columns *columns = &group->columns;
+        for (size_t i = 0, size = group_size(count - done); i < size; i++)
+            encode_observation(family, rules, position_with(columns->boards[i], columns->words[i]),
+                               columns->rolls[i], rows + (done + i) * OBSERVATION_SIZE);
+    }
+}
+
+static DISPATCHED_WIDE_BY(rules->family, void, observe_groups,
+                          (const Rules *rules, const Group *group, size_t count, float *rows),
+                          rules, group, count, rows);
+
+void batch_observe(const Batch *batch, float *rows) {
+    if (batch->lockstep.home == IN_LANES) observe_lanes(batch, rows);
+    else observe_groups(batch->setups->rules, first_group(batch), batch->size, rows);
 }
 
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
-    if (batch->lockstep.home != IN_LANES) {
-        mask_groups(first_group(batch), batch->size, rows);
+    size_t count = batch->size;
+    if (batch->lockstep.home == IN_LANES) {
+        for (const Lane *lane = batch->lanes, *end = lane + count; lane < end;
+             lane++, rows += ACTION_COUNT)
+            encode_mask_in(kernel, lane->turn.options, rows);
         return;
     }
-    const Lane *end = batch->lanes + batch->size;
-    for (const Lane *lane = batch->lanes; lane < end; lane++, rows += ACTION_COUNT)
-        encode_mask(lane->turn.options, rows);
+    const Group *group = first_group(batch);
+    for (size_t done = 0; done < count; done += GROUP_SIZE, group++)
+        for (size_t i = 0, size = group_size(count - done); i < size; i++, rows += ACTION_COUNT)
+            encode_mask_in(kernel, (Options){group->columns.sources[i]}, rows);
 }
 
 DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows);
