@@ -84,8 +84,10 @@ def output(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: np.dtype[Any
 
 
 def as_actions(actions: ArrayLike, count: int, what: str = "actions") -> NDArray[np.int64]:
-    if getattr(actions, "dtype", None) is not INT64:
+    if type(actions) is not np.ndarray or actions.dtype is not INT64:
         _check_size_of(actions)
+    elif actions.shape == (count,) and actions.flags.carray:
+        return actions
     return _as_vector(actions, count, what, "iu", "integers", INT64)
 
 

@@ -215,11 +215,10 @@ class Batch(Saved):
         size = self._size
         reward, same_turn = np.empty(size, FLOAT32), np.empty(size, BOOL)
         terminated, truncated = np.empty(size, BOOL), np.empty(size, BOOL)
-        rows = self._lanes.step(
-            as_actions(actions, size), self._where(where), reward, terminated, truncated, same_turn
-        )
+        actions, where = as_actions(actions, size), where if where is None else self._where(where)
+        rows = self._lanes.step(actions, where, reward, terminated, truncated, same_turn)
         final = np.frombuffer(rows, _OBSERVATION)
-        return Step(reward, terminated, truncated, same_turn, final)
+        return tuple.__new__(Step, (reward, terminated, truncated, same_turn, final))  # quicker
 
     def reset(self, where: ArrayLike | None = None, seed: Seed | None = None) -> None:
         """Start the next game in each lane, or in those where `where` is true.

@@ -2,6 +2,7 @@
 
 #include "engine/base/dispatch.h"
 #include "engine/base/memory.h"
+#include "engine/search/chance.h"
 
 bool lockstep_init(Lockstep *self, Lane *lanes, size_t size) {
     size_t count = (size + GROUP_SIZE - 1) / GROUP_SIZE;
@@ -41,6 +42,21 @@ void lockstep_settle(Lockstep *self) {
     }
     self->home = IN_BOTH;
 }
+
+INLINE void lockstep_draw_body(Kernel kernel, Family family, const Lockstep *self,
+                               const Rules *rules, uint64_t salt, int64_t *actions) {
+    const Group *group = self->groups;
+    for (size_t done = 0; done < self->size; done += GROUP_SIZE, group++) {
+        House drawn[GROUP_SIZE];
+        draw_actions(family, salt, group->lucks, group->columns.sources, GROUP_SIZE, drawn);
+        for (size_t i = 0, size = group_size(self->size - done); i < size; i++)
+            actions[done + i] = drawn[i];
+    }
+}
+
+DISPATCHED_WIDE_BY(rules->family, void, lockstep_draw,
+                   (const Lockstep *self, const Rules *rules, uint64_t salt, int64_t *actions),
+                   self, rules, salt, actions);
 
 INLINE bool take_all_body(Kernel kernel, Group *restrict group, const int64_t *restrict actions,
                           size_t count) {

@@ -35,6 +35,9 @@ INLINE void lockstep_leave(Lockstep *self) {
     self->home = IN_LANES;
 }
 
+/* choose_by_chance for every game, unless they are only IN_LANES. */
+void lockstep_draw(const Lockstep *self, const Rules *rules, uint64_t salt, int64_t *actions);
+
 /* Takes an action for each game, and tells whether all are legal. Each is read once: a thread may
  * change it. */
 bool lockstep_take(Lockstep *self, const int64_t *actions);

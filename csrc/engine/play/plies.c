@@ -20,11 +20,6 @@ bool turn_of_ply(const Rules *rules, const PlyRow *ply, Turn *turn) {
     return true;
 }
 
-typedef struct {
-    const uint8_t *entries;
-    size_t size;
-} Log;
-
 static Roll logged_roll(void *log, size_t number) {
     const Log *self = log;
     return number < self->size ? self->entries[number] >> LOG_ROLL_SHIFT : OPENING_ROLL;

@@ -25,6 +25,12 @@ typedef struct {
 
 _Static_assert(sizeof(PlyRow) == 36, "Python's dtype must agree");
 
+/* A game, as a byte for each throw. */
+typedef struct {
+    const uint8_t *entries;
+    size_t size;
+} Log;
+
 PlyRow ply_of_turn(const Turn *turn);
 
 /* False if the row is no roll in hand under these rules. The turn has no luck. */

@@ -7,7 +7,7 @@ enum { GROUP_SIZE = 64 };
 INLINE void choose_many_body(Kernel kernel, Family family, const Rules *rules, uint64_t salt,
                              Turn *const *turns, size_t count, uint8_t *actions) {
     uint64_t lucks[GROUP_SIZE] = {0};
-    uint32_t draws[GROUP_SIZE];
+    House drawn[GROUP_SIZE];
     Houses sources[GROUP_SIZE] = {0};
     for (size_t done = 0; done < count; done += GROUP_SIZE) {
         size_t size = count - done < GROUP_SIZE ? count - done : GROUP_SIZE;
@@ -16,13 +16,8 @@ INLINE void choose_many_body(Kernel kernel, Family family, const Rules *rules, u
             lucks[i] = turns[done + i]->luck;
             sources[i] = turns[done + i]->options.sources;
         }
-        size_t padded = whole_vectors(kernel, size);
-        for (size_t i = 0; i < padded; i++) draws[i] = scramble(lucks[i] + salt) >> 32;
-        for (size_t i = 0; i < padded; i++) {
-            Houses legal = legal_actions((Options){sources[i]});
-            sources[i] = (Houses)rear_house_in_vectors(from_drawn(family, legal, draws[i]));
-        }
-        for (size_t i = 0; i < size; i++) actions[done + i] = (uint8_t)sources[i];
+        draw_actions(family, salt, lucks, sources, whole_vectors(kernel, size), drawn);
+        for (size_t i = 0; i < size; i++) actions[done + i] = (uint8_t)drawn[i];
     }
 }
 

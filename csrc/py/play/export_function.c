@@ -14,11 +14,6 @@ typedef struct {
     uint32_t *lengths; /* for each game */
 } Columns;
 
-typedef struct {
-    const uint8_t *entries;
-    size_t size;
-} Log;
-
 static bool to_columns(PyObject *tuple, Buffers *buffers, size_t games, Columns *out) {
     UNPACK_TUPLE("the columns", tuple, "ply", "light", "dark", "word", "roll", "action", "choices",
                  "lengths");

@@ -10,7 +10,6 @@ bool lanes_enter(LanesObject *self) {
     if (atomic_exchange(&self->in_use, true))
         return fail(PyExc_RuntimeError, "this Batch is already in use: an opponent or an evaluator "
                                         "may not call it, nor two threads at once");
-    batch_settle(&self->batch);
     return true;
 }
 

@@ -29,7 +29,7 @@ INLINE RulesObject *lanes_rules(const LanesObject *self, const Lane *lane) {
     return self->rules[batch_setup_index(&self->batch, lane)];
 }
 
-/* Raises if another call is at work, in this thread or any other. Else the lanes can be read. */
+/* Raises if another call is at work, in this thread or any other. */
 bool lanes_enter(LanesObject *self);
 void lanes_leave(LanesObject *self);
 

@@ -9,10 +9,11 @@
 #include "py/support/errors.h"
 
 /* Defines a method whose body has the batch to itself, and may take `buffers`. */
-#define LANES_METHOD(name)                                                                         \
+#define BATCH_METHOD(name, reads_lanes)                                                            \
     static PyObject *name##_body(LanesObject *self, Buffers *buffers, ARGUMENTS);                  \
     static PyObject *name(LanesObject *self, ARGUMENTS) {                                          \
         if (!lanes_enter(self)) return NULL;                                                       \
+        if (reads_lanes) batch_settle(&self->batch);                                               \
         Buffers buffers;                                                                           \
         buffers.count = buffers.failed = 0;                                                        \
         PyObject *result = name##_body(self, &buffers, args, nargs, kwnames);                      \
@@ -21,6 +22,8 @@
         return result;                                                                             \
     }                                                                                              \
     static PyObject *name##_body(LanesObject *self, Buffers *buffers, ARGUMENTS)
+
+#define LANES_METHOD(name) BATCH_METHOD(name, true)
 
 static const uint8_t *to_where(const Batch *batch, Buffers *buffers, PyObject *where) {
     return is_given(where) ? buffer_to_read(buffers, where, batch->size, 1) : NULL;
@@ -62,7 +65,7 @@ static PyObject *final_observations(const Batch *batch, size_t count) {
     return bytes;
 }
 
-LANES_METHOD(method_step) {
+BATCH_METHOD(method_step, false) {
     UNPACK("step", 6, "actions", "where", "reward", "terminated", "truncated", "same_turn");
     Batch *batch = &self->batch;
     const int64_t *actions = buffer_to_read(buffers, argument[0], batch->size, sizeof *actions);
@@ -198,8 +201,8 @@ static Batch part_from(const Batch *batch, size_t first) {
 
 /* Defines a method that fills an array with `width` items for each lane, by `fill(batch, items)`.
  */
-#define FILLING_METHOD(name, Item, width, fill)                                                    \
-    LANES_METHOD(method_##name) {                                                                  \
+#define VIEWING_METHOD(name, Item, width, fill, reads_lanes)                                       \
+    BATCH_METHOD(method_##name, reads_lanes) {                                                     \
         UNPACK(#name, 1, "out");                                                                   \
         size_t row_size = (width) * sizeof(Item);                                                  \
         char *rows =                                                                               \
@@ -214,6 +217,8 @@ static Batch part_from(const Batch *batch, size_t first) {
         }                                                                                          \
         return none_if(interrupt_end(&interrupt, STATUS_OK));                                      \
     }
+
+#define FILLING_METHOD(...) VIEWING_METHOD(__VA_ARGS__, true)
 
 static void fill_turns(const Batch *batch, int64_t *turns) {
     for (size_t i = 0; i < batch->size; i++) turns[i] = batch->lanes[i].turn.position.turn;
@@ -256,8 +261,8 @@ static void fill_saved(const Batch *batch, uint8_t *bytes) {
 }
 
 FILLING_METHOD(features, float, FEATURE_SIZE, batch_features)
-FILLING_METHOD(observe, float, OBSERVATION_SIZE, batch_observe)
-FILLING_METHOD(action_mask, uint8_t, ACTION_COUNT, batch_action_mask)
+VIEWING_METHOD(observe, float, OBSERVATION_SIZE, batch_observe, false)
+VIEWING_METHOD(action_mask, uint8_t, ACTION_COUNT, batch_action_mask, false)
 FILLING_METHOD(turns, int64_t, 1, fill_turns)
 FILLING_METHOD(rolls, int64_t, 1, fill_rolls)
 FILLING_METHOD(is_over, uint8_t, 1, fill_is_over)
@@ -304,6 +309,12 @@ LANES_METHOD(method_positions) {
 /* Writes the actions of the games under one setup. A finished one has no choice, and may be left
  * out. */
 static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actions) {
+    const Agent *agent = &bot->thinker.agent;
+    if (!bot->ask && agent->whim == WHIM_ALWAYS && self->batch.lockstep.home != IN_LANES) {
+        lockstep_draw(&self->batch.lockstep, &bot->rules->rules, agent->salt, actions);
+        return true;
+    }
+    batch_settle(&self->batch);
     const Batch local = self->batch, *batch = &local; /* so that the loops vectorise */
     Interrupt interrupt;
     interrupt_begin(&interrupt, thinker_is_slow(&bot->thinker) || batch->size > 1);
@@ -331,7 +342,7 @@ static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actio
     return false;
 }
 
-LANES_METHOD(method_choose) {
+BATCH_METHOD(method_choose, false) {
     UNPACK("choose", 2, "agent", "out");
     int64_t *actions = buffer_to_write(buffers, argument[1], self->batch.size, sizeof *actions);
     if (!actions || !(is_a(self->state, argument[0], TYPE_AGENT) ||
