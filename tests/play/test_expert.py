@@ -51,6 +51,13 @@ def test_its_ranking_begins_with_its_move_and_has_the_values_of_depth_2():
     assert deeper > 0
 
 
+@pytest.mark.parametrize("rules", [senet.Rules(pieces=2), senet.Rules("skyruk", pieces=2)], ids=str)
+def test_its_search_wins_back_much_of_what_the_bare_network_gives_away(rules):
+    table, bare = senet.solve(rules), senet.Agent("expert", depth=0)
+    full, quick = (senet.regret(bot, table, games=300, seed=1) for bot in ("expert", bare))
+    assert full.per_game < 0.7 * quick.per_game
+
+
 def test_it_takes_a_win():
     position = senet.Position([26], [30], turn=senet.LIGHT)
     assert senet.Agent().rank(position, 5) == [(position.move(5, "26-off"), 1)]

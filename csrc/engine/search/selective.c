@@ -1,22 +1,26 @@
 #include "selective.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* By stage, the least chance of coming to a position for which it is looked into. */
-static const float LEAST_REACH[] = {1, 0.37F, 0.24F, 0.09F, 0.06F, 0.035F};
-enum { STAGES = sizeof LEAST_REACH / sizeof *LEAST_REACH, MOST_NODES = 256 };
+static const struct {
+    float least_reach; /* a position is looked into if the chance of coming to it is this high */
+    int nodes;         /* about how many that adds for each move */
+} STAGES[] = {{1, 1}, {0.37F, 1}, {0.24F, 2}, {0.09F, 5}, {0.06F, 6}, {0.035F, 7}};
 
-/* A move is dropped once it is a margin behind the best. That is `widest` at first, then at most
- * SLACK more than TRUST corrections, and it narrows with each stage. */
+enum { STAGE_COUNT = sizeof STAGES / sizeof *STAGES, MOST_NODES = 256 };
+
 typedef struct {
+    /* A move is dropped once it is a margin behind the best. That is `widest` at first. Then it is
+     * at most `slack` more than `trust` times the corrections, and narrows with each stage. */
     float widest, slack, trust, narrowing;
-    int boards; /* no stage begins once this many have been valued */
+    int work; /* the most for a choice, in the units of most_nodes */
 } Effort;
 
-static Effort EFFORTS[] = {{0.003F, 0.0002F, 2.5F, 0.62F, 1000},
-                           {0.012F, 0.0002F, 2.5F, 0.62F, 150}};
-__attribute__((visibility("default"))) void *efforts(void) { return EFFORTS; }
+/* A rough evaluator leaves most choices in doubt, so its work is held to about twice the usual. */
+static const Effort USUAL = {0.003F, 0.0002F, 2.5F, 0.62F, INT_MAX};
+static const Effort ROUGH = {0.03F, 0.002F, 4, 0.7F, 1400};
 
 /* By move, the node that it leads to, or 0 if that has not been looked into. */
 typedef uint8_t Children[MAX_PIECES];
@@ -31,7 +35,7 @@ typedef struct {
     const Search *search;
     Status status;
     Node *nodes;
-    int node_count, boards;
+    int node_count;
     float least_reach;
     float squares, reach; /* of the corrections, weighted by reach; and the sum of the weights */
 } Tree;
@@ -77,7 +81,6 @@ static uint8_t add_node(Tree *tree, Position position) {
         choice->position = position;
         choice->options =
             legal_options(rules, position.board, roll_at_place(GENERAL, rules, i + 1));
-        tree->boards += move_count(choice);
     }
     tree->status = search_choices(tree->search, node->choices, (size_t)places, 0);
     return tree->status == STATUS_OK ? (uint8_t)tree->node_count++ : 0;
@@ -121,15 +124,24 @@ static float charged_value(const Rules *rules, const Choice *choice, int move) {
     return choice->values[move] * (is_waiting ? KEPT : 1);
 }
 
-/* Drops the moves that score more than `margin` below the best. Returns how many are left. */
-static int narrow(float *scores, int count, float margin) {
+/* Leaves at most the `most` best moves, of those within `margin` of the best. Returns how many. */
+static int narrow(float *scores, int count, float margin, int most) {
     float least = scores[best_of(scores, count)] - margin;
     int left = 0;
     for (int move = 0; move < count; move++) {
-        if (scores[move] < least) scores[move] = -INFINITY;
+        int better = 0;
+        for (int other = 0; other < count; other++)
+            better += other < move ? scores[other] >= scores[move] : scores[other] > scores[move];
+        if (scores[move] < least || better >= most) scores[move] = -INFINITY;
         else left++;
     }
     return left;
+}
+
+/* Both the number of a node's moves and the cost of valuing each grow with the pieces. */
+static int most_nodes(const Effort *effort, Board board) {
+    int size = house_count(board.mine | board.theirs) + 2;
+    return effort->work / (size * size);
 }
 
 /* The number of the best move, given their values at depth 0. */
@@ -140,9 +152,11 @@ static int choose(Tree *tree, const Effort *effort, Choice *choice) {
     for (int move = 0; move < count; move++) scores[move] = charged_value(rules, choice, move);
 
     Children children = {0};
-    for (int stage = 0; stage < STAGES && tree->boards < effort->boards; stage++) {
-        if (narrow(scores, count, margin) == 1) break;
-        tree->least_reach = LEAST_REACH[stage];
+    for (int stage = 0; stage < STAGE_COUNT; stage++) {
+        int room = most_nodes(effort, choice->position.board) - (tree->node_count - 1);
+        int most = room / STAGES[stage].nodes;
+        if (most < 2 || narrow(scores, count, margin, most) == 1) break;
+        tree->least_reach = STAGES[stage].least_reach;
         for (int move = 0; move < count; move++) {
             if (scores[move] == -INFINITY) continue;
             deepen(tree, choice, children, move, 1);
@@ -161,7 +175,7 @@ Status search_selectively(const Search *search, bool rough, Choice *choices, siz
     Status status = nodes ? search_choices(search, choices, count, 0) : STATUS_NO_MEMORY;
     for (Choice *choice = choices; status == STATUS_OK && choice < choices + count; choice++) {
         Tree tree = {search, STATUS_OK, nodes, .node_count = 1};
-        int best = choose(&tree, &EFFORTS[rough], choice);
+        int best = choose(&tree, rough ? &ROUGH : &USUAL, choice);
         choice->options.sources = rear_only(sources_from(choice, best));
         status = choice > choices && stop_requested(search->stop) ? STATUS_STOPPED : tree.status;
     }
