@@ -60,6 +60,8 @@ def _encode(
     width: int,
     dtype: np.dtype[Any],
 ) -> NDArray[Any]:
+    if isinstance(positions, np.ndarray) and positions.dtype != object and positions.size:
+        raise wrong_type("positions", "Positions (senet.states takes arrays of states)", positions)
     items = _items(positions, "positions")
     if rolls is not None and len(rolls) != len(items):
         raise ValueError(f"there are {len(items)} positions but {len(rolls)} rolls")

@@ -51,3 +51,8 @@ def test_no_positions():
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+def test_an_array_of_states_is_sent_to_the_module_that_takes_it():
+    with pytest.raises(TypeError, match=r"senet\.states"):
+        senet.features(senet.states.start(3))
