@@ -18,8 +18,8 @@ from senet._records.rules_text import FIELDS
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-BLENDS = 20
-READER_WIDTH = 96
+BLENDS = 28
+READER_WIDTH = 128
 MEMBERS = {"houses": range(1, 31), "rolls": range(1, 7)}
 
 

@@ -1,6 +1,7 @@
 """Training the network that is told the rules (senet/_play/telling.py), from search and tables."""
 
 import time
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from senet import _core
 from senet._base.files import StrPath
 from senet._base.progress import Progress, ProgressArgument
 from senet._core import DENSE_ONE, GENERAL_ROWS, NETWORK_WIDTH, ROW_ONE, RULE_ROWS, Rules
+from senet._exact.solving import solve
 from senet._exact.table import Table
 from senet._play import telling
 from senet._play.network import Network
@@ -21,20 +23,19 @@ from senet.training._checkpoint import Checkpoint
 from senet.training._learner import WARM_UP_STEPS, State, own_torch_settings
 from senet.training._loss import Plies, loss_of
 from senet.training._plan import Examples, play
-from senet.training._teachers import Teachers
 
 ROUND = 2**16  # positions from the games of the same weights
-GAMES_UNTIL, ROOM = 700, 2**15  # positions under one mix
-PART, PARTS_PER_STEP = 96, 32
+GAMES_UNTIL, ROOM = 500, 2**14  # positions under one mix
+PART, PARTS_PER_STEP = 96, 48
 TENSOR_RATE = 0.6  # of the rows' rate: a blend moves with many versions at once
-COOLING = (0, 0.24, 0.92, 1), (1, 1, 7 / 24, 0)  # shares of the run, and of the rate by then
-FADE = 0.7  # the lambda of TD(lambda)
+FADE = 0.75  # the lambda of TD(lambda)
 SAVE_SECONDS = 30
-# A table joins the teachers every so many positions.
-FIRST_TABLE, NEXT_TABLE, MOST_TABLES = 6_000_000, 450_000, 36
-SEARCH_TURNS = 30  # for each turn of one table
+FINAL_GRAIN = 2  # even weights save a sixth of the file, and the page needs the room
+# Only the sets with no network of their own learn from tables. A network that is given the tables
+# of random mixes learns those by heart, and is no better under others.
+TABLE_PIECES, TABLE_SHARE = 3, 0.22
 # How often a mix has 1, 2, ... pieces. A larger game gives far more positions.
-PIECE_ODDS = (1, 12, 100, 18, 32, 3, 7, 1, 1, 1)
+PIECE_ODDS = (1, 10, 100, 14, 26, 2, 6, 1, 1, 1)
 
 
 class Course(NamedTuple):
@@ -60,7 +61,7 @@ def train_generalist(
     """A Generalist's weights. `tables` is a folder to solve into. It goes on from a checkpoint."""
     store = Checkpoint(checkpoint)
     store.check(course)
-    teachers = Teachers(tables, course.seed)
+    teachers = _solve_sets(Path(tables))
     with Progress(progress, course.positions, "positions") as bar, own_torch_settings():
         learner, done = GeneralistLearner(course), store.done
         if store.arrays:
@@ -69,40 +70,38 @@ def train_generalist(
         saved_at = time.monotonic()
         while done < course.positions:
             random = course.random(done)
-            ready = range(min((done - FIRST_TABLE) // NEXT_TABLE + 1, MOST_TABLES))
-            played = _play_round(
-                telling.Generalist(learner.weights()), [teachers[i] for i in ready], random
-            )
-            rate = course.learning_rate * float(np.interp(done / course.positions, *COOLING))
+            played = _play_round(telling.Generalist(learner.weights()), teachers, random)
+            rate = course.learning_rate * (1 - done / course.positions)
             learner.learn(played, np.random.default_rng(random.getrandbits(64)), rate)
             done += sum(len(examples.values) for _, examples in played)
             if done >= course.positions or time.monotonic() - saved_at >= SAVE_SECONDS:
                 store.save(course, done, learner.arrays())
                 saved_at = time.monotonic()
             bar.update(min(done, course.positions))
-        return learner.weights()
+        return learner.weights(FINAL_GRAIN)
+
+
+def _solve_sets(folder: Path) -> list[Table]:
+    folder.mkdir(exist_ok=True)
+    return [
+        solve(Rules(name, pieces=TABLE_PIECES), path=folder / name, threads=1, progress=False)
+        for name in _mixes.OTHER_SETS
+    ]
 
 
 def draw_rules(random: Random) -> Rules:
     """Mostly what people play: the sets with no network of their own, and mixes close to a set."""
     while True:
         kind, [pieces] = random.random(), random.choices(range(1, 11), PIECE_ODDS)
-        if kind < 0.24:
+        if kind < 0.05:
             rules = Rules(random.choice(_mixes.OTHER_SETS))
-            pieces = rules.pieces if random.random() < 0.12 else pieces
-        elif kind < 0.72:
-            rules = _mixes.near_a_set(random, random.choice([0, 1, 1, 1, 2, 2, 3, 3, 3, 4, 5]))
+            pieces = random.choice([rules.pieces, rules.pieces, 4, 5])
+        elif kind < 0.58:
+            rules = _mixes.near_a_set(random, random.choice([0, 1, 1, 2, 2, 3, 3, 3, 3, 4, 5, 7]))
         else:
-            rules = _mixes.classic_mix(random) if kind < 0.95 else _mixes.any_mix(random)
+            rules = _mixes.classic_mix(random) if kind < 0.88 else _mixes.any_mix(random)
         if not _mixes.is_kept_back(rules):
             return Rules(rules, pieces=pieces)
-
-
-def _draw_table(tables: list[Table], random: Random) -> Table | None:
-    """None for a turn of the search. The sets count double."""
-    turns = tables + tables[: len(_mixes.OTHER_SETS)]
-    number = random.randrange(len(turns) + SEARCH_TURNS) if tables else 0
-    return turns[number] if number < len(turns) else None
 
 
 def _play_round(
@@ -110,7 +109,7 @@ def _play_round(
 ) -> list[tuple[Rules, Examples]]:
     played, count = [], 0
     while count < ROUND:
-        table = _draw_table(tables, random)
+        table = random.choice(tables) if random.random() < TABLE_SHARE else None
         rules = table.rules if table else draw_rules(random)
         net = _core.Net(player.tell(rules), True, player.lender)
         fade = None if table else FADE
@@ -134,14 +133,16 @@ class GeneralistLearner(State):
         tensors |= _first_reader(np.random.default_rng(course.random(-1).getrandbits(64)))
         super().__init__(rows[:GENERAL_ROWS].copy(), tensors)
 
-    def weights(self) -> NDArray[np.int16]:
+    def weights(self, grain: int = 1) -> NDArray[np.int16]:
+        """The rows and the versions are rounded to multiples of `grain`."""
         arrays = self.arrays()
         versions = [
             arrays[name].reshape(telling.BLENDS, -1) * (ROW_ONE if i == 0 else DENSE_ONE)
             for i, name in enumerate(self._blended)
         ]
         reader = [arrays[name] * DENSE_ONE for name in ("direct", "hidden", "indirect")]
-        return _layers.rounded([self._rows * ROW_ONE, np.hstack(versions), *reader])
+        large = [np.rint(x / grain) * grain for x in (self._rows * ROW_ONE, np.hstack(versions))]
+        return _layers.rounded([*large, *reader])
 
     def learn(
         self, played: list[tuple[Rules, Examples]], random: np.random.Generator, rate: float

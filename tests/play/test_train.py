@@ -143,14 +143,11 @@ def test_a_run_that_began_with_a_borrowed_network_goes_on(torch, tmp_path):
 
 @pytest.mark.slow
 def test_a_stopped_run_for_any_rules_goes_on_to_the_same_weights(torch, tmp_path, monkeypatch):
-    from senet.training import _generalist, _teachers
+    from senet.training import _generalist
 
     monkeypatch.setattr(_generalist, "SAVE_SECONDS", 0)
     monkeypatch.setattr(_generalist, "ROUND", 2000)
-    monkeypatch.setattr(_generalist, "FIRST_TABLE", 2000)
-    monkeypatch.setattr(_generalist, "NEXT_TABLE", 1000)
-    monkeypatch.setattr(_generalist, "SEARCH_TURNS", 4)
-    monkeypatch.setattr(_teachers, "PIECES", 1)
+    monkeypatch.setattr(_generalist, "TABLE_PIECES", 1)
     course = _generalist.Course(senet.Network.shipped(), 12_000, 0.002, b"1")
 
     def stop(done, total):
