@@ -142,7 +142,13 @@ def test_it_gives_away_less_than_hard_under_the_other_sets(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "rules", [senet.Rules("strict", pieces=7), senet.Rules(overshoot="water")], ids=str
+    "rules",
+    [
+        senet.Rules("strict", pieces=7),
+        senet.Rules(overshoot="water"),
+        senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=False),
+    ],
+    ids=str,
 )
 def test_its_games_end_before_the_cap_where_a_side_can_wait(rules):
     assert senet.match("expert", "expert", games=20, seed=1, rules=rules).draws == 0

@@ -15,12 +15,13 @@ typedef struct {
     /* A move is dropped once it is a margin behind the best. That is `widest` at first. Then it is
      * at most `slack` more than `trust` times the corrections, and narrows with each stage. */
     float widest, slack, trust, narrowing;
-    int work; /* the most for a choice, in the units of most_nodes */
+    int work;          /* the most for a choice, in the units of most_nodes */
+    float fall_charge; /* see charged_value */
 } Effort;
 
 /* A rough evaluator leaves most choices in doubt, so its work is held to about twice the usual. */
-static const Effort USUAL = {0.003F, 0.0002F, 2.5F, 0.62F, INT_MAX};
-static const Effort ROUGH = {0.03F, 0.002F, 4, 0.7F, 1400};
+static const Effort USUAL = {0.003F, 0.0002F, 2.5F, 0.62F, INT_MAX, 0};
+static const Effort ROUGH = {0.03F, 0.002F, 4, 0.7F, 1400, 0.015F};
 
 /* By move, the node that it leads to, or 0 if that has not been looked into. */
 typedef uint8_t Children[MAX_PIECES];
@@ -114,14 +115,14 @@ static void deepen(Tree *tree, Choice *choice, Children children, int move, floa
 }
 
 /* Where an overshoot falls into the water, a side can wait behind its wall by sending spare pieces
- * round again. With more than five pieces it hardly ever runs out of them, so it is charged a
- * little for each fall: endless play is only a draw. */
-static float charged_value(const Rules *rules, const Choice *choice, int move) {
-    static const float KEPT = 0.985F;
-    bool is_waiting = rules->pieces > 5 && rules->fields.of[FIELD_OVERSHOOT] == OVERSHOOT_WATER &&
+ * round again. With more than three pieces a rough evaluator may do so for ever, so it is charged a
+ * share of its value for each fall: endless play is only a draw. */
+static float charged_value(const Rules *rules, const Effort *effort, const Choice *choice,
+                           int move) {
+    bool is_waiting = rules->pieces > 3 && rules->fields.of[FIELD_OVERSHOOT] == OVERSHOOT_WATER &&
                       choice->options.step > 0 &&
                       rear_only(sources_from(choice, move)) & rules->drowns[choice->options.step];
-    return choice->values[move] * (is_waiting ? KEPT : 1);
+    return choice->values[move] * (is_waiting ? 1 - effort->fall_charge : 1);
 }
 
 /* Leaves at most the `most` best moves, of those within `margin` of the best. Returns how many. */
@@ -149,7 +150,8 @@ static int choose(Tree *tree, const Effort *effort, Choice *choice) {
     const Rules *rules = tree->search->rules;
     int count = move_count(choice);
     float scores[MAX_PIECES], margin = effort->widest, share = 1;
-    for (int move = 0; move < count; move++) scores[move] = charged_value(rules, choice, move);
+    for (int move = 0; move < count; move++)
+        scores[move] = charged_value(rules, effort, choice, move);
 
     Children children = {0};
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
@@ -160,7 +162,7 @@ static int choose(Tree *tree, const Effort *effort, Choice *choice) {
         for (int move = 0; move < count; move++) {
             if (scores[move] == -INFINITY) continue;
             deepen(tree, choice, children, move, 1);
-            scores[move] = charged_value(rules, choice, move);
+            scores[move] = charged_value(rules, effort, choice, move);
         }
         if (!tree->reach) break; /* every move that is left ends the game */
         float correction = sqrtf(tree->squares / tree->reach);
