@@ -146,7 +146,7 @@ def test_it_gives_away_less_than_hard_under_the_other_sets(name):
     [
         senet.Rules("strict", pieces=7),
         senet.Rules(overshoot="water"),
-        senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=False),
+        senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=0),
     ],
     ids=str,
 )
