@@ -96,7 +96,7 @@ static void deepen(Tree *tree, Choice *choice, Children children, int move, floa
     if (position_is_over(after) || (is_new && !(children[move] = add_node(tree, after)))) return;
 
     Node *node = &tree->nodes[children[move]];
-    float flip = after.turn != choice->position.turn;
+    float flip = after.turn == choice->position.turn ? 0.0F : 1.0F;
     if (is_new) {
         float correction = fabsf(flip - node_value(rules, node)) - choice->values[move];
         tree->squares += reach * correction * correction;
@@ -149,7 +149,7 @@ static int most_nodes(const Effort *effort, Board board) {
 static int choose(Tree *tree, const Effort *effort, Choice *choice) {
     const Rules *rules = tree->search->rules;
     int count = move_count(choice);
-    float scores[MAX_PIECES], margin = effort->widest, share = 1;
+    float scores[MAX_PIECES] = {0}, margin = effort->widest, share = 1;
     for (int move = 0; move < count; move++)
         scores[move] = charged_value(rules, effort, choice, move);
 
