@@ -20,7 +20,7 @@ typedef struct {
 } Effort;
 
 /* A rough evaluator leaves most choices in doubt, so its work is held to about twice the usual. */
-static const Effort USUAL = {0.003F, 0.0002F, 2.5F, 0.62F, INT_MAX, 0};
+static const Effort USUAL = {0.003F, 0.0002F, 2.5F, 0.5F, INT_MAX, 0};
 static const Effort ROUGH = {0.03F, 0.002F, 4, 0.7F, 1400, 0.015F};
 
 /* By move, the node that it leads to, or 0 if that has not been looked into. */
