@@ -90,23 +90,29 @@ def left(text: str, options: argparse.Namespace) -> None:
 
 
 def cost(kind: str, options: argparse.Namespace) -> None:
-    def seconds(rules: senet.Rules) -> float:
-        expert, turns = senet.Agent(), []
+    expert = senet.Agent()
+
+    def choices(rules: senet.Rules) -> Iterator[tuple[senet.Position, int]]:
         for seed in range(options.games):
             game = senet.play(expert, expert, rules=rules, seed=seed, max_plies=1000)
             position = game.start
             for move in game.history:
                 if len(position.legal_moves(move.roll)) > 1:
-                    turns.append((position, move.roll))
+                    yield position, move.roll
                 position = position.after(move)
+
+    def seconds(turns: list[tuple[senet.Position, int]]) -> float:
         began = time.process_time()
         for turn in turns:
             expert(*turn)
         return (time.process_time() - began) / len(turns)
 
+    standard = list(choices(senet.Rules()))
     for rules in mixes_of(kind, options.mixes):
-        ratio = seconds(rules) / seconds(senet.Rules())
-        print(f"{ratio:.2f} times, with {rules.pieces} pieces  {rules_text(rules)}", flush=True)
+        turns = list(choices(rules))
+        mine, usual = np.min([(seconds(turns), seconds(standard)) for _ in range(5)], axis=0)
+        text = f"{mine / usual:.2f} times, with {rules.pieces} pieces  {rules_text(rules)}"
+        print(text, flush=True)
 
 
 def main() -> None:

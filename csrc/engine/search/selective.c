@@ -13,15 +13,15 @@ enum { STAGE_COUNT = sizeof STAGES / sizeof *STAGES, MOST_NODES = 256 };
 
 typedef struct {
     /* A move is dropped once it is a margin behind the best. That is `widest` at first. Then it is
-     * at most `slack` more than `trust` times the corrections, and narrows with each stage. */
-    float widest, slack, trust, narrowing;
+     * at most `slack` more than `trust` times the corrections, and halves with each stage. */
+    float widest, slack, trust;
     int work;          /* the most for a choice, in the units of most_nodes */
     float fall_charge; /* see charged_value */
 } Effort;
 
-/* A rough evaluator leaves most choices in doubt, so its work is held to about twice the usual. */
-static const Effort USUAL = {0.003F, 0.0002F, 2.5F, 0.5F, INT_MAX, 0};
-static const Effort ROUGH = {0.03F, 0.002F, 4, 0.7F, 1400, 0.015F};
+/* A rough evaluator leaves most choices in doubt, so its work is held to under twice the usual. */
+static const Effort USUAL = {0.003F, 0.0002F, 2.5F, INT_MAX, 0};
+static const Effort ROUGH = {0.03F, 0.002F, 4, 1150, 0.015F};
 
 /* By move, the node that it leads to, or 0 if that has not been looked into. */
 typedef uint8_t Children[MAX_PIECES];
@@ -167,7 +167,7 @@ static int choose(Tree *tree, const Effort *effort, Choice *choice) {
         if (!tree->reach) break; /* every move that is left ends the game */
         float correction = sqrtf(tree->squares / tree->reach);
         margin = share * fminf(effort->widest, effort->slack + effort->trust * correction);
-        share *= effort->narrowing;
+        share /= 2;
     }
     return best_of(scores, count);
 }
