@@ -12,9 +12,9 @@ from senet._records.rules_text import FIELDS, rules_text
 
 # About what a judge gives away in a game itself.
 NETWORK_ERROR, SEARCHING_NETWORK_ERROR = 0.003, 0.001
-TOLD_ERROR, SEARCHING_TOLD_ERROR = 0.027, 0.019  # the expert, where no network is the rules' own
+TOLD_ERROR, SEARCHING_TOLD_ERROR = 0.021, 0.012  # the expert, where no network is the rules' own
 # Those are for small games. In a full one, a short training for the very rules gains this much.
-SMALL_PIECES, FULL_TOLD_ERROR = 3, 0.07
+SMALL_PIECES, FULL_TOLD_ERROR = 3, 0.05
 HARD_ERROR, NORMAL_ERROR = 0.05, 0.13
 # A bot that gives away less than this many times as much is judged too kindly or too harshly.
 NEAR = 3
