@@ -106,8 +106,8 @@ def test_a_tournaments_file_reads_as_it_was_or_is_named(read, name, count, tmp_p
         (folder / name).write_bytes(data)
         assert read(folder) == expected
 
-    for error in fuzz(read_changed, (FOLDER / name).read_bytes(), count):
-        assert str(error).startswith((f"{folder / name} is damaged", f"{folder / name} is from a"))
+    for message in fuzz(read_changed, (FOLDER / name).read_bytes(), count):
+        assert message.startswith((f"{folder / name} is damaged", f"{folder / name} is from a"))
 
 
 @pytest.mark.parametrize("name", ["half_points", "luck", "logs", "faults", "output"])

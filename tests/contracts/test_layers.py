@@ -2,9 +2,11 @@
 
 import graphlib
 import re
+from pathlib import Path
 
 from support import ROOT
 
+import senet
 from senet import _hooks
 
 CSRC = ROOT / "csrc"
@@ -45,9 +47,11 @@ def test_the_manual_names_every_file_and_no_other():
         for folder, files in re.findall(r"(?m)^\| `(.+?)` \|(.+)", table)
         for name in re.findall(r"`(\w+)`", files)
     }
-    paths = [*(ROOT / "senet").rglob("*.py"), *CSRC.rglob("*.*")]
-    paths = [path for path in paths if path.suffix in (".py", ".c", ".h", ".zig")]
-    found = {path.relative_to(ROOT).with_suffix("").as_posix() for path in paths}
+    package = Path(senet.__file__).parent  # it may be installed, with no sources here
+    paths = [path.relative_to(package.parent) for path in package.rglob("*.py")]
+    paths += [path.relative_to(ROOT) for path in CSRC.rglob("*.*")]
+    sources = [path for path in paths if path.suffix in (".py", ".c", ".h", ".zig")]
+    found = {path.with_suffix("").as_posix() for path in sources}
     assert named == {name for name in found if not name.endswith("__")}
 
 

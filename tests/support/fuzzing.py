@@ -27,13 +27,13 @@ def mutations(sample, count):
 
 
 def fuzz(read, sample, count):
-    """`read` must take the sample, and raise nothing but ValueError. Gives those errors."""
+    """`read` must take the sample, and raise nothing but ValueError. Gives their messages."""
     read(sample)
     refusals = []
     for data in mutations(sample, count):
         try:
             read(data)
         except ValueError as error:
-            refusals.append(error)
+            refusals.append(str(error))  # the error itself would keep a table's files open
     assert 0 < len(refusals) < count
     return refusals
