@@ -154,6 +154,13 @@ def test_its_games_end_before_the_cap_where_a_side_can_wait(rules):
     assert senet.match("expert", "expert", games=20, seed=1, rules=rules).draws == 0
 
 
+@pytest.mark.slow
+def test_it_does_not_sit_on_26_for_ever_against_a_bot_that_makes_no_headway():
+    rules = senet.Rules("kendall", protection=False, blockade=0, backward=False, overshoot="water")
+    rules = senet.Rules(rules, safe=(15, 26, 28))
+    assert senet.match("expert", "normal", games=20, seed=1, rules=rules).draws == 0
+
+
 @pytest.mark.parametrize(
     ("judge", "rules", "error"),
     [

@@ -116,13 +116,17 @@ static void deepen(Tree *tree, Choice *choice, Children children, int move, floa
 
 /* Where an overshoot falls into the water, a side can wait behind its wall by sending spare pieces
  * round again. With more than three pieces a rough evaluator may do so for ever, so it is charged a
- * share of its value for each fall: endless play is only a draw. */
+ * share of its value for each fall: endless play is only a draw. On one board in 16 it is charged
+ * ten times that, which ends a long wait and seldom touches a short one. */
 static float charged_value(const Rules *rules, const Effort *effort, const Choice *choice,
                            int move) {
     bool is_waiting = rules->pieces > 3 && rules->fields.of[FIELD_OVERSHOOT] == OVERSHOOT_WATER &&
                       choice->options.step > 0 &&
                       rear_only(sources_from(choice, move)) & rules->drowns[choice->options.step];
-    return choice->values[move] * (is_waiting ? 1 - effort->fall_charge : 1);
+    if (!is_waiting) return choice->values[move];
+    Board board = choice->position.board;
+    uint32_t scrambled = (board.mine * 0x9E3779B1U + board.theirs) * 0x9E3779B1U;
+    return choice->values[move] * (1 - effort->fall_charge * (scrambled >> 28 ? 1.0F : 10.0F));
 }
 
 /* Leaves at most the `most` best moves, of those within `margin` of the best. Returns how many. */
