@@ -3,7 +3,7 @@ source .ci/common.sh
 from_conda web biome=2.4.10 typescript=5.9.3
 tools=$SENET_CI_DIR/conda/web
 enter_copy web
-"$tools/bin/biome" ci --error-on-warnings senet/_drawing/web/*.js
+"$tools/bin/biome" ci --error-on-warnings senet/_web/src/*.js
 "$tools/bin/node" "$tools/lib/node_modules/typescript/bin/tsc" -p .ci/tsconfig.json
 
 new_venv web

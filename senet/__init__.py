@@ -25,10 +25,10 @@ from senet._core import (
     Rules,
     Sticks,
 )
+from senet._networks.network import Network
 from senet._play.arrays import action_mask, features, observe
 from senet._play.batch import Afterstates, Batch, Step
 from senet._play.bots import Bot, Policy, play
-from senet._play.network import Network
 
 __version__ = "0.2.0"
 
@@ -93,9 +93,7 @@ if _TYPE_CHECKING:
     from senet import svg as svg
     from senet import training
     from senet import widget as widget
-    from senet._arena.contestant import Contestant
-    from senet._arena.standings import Tournament
-    from senet._arena.tournament import tournament
+    from senet._contestants.contestant import Contestant
     from senet._exact.solving import solve
     from senet._exact.table import Table
     from senet._judging.compare import Comparison, compare_rules
@@ -110,13 +108,15 @@ if _TYPE_CHECKING:
     from senet._matches.result import MatchResult
     from senet._matches.sprt import SPRT
     from senet._play.perft import perft
+    from senet._tournaments.standings import Tournament
+    from senet._tournaments.tournament import tournament
 else:
     # What is imported when it is first named, so that `import senet` stays quick.
     _MODULES = ("envs", "states", "svg", "training", "widget")
     _HOMES = {
-        "Contestant": "senet._arena.contestant",
-        "Tournament": "senet._arena.standings",
-        "tournament": "senet._arena.tournament",
+        "Contestant": "senet._contestants.contestant",
+        "Tournament": "senet._tournaments.standings",
+        "tournament": "senet._tournaments.tournament",
         "solve": "senet._exact.solving",
         "Table": "senet._exact.table",
         "Comparison": "senet._judging.compare",

@@ -384,7 +384,7 @@ class Lookup(Evaluator):
         self,
         boards: NDArray[np.uint32],
         values: NDArray[np.float32],
-        words: NDArray[np.uint32] | None = None,
+        turn_states: NDArray[np.uint32] | None = None,
         /,
     ) -> None: ...
 
@@ -418,7 +418,7 @@ def self_play(
     count: int,
     room: int,
     boards: _Array,
-    words: _Array,
+    turn_states: _Array,
     values: _Array,
     marks: _Array,
     /,
@@ -453,7 +453,7 @@ def encode(
     kind: int, positions: tuple[Position, ...], rolls: tuple[Any, ...], out: _Array, /
 ) -> None: ...
 def pack_state(position: Position, /) -> tuple[int, int, int]: ...
-def unpack_state(rules: Rules, light: int, dark: int, word: int, /) -> Position: ...
+def unpack_state(rules: Rules, light: int, dark: int, turn_state: int, /) -> Position: ...
 def heuristic_terms(positions: tuple[Position, ...], out: _Array, /) -> None: ...
 def play_games(
     setup: _Setup,

@@ -26,12 +26,12 @@ HOOKS = {
     "Relay": "senet._play.bots:Relay",
     "call_policy": "senet._play.bots:call_policy",
     "describe_agent": "senet._play.bots:describe_agent",
-    "load_shipped": "senet._play.network:load_shipped",
-    "told_network": "senet._play.network:told_network",
+    "load_shipped": "senet._networks.network:load_shipped",
+    "told_network": "senet._networks.network:told_network",
     "draw_board": "senet.svg:board",
     "agent_action_values": "senet._judging.values:action_values",
     "agent_values": "senet._judging.values:values",
-    "replay": "senet._views.replay:replay",
+    "replay": "senet._web.replay:replay",
 }
 
 

@@ -8,7 +8,7 @@ import statistics
 from support.node import in_node
 
 import senet
-from senet._views import networks
+from senet._web import networks
 
 TIMES = """async ([name, level]) => {
   const game = new Game(Rules.parse(name), { seed: Uint8Array.of(1), maxPlies: 200 }), times = [];

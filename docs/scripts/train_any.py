@@ -4,7 +4,7 @@ import argparse
 
 import senet
 from senet._base.files import check_writable
-from senet._play.network import save_generalist
+from senet._networks.network import save_generalist
 from senet.training._generalist import Course, train_generalist
 
 

@@ -10,9 +10,9 @@ from pathlib import Path
 from types import FunctionType, ModuleType
 
 import senet
-from senet._arena import loading, system
 from senet._base.errors import unknown
 from senet._base.files import check_path
+from senet._contestants import loading, system
 from senet._play.bots import as_judge
 
 BUILT_IN = (

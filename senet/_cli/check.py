@@ -18,7 +18,7 @@ from senet._cli import bots, options
 from senet._core import check_seed, check_whole
 
 if TYPE_CHECKING:
-    from senet._arena.check import Findings
+    from senet._tournaments.check import Findings
 
 OUTPUT_LINES = 10
 
@@ -35,7 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from senet._arena.check import check
+    from senet._tournaments.check import check
 
     bot = bots.contestant_from(arguments.bot, arguments)
     if bot is None:

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import senet
-from senet._arena import loading, system
 from senet._base.errors import printable
 from senet._base.files import check_path
 from senet._cli import bots
+from senet._contestants import loading, system
 
 LITTER = (".", "__")  # how the names of what tools leave begin: .venv, ._bot.py, __MACOSX
 

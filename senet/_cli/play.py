@@ -17,11 +17,11 @@ from senet._base.files import check_path, check_writable
 from senet._cli import bots, options
 from senet._core import check_side
 from senet._play.bots import is_agent, twin
+from senet._play.seats import HUMAN, Seats
+from senet._play.session import Session, default_names
 from senet._terminal import saves
 from senet._terminal.dialogue import Dialogue, opening_throws
 from senet._terminal.screen import Screen
-from senet._views.seats import HUMAN, Seats
-from senet._views.sitting import Sitting, default_names
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -98,8 +98,8 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.save:
         save = saves.Save(arguments.save)
         save.write(game, seats)
-    sitting = Sitting(game, bot, seats.side, names)
-    return Dialogue(sitting, seats, save, screen, arguments.play_forced).run()
+    session = Session(game, bot, seats.side, names)
+    return Dialogue(session, seats, save, screen, arguments.play_forced).run()
 
 
 def _open_screen() -> Screen:

@@ -53,12 +53,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     # These take a while to import, and every command imports this module.
-    from senet._arena.store import Store
-    from senet._arena.tournament import by_name, round_robin
     from senet._base.setup import check_setup
     from senet._matches.fixture import Fixture
     from senet._matches.match import check_games, check_judge
-    from senet._matches.workers import Workers
+    from senet._parallel.workers import Workers
+    from senet._tournaments.store import Store
+    from senet._tournaments.tournament import by_name, round_robin
 
     store = None if arguments.out is None else Store(arguments.out)
     texts = entries.named(arguments.bots)

@@ -11,7 +11,7 @@ from senet._base.files import write_atomically
 from senet._cli import options
 from senet._drawing import pages
 from senet._terminal import saves
-from senet._views.page import game_page
+from senet._web.page import game_page
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

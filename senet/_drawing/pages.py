@@ -1,10 +1,11 @@
 """Whole pages, for a file: they need no network, and take users' words as text."""
 
 from collections.abc import Iterable
+from importlib.resources import files
 
 from senet._base.files import StrPath, check_suffix, check_writable, write_atomically
-from senet._drawing import cards, web
-from senet._drawing.lettering import escape
+from senet._drawing import cards, palette
+from senet._drawing.lettering import SERIF, escape
 
 
 def head(title: str) -> str:
@@ -15,10 +16,16 @@ def head(title: str) -> str:
     )
 
 
+def style_sheet() -> str:
+    """The colours and the typeface that every page has."""
+    return f"{palette.style_sheet()}.senet{{font-family:{SERIF}}}"
+
+
 def save(path: StrPath, title: str, *parts: str) -> None:
     """`parts` are HTML."""
+    layout = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     page = (
-        f"{head(title)}<style>{web.style_sheet('page')}</style>"
+        f"{head(title)}<style>{style_sheet()}{layout}</style>"
         '<body><main class="senet" data-theme="light">'
         f"{cards.FRIEZE}<h1>{escape(title)}</h1>{''.join(parts)}</main>"
     )

@@ -25,7 +25,7 @@ from senet._matches.statistics import (
     score_interval,
     wilson_interval,
 )
-from senet._matches.workers import Report, Workers
+from senet._parallel.workers import Report, Workers
 from senet._play import plies
 from senet._play.bots import as_judge
 from senet._records import reports

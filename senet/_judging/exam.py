@@ -20,7 +20,7 @@ from senet._base.setup import check_setup
 from senet._core import Game, Position, Rules
 from senet._judging.mistakes import Tally
 from senet._judging.regret import Losses
-from senet._matches.workers import Report, Workers
+from senet._parallel.workers import Report, Workers
 from senet._play import plies
 from senet._play.bots import (
     Bot,

@@ -14,7 +14,7 @@ from senet._judging.mistakes import Tally, tally_games
 from senet._judging.regret import Regret
 from senet._matches.fixture import JUDGED_AT_ONCE
 from senet._matches.result import MatchResult
-from senet._matches.workers import Report, Workers
+from senet._parallel.workers import Report, Workers
 
 
 @public

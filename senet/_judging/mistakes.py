@@ -14,7 +14,7 @@ from senet._core import Agent, Move, Position, Rules
 from senet._drawing import pages
 from senet._matches.fixture import is_as
 from senet._matches.statistics import Floats
-from senet._matches.workers import Report
+from senet._parallel.workers import Report
 from senet._play import plies
 from senet._play.plies import Plies
 from senet.svg import board

@@ -23,7 +23,7 @@ from senet._judging.trust import trust_in, warn
 from senet._matches.fixture import JUDGED_AT_ONCE, Fixture
 from senet._matches.match import check_games
 from senet._matches.statistics import ENOUGH_GAMES, Floats, loss_interval
-from senet._matches.workers import Report, Workers
+from senet._parallel.workers import Report, Workers
 from senet._play.bots import (
     BotLike,
     JudgeLike,

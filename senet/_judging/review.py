@@ -22,7 +22,7 @@ from senet._play import plies
 from senet._play.bots import JudgeLike, as_judge
 from senet._records import reports
 from senet._records.narration import SIDE_NAMES
-from senet._views.page import review_page
+from senet._web.page import review_page
 from senet.svg import Picture
 
 FEW_CHOICES = 20

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from senet import _core
 from senet._core import Agent, Rules
 from senet._exact.table import Table
+from senet._networks.network import Network
 from senet._play.bots import name_of
-from senet._play.network import Network
 from senet._records.rules_text import FIELDS, rules_text
 
 # About what a judge gives away in a game itself.

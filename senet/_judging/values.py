@@ -11,7 +11,7 @@ from senet._base.machine import thread_count
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import RulesLike
 from senet._core import ACTION_COUNT, Agent
-from senet._matches.workers import Report, Workers
+from senet._parallel.workers import Report, Workers
 from senet._play.arrays import FLOAT32
 from senet._play.bots import twin
 from senet._play.state_rows import Rows, as_rows

@@ -12,7 +12,7 @@ from senet import _core
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import Setup
 from senet._core import Agent
-from senet._matches.workers import Report, Task, Workers
+from senet._parallel.workers import Report, Task, Workers
 from senet._play import plies
 
 if TYPE_CHECKING:

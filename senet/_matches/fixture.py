@@ -15,7 +15,7 @@ from senet._base.setup import Setup, game_from_log
 from senet._core import Agent
 from senet._matches.faults import MOST_IN_A_ROW, Fault, Streaks, describe
 from senet._matches.statistics import Floats
-from senet._matches.workers import Report
+from senet._parallel.workers import Report
 from senet._play import plies
 from senet._play.bots import Bot, Relay, bot_error, seated, stays_in_c
 

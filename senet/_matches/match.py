@@ -17,7 +17,7 @@ from senet._matches.faults import Streaks
 from senet._matches.fixture import Fixture, Played
 from senet._matches.result import MatchResult
 from senet._matches.sprt import SPRT, Trial, progress_text
-from senet._matches.workers import Task, Workers
+from senet._parallel.workers import Task, Workers
 from senet._play.bots import BotLike, JudgeLike, as_bot, as_judge, name_of, pass_on_output
 
 if TYPE_CHECKING:

@@ -22,7 +22,7 @@ from senet._matches.faults import KINDS, Fault
 from senet._matches.fixture import Fixture, Played, has_expert
 from senet._matches.sprt import SPRT, Trial, progress_text
 from senet._matches.statistics import ENOUGH_GAMES, Floats, score_interval, wilson_interval
-from senet._matches.workers import Report
+from senet._parallel.workers import Report
 from senet._play.bots import JudgeLike, as_judge, is_agent, name_of, twin
 from senet._records import reports
 from senet._records.rules_text import rules_text

@@ -6,11 +6,11 @@ import shlex
 from senet._base.errors import IllegalMoveError, printable
 from senet._core import Agent, Game, Move, Position, Rules
 from senet._judging.review import review_game
+from senet._play.seats import Seats
+from senet._play.session import Session
 from senet._records import narration, rulebook
 from senet._terminal.saves import Save
 from senet._terminal.screen import Screen
-from senet._views.seats import Seats
-from senet._views.sitting import Sitting
 
 HELP = [
     ("12-15", "move a piece; 12, 12 15, 12 to 15 and to 15 do as well"),
@@ -107,12 +107,12 @@ def opening_throws(screen: Screen, names: tuple[str, str], rules: Rules) -> list
 
 class Dialogue:
     def __init__(
-        self, sitting: Sitting, seats: Seats, save: Save, screen: Screen, play_forced: bool
+        self, session: Session, seats: Seats, save: Save, screen: Screen, play_forced: bool
     ) -> None:
-        self._sitting, self._seats, self._save, self._screen = sitting, seats, save, screen
+        self._session, self._seats, self._save, self._screen = session, seats, save, screen
         self._play_forced = play_forced
-        self._told = len(sitting.game.history)
-        self._saved_record = sitting.game.to_record()
+        self._told = len(session.game.history)
+        self._saved_record = session.game.to_record()
         self._save_failed = False
         # With real sticks: the game before each thing typed, so that a throw too can be undone.
         self._earlier: list[Game] = []
@@ -127,8 +127,8 @@ class Dialogue:
         return status or (2 if self._save_failed else 0)
 
     def _play(self) -> int:
-        screen, names = self._screen, self._sitting.names
-        seated = f" Light: {names[0]}. Dark: {names[1]}." if self._sitting.bot is not None else ""
+        screen, names = self._screen, self._session.names
+        seated = f" Light: {names[0]}. Dark: {names[1]}." if self._session.bot is not None else ""
         screen.say(f"Senet.{seated} Type help for the commands.")
         if self._told <= 1 and (opening := narration.describe_opening(self._game, names)):
             screen.say(opening)
@@ -152,17 +152,17 @@ class Dialogue:
 
     @property
     def _game(self) -> Game:
-        return self._sitting.game
+        return self._session.game
 
     def _advance(self) -> bool:
         """Take one step. False if the bot failed."""
-        sitting, game = self._sitting, self._game
+        session, game = self._session, self._game
         if game.roll is None and self._seats.real_sticks:
             self._ask_for_throw()
             return True
-        sitting.throw()
+        session.throw()
         only, *others = game.legal_moves
-        if sitting.is_person(game.turn) and (others or not (only.is_pass or self._play_forced)):
+        if session.is_person(game.turn) and (others or not (only.is_pass or self._play_forced)):
             self._ask_for_move()
             return True
         self._screen.pause()
@@ -170,9 +170,9 @@ class Dialogue:
             game.play(only)
             return True
         try:
-            sitting.play_bot()
+            session.play_bot()
         except (Exception, SystemExit) as error:
-            name = sitting.names[game.turn]
+            name = session.names[game.turn]
             self._screen.say(f"{name} failed. {type(error).__name__}: {error}", "bad")
             return False
         return True
@@ -180,7 +180,7 @@ class Dialogue:
     def _ask_for_throw(self) -> None:
         rules = self._game.rules
         while True:
-            typed = _ask_what_fell(self._screen, self._sitting.names[self._game.turn], rules)
+            typed = _ask_what_fell(self._screen, self._session.names[self._game.turn], rules)
             if roll := _read_throw(typed, rules):
                 self._earlier.append(self._game.copy())
                 self._game.set_roll(roll)
@@ -212,7 +212,7 @@ class Dialogue:
             return
 
     def _offer(self) -> None:
-        self._screen.board(self._game, self._sitting.names, self._game.legal_moves)
+        self._screen.board(self._game, self._session.names, self._game.legal_moves)
         if self._game.roll:
             self._screen.say(self._choices())
 
@@ -228,7 +228,7 @@ class Dialogue:
         offer = (
             f"Play {narration.listed(spelt, 'or')}." if spelt[1:] else f"Enter plays {spelt[0]}."
         )
-        return f"{self._sitting.names[game.turn]} threw {game.roll}.{way} {offer}"
+        return f"{self._session.names[game.turn]} threw {game.roll}.{way} {offer}"
 
     def _obey(self, typed: str) -> bool | None:
         """Carry out a command and tell whether the game changed; None if `typed` is no command."""
@@ -240,7 +240,7 @@ class Dialogue:
             case "undo":
                 return self._undo()
             case "resign":
-                game.resign(game.turn if self._sitting.bot is None else self._sitting.side)
+                game.resign(game.turn if self._session.bot is None else self._session.side)
                 return True
             case "help":
                 screen.table(
@@ -252,7 +252,7 @@ class Dialogue:
                 self._offer()
             case "history":
                 told = [
-                    (f"{number}.", narration.describe_ply(ply, self._sitting.names))
+                    (f"{number}.", narration.describe_ply(ply, self._session.names))
                     for number, ply in enumerate(narration.plies(game), 1)
                 ]
                 screen.table(told or [("", "No move has been made.")])
@@ -271,7 +271,7 @@ class Dialogue:
             case "hint":
                 draws = ", with a draw as half" if game.rules.hit == "remove" else ""
                 screen.say(f"The chance to win after each move{draws}, best first:")
-                ranked = self._sitting.hint()
+                ranked = self._session.hint()
                 screen.table([(narration.spell(move), f"{value:.1%}") for move, value in ranked])
             case _:
                 return None
@@ -279,9 +279,9 @@ class Dialogue:
 
     def _undo(self) -> bool:
         if self._earlier:
-            self._sitting.game = self._earlier.pop()
-        elif self._sitting.can_undo():
-            self._sitting.undo()
+            self._session.game = self._earlier.pop()
+        elif self._session.can_undo():
+            self._session.undo()
         else:
             self._screen.say("There is no move to take back.", "bad")
             return False
@@ -295,7 +295,7 @@ class Dialogue:
         for ply in plies[self._told :]:
             extra = " An extra throw." if ply.earns_throw else ""
             self._screen.say(
-                narration.describe_ply(ply, self._sitting.names) + extra, str(ply.side)
+                narration.describe_ply(ply, self._session.names) + extra, str(ply.side)
             )
         self._told = len(plies)
 

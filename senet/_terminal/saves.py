@@ -11,7 +11,7 @@ from platformdirs.unix import Unix
 from senet._base.errors import RecordError
 from senet._base.files import write_atomically
 from senet._core import Game
-from senet._views.seats import Seats, read_seats, with_seats
+from senet._play.seats import Seats, read_seats, with_seats
 
 
 def folder() -> Path:

@@ -134,7 +134,7 @@ def draw(mode: str | None, position: Position, roll: int | None) -> Frame:
         warnings.warn('render() needs a render_mode, such as "ansi"', stacklevel=3)
         return None
     if mode == "rgb_array":
-        from senet._views.raster import rgb_array
+        from senet.envs._rgb_array import rgb_array
 
         return rgb_array(position, roll or None)
     text = position.diagram() + (f"\nroll in hand: {roll}" if roll else "")

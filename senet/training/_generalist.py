@@ -1,4 +1,4 @@
-"""Training the network that is told the rules (senet/_play/telling.py), from search and tables."""
+"""Training the network that is told the rules, from search and tables."""
 
 import time
 from pathlib import Path
@@ -16,8 +16,8 @@ from senet._base.progress import Progress, ProgressArgument
 from senet._core import DENSE_ONE, GENERAL_ROWS, NETWORK_WIDTH, ROW_ONE, RULE_ROWS, Rules
 from senet._exact.solving import solve
 from senet._exact.table import Table
-from senet._play import telling
-from senet._play.network import Network
+from senet._networks import generalist
+from senet._networks.network import Network
 from senet.training import _layers, _mixes
 from senet.training._checkpoint import Checkpoint
 from senet.training._learner import WARM_UP_STEPS, State, own_torch_settings
@@ -70,7 +70,7 @@ def train_generalist(
         saved_at = time.monotonic()
         while done < course.positions:
             random = course.random(done)
-            played = _play_round(telling.Generalist(learner.weights()), teachers, random)
+            played = _play_round(generalist.Generalist(learner.weights()), teachers, random)
             rate = course.learning_rate * (1 - done / course.positions)
             learner.learn(played, np.random.default_rng(random.getrandbits(64)), rate)
             done += sum(len(examples.values) for _, examples in played)
@@ -105,7 +105,7 @@ def draw_rules(random: Random) -> Rules:
 
 
 def _play_round(
-    player: telling.Generalist, tables: list[Table], random: Random
+    player: generalist.Generalist, tables: list[Table], random: Random
 ) -> list[tuple[Rules, Examples]]:
     played, count = [], 0
     while count < ROUND:
@@ -127,7 +127,7 @@ class GeneralistLearner(State):
         rows = layers.pop("rows")
         tensors = {}
         for name, layer in ({"rule_rows": rows[GENERAL_ROWS:]} | layers).items():
-            tensors[name] = np.zeros((telling.BLENDS, *layer.shape), np.float32)
+            tensors[name] = np.zeros((generalist.BLENDS, *layer.shape), np.float32)
             tensors[name][0] = layer
         self._blended = list(tensors)
         tensors |= _first_reader(np.random.default_rng(course.random(-1).getrandbits(64)))
@@ -137,7 +137,7 @@ class GeneralistLearner(State):
         """The rows and the versions are rounded to multiples of `grain`."""
         arrays = self.arrays()
         versions = [
-            arrays[name].reshape(telling.BLENDS, -1) * (ROW_ONE if i == 0 else DENSE_ONE)
+            arrays[name].reshape(generalist.BLENDS, -1) * (ROW_ONE if i == 0 else DENSE_ONE)
             for i, name in enumerate(self._blended)
         ]
         reader = [arrays[name] * DENSE_ONE for name in ("direct", "hidden", "indirect")]
@@ -150,7 +150,7 @@ class GeneralistLearner(State):
         """Go once through the examples, in parts of one mix each, many mixes to a step."""
         parts = []
         for rules, examples in played:
-            plies, facts = Plies(examples), telling.facts_of(rules)
+            plies, facts = Plies(examples), generalist.facts_of(rules)
             order = random.permutation(plies.count)
             boards, ply_of = plies.boards_of(order)
             # The last part is filled up from the first.
@@ -212,7 +212,7 @@ def _first_reader(random: np.random.Generator) -> dict[str, NDArray[np.float32]]
     usual = np.array(
         [
             name not in ("safe", "must_leave") or value in _mixes.MARKED_HOUSES
-            for name, value in telling.FACTS
+            for name, value in generalist.FACTS
         ]
     )
     scales = {
@@ -221,6 +221,6 @@ def _first_reader(random: np.random.Generator) -> dict[str, NDArray[np.float32]]
         "indirect": 0.03,
     }
     return {
-        name: (scale * random.standard_normal(telling.SHAPES[name])).astype(np.float32)
+        name: (scale * random.standard_normal(generalist.SHAPES[name])).astype(np.float32)
         for name, scale in scales.items()
     }

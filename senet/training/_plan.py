@@ -17,7 +17,7 @@ from senet import _core
 from senet._core import Rules
 from senet._exact.layers import advise
 from senet._exact.table import Table
-from senet._play.network import Network
+from senet._networks.network import Network
 from senet._records.rules_text import rules_text
 
 if TYPE_CHECKING:

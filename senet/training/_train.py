@@ -13,7 +13,7 @@ from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import RulesLike, Seed
 from senet._core import Rules
 from senet._exact.table import Table
-from senet._play.network import Network
+from senet._networks.network import Network
 from senet.training._checkpoint import Checkpoint
 from senet.training._plan import Plan
 

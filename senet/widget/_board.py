@@ -19,12 +19,12 @@ from senet._base.pickling import check_saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import LIGHT, First, Side, SideLike
 from senet._core import LEVELS, Agent, Game, Position, Rules, check_flag, check_side
-from senet._drawing import kit, web
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
 from senet._play.bots import Bot, BotLike, as_bot
+from senet._play.seats import HUMAN, Seats, opponent_text, read_seats, with_seats
+from senet._play.session import Session, bot_name, default_names
 from senet._records.rules_text import read_rules
-from senet._views.seats import HUMAN, Seats, opponent_text, read_seats, with_seats
-from senet._views.sitting import Sitting, bot_name, default_names
+from senet._web import assets, sources
 
 T = TypeVar("T")
 
@@ -80,7 +80,7 @@ class Board(anywidget.AnyWidget):
 
     __module__ = "senet.widget"
 
-    _esm = web.script("widget")
+    _esm = sources.script("widget")
     _cell_events: Any = None
     _kit = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Dict().tag(sync=True)
@@ -126,7 +126,7 @@ class Board(anywidget.AnyWidget):
             side = seats.side if seats else LIGHT
         self._seat(game, opponent, check_side(side, "side"))
         super().__init__(
-            _kit=kit.for_tables(),
+            _kit=assets.for_tables(),
             play_forced=play_forced,
             auto_throw=auto_throw,
             warn_blunders=warn_blunders,
@@ -144,7 +144,7 @@ class Board(anywidget.AnyWidget):
     @property
     def game(self) -> Game:
         """The live game. Moves made on it show when the cell ends, or at `refresh()`."""
-        return self._sitting.game
+        return self._session.game
 
     @game.setter
     def game(self, game: Game | StrPath) -> None:
@@ -157,7 +157,7 @@ class Board(anywidget.AnyWidget):
 
     @opponent.setter
     def opponent(self, opponent: BotLike | None) -> None:
-        self._seat(self.game, opponent, self._sitting.side)
+        self._seat(self.game, opponent, self._session.side)
         self._show()
 
     @property
@@ -178,18 +178,18 @@ class Board(anywidget.AnyWidget):
         super().close()
 
     def __repr__(self) -> str:
-        return f"<Board: {' against '.join(self._sitting.names)}, {self.game.position}>"
+        return f"<Board: {' against '.join(self._session.names)}, {self.game.position}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         switches = {name: getattr(self, name) for name in _SWITCHES}
-        seats = self._opponent, self._sitting.bot, self._sitting.side, self._names
+        seats = self._opponent, self._session.bot, self._session.side, self._names
         return Board, (), (1, self.game, self._is_thrown, seats, switches)
 
     def __setstate__(self, saved: Any) -> None:
         check_saved(saved, "Board", 1)
         _, game, is_thrown, (opponent, bot, side, self._names), switches = saved
         self._seat(game, opponent, side)
-        self._sitting.bot, self._is_thrown = bot, is_thrown
+        self._session.bot, self._is_thrown = bot, is_thrown
         for name, value in switches.items():
             setattr(self, name, value)
         self._show()
@@ -209,12 +209,12 @@ class Board(anywidget.AnyWidget):
 
     def _go_on(self, game: Game, seats: Seats | None) -> None:
         opponent = _saved_opponent(seats, self._opponent)
-        self._seat(game, opponent, seats.side if seats else self._sitting.side)
+        self._seat(game, opponent, seats.side if seats else self._session.side)
         self._show()
 
     def _seat(self, game: Game, opponent: BotLike | None, side: Side) -> None:
         bot = None if opponent is None else as_bot(opponent, "opponent")
-        self._sitting = Sitting(game, bot, side, names_of(self._names, default_names(bot, side)))
+        self._session = Session(game, bot, side, names_of(self._names, default_names(bot, side)))
         self._opponent = opponent
         if callable(opponent):
             self._own_bot = opponent
@@ -227,7 +227,7 @@ class Board(anywidget.AnyWidget):
         self._choice: int | None = None
 
     def _text(self) -> str:
-        return with_seats(self.game, Seats(opponent_text(self._opponent), self._sitting.side))
+        return with_seats(self.game, Seats(opponent_text(self._opponent), self._session.side))
 
     def _show(self, stamp: str = "") -> None:
         """Send the browser the game. `stamp` is the one that it gave a change of its own."""
@@ -238,12 +238,12 @@ class Board(anywidget.AnyWidget):
             "stamp": stamp or token_hex(8),
             "text": self._text(),
             "isThrown": self._is_thrown,
-            "names": [printable(name) for name in self._sitting.names],
+            "names": [printable(name) for name in self._session.names],
             "opponents": [*opponents.items(), (HUMAN, "Another person")],
         }
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        """The other half is senet/_drawing/web/widget.js."""
+        """The other half is senet/_web/src/widget.js."""
         self.refresh()
         stamp = self._state["stamp"]
         if request["action"] == "keep":
@@ -268,11 +268,11 @@ class Board(anywidget.AnyWidget):
         game, seats = Game.from_record(text), read_seats(text)
         assert seats is not None
         if not _bring_up_to(self.game, game):
-            if seats.side != self._sitting.side:
+            if seats.side != self._session.side:
                 self._names = self._names[::-1]
-            self._sitting.game = game
+            self._session.game = game
         was = opponent_text(self._opponent)
-        if (seats.opponent, seats.side) != (was, self._sitting.side) or self.game is game:
+        if (seats.opponent, seats.side) != (was, self._session.side) or self.game is game:
             known = {opponent_text(self._own_bot): self._own_bot, was: self._opponent}
             is_known = seats.opponent in known
             opponent = known[seats.opponent] if is_known else seats.built_in_opponent()
@@ -282,7 +282,7 @@ class Board(anywidget.AnyWidget):
 
     def _choose(self) -> int:
         """The source of the bot's move. It is asked once, however many copies of the board ask."""
-        bot, position, roll = self._sitting.bot, self.game.position, self.game.roll
+        bot, position, roll = self._session.bot, self.game.position, self.game.roll
         assert bot is not None
         assert roll is not None
         if self._choice is None:

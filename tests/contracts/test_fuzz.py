@@ -1,4 +1,4 @@
-"""Damaged text and files. tests/arena/test_arena_fuzz.py has the arena's."""
+"""Damaged text and files. tests/contestants/test_arena_fuzz.py has the arena's."""
 
 import hashlib
 import json
@@ -16,8 +16,8 @@ import senet
 from senet import Batch, Game, Position
 from senet._exact.layers import digest
 from senet._judging import exam
+from senet._networks.network import _split
 from senet._play import plies
-from senet._play.network import _split
 from senet._terminal.saves import Save
 from senet.training._checkpoint import Checkpoint
 

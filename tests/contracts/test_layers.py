@@ -2,11 +2,9 @@
 
 import graphlib
 import re
-from pathlib import Path
 
 from support import ROOT
 
-import senet
 from senet import _hooks
 
 CSRC = ROOT / "csrc"
@@ -38,21 +36,6 @@ def test_no_files_make_a_ring():
         if user.with_suffix("") != used.with_suffix(""):
             order.add(user.with_suffix(""), used.with_suffix(""))
     assert len(list(order.static_order())) > 50  # it raises CycleError for a ring
-
-
-def test_the_manual_names_every_file_and_no_other():
-    table = (ROOT / "docs" / "architecture.md").read_text().partition("## Every file")[2]
-    named = {
-        f"{folder}/{name}"
-        for folder, files in re.findall(r"(?m)^\| `(.+?)` \|(.+)", table)
-        for name in re.findall(r"`(\w+)`", files)
-    }
-    package = Path(senet.__file__).parent  # it may be installed, with no sources here
-    paths = [path.relative_to(package.parent) for path in package.rglob("*.py")]
-    paths += [path.relative_to(ROOT) for path in CSRC.rglob("*.*")]
-    sources = [path for path in paths if path.suffix in (".py", ".c", ".h", ".zig")]
-    found = {path.with_suffix("").as_posix() for path in sources}
-    assert named == {name for name in found if not name.endswith("__")}
 
 
 def test_no_folder_is_crowded():

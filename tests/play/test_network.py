@@ -14,7 +14,7 @@ from support import CLASSIC_SETS, DATA, copies
 
 import senet
 from senet import _core
-from senet._play import telling
+from senet._networks import generalist
 
 SAMPLE = DATA / "network-v1.net"
 OTHER_SETS = [name for name in senet.RULE_SETS if name not in CLASSIC_SETS]
@@ -116,9 +116,9 @@ def test_values_under_any_rules_are_those_of_a_plain_model(rules):
 
 
 def test_every_field_but_pieces_is_told():
-    standard = telling.facts_of(senet.Rules())
+    standard = generalist.facts_of(senet.Rules())
     assert not standard.any()
-    assert {name for name, _ in telling.FACTS} == {row[0] for row in _core.FIELDS} - {"pieces"}
+    assert {name for name, _ in generalist.FACTS} == {row[0] for row in _core.FIELDS} - {"pieces"}
     told = {senet.Network.shipped(name)._weights().tobytes() for name in OTHER_SETS}
     assert len(told) == len(OTHER_SETS)
     few, many = (senet.Network.shipped(senet.Rules("shop", pieces=n)) for n in (1, 10))
@@ -243,8 +243,8 @@ def test_wrong_calls_say_what_would_be_right(tmp_path):
 
 def test_a_network_is_loaded_when_first_used_and_without_torch():
     script = """
-import sys, senet._play.network
-loads = senet._play.network.load_shipped.cache_info
+import sys, senet._networks.network
+loads = senet._networks.network.load_shipped.cache_info
 agent = senet.Agent()
 assert loads().currsize == 0
 agent(senet.Position.start(), 1)

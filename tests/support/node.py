@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from senet._drawing import kit, web
+from senet._web import assets, sources
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
@@ -20,7 +20,7 @@ def in_node(function, cases, **shared):
 
     The function sees every export of the modules that need no page, and `shared`.
     """
-    folder = Path(web.__file__).parent.as_uri()
+    folder = Path(sources.__file__).with_name("src").as_uri()
     program = f"""
         import {{ readFileSync }} from "node:fs";
         globalThis.crypto ??= (await import("node:crypto")).webcrypto; // before Node 19
@@ -40,7 +40,7 @@ def in_node(function, cases, **shared):
         }}
         console.log(JSON.stringify(answers));
     """
-    given = json.dumps({"packed": kit.for_tables(), "cases": list(cases), "shared": shared})
+    given = json.dumps({"packed": assets.for_tables(), "cases": list(cases), "shared": shared})
     command = ["node", "--input-type=module", "--eval", program]
     done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == 0, done.stderr[-2000:]

@@ -8,7 +8,7 @@ import pytest
 
 import senet
 from senet import Game, Rules
-from senet._views.page import game_page
+from senet._web.page import game_page
 
 pytestmark = pytest.mark.slow
 pytest.importorskip("selenium")

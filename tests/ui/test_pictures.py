@@ -272,7 +272,7 @@ def test_only_positions_and_games_are_drawn():
 
 def test_pixels_show_the_pieces():
     pytest.importorskip("resvg_py")
-    from senet._views.raster import rgb_array
+    from senet.envs._rgb_array import rgb_array
 
     pixels = rgb_array(Position(light=[1], dark=[2]))
     assert (pixels.shape, pixels.dtype) == ((464, 768, 3), np.uint8)

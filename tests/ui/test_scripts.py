@@ -11,11 +11,11 @@ from support.node import in_node, needs_node
 
 import senet
 from senet import Game, Position, Rules
-from senet._drawing import palette, web
+from senet._drawing import palette
 from senet._drawing.scene import Scene
 from senet._records import narration, rulebook
 from senet._records.rules_text import rules_text
-from senet._views import networks
+from senet._web import networks, sources
 
 pytestmark = needs_node
 
@@ -222,7 +222,7 @@ def test_a_game_can_be_reviewed_after_the_judge_has_failed_once():
           const tried = () => play.analysis().then((all) => all.chances, (error) => error.message);
           return [await tried(), await tried(), await tried()];
         }""",
-        [Path(web.__file__).with_name("play.js").as_uri()],
+        [(Path(sources.__file__).with_name("src") / "play.js").as_uri()],
     )
     assert answers == ["interrupted", [0.25], [0.25]]
 

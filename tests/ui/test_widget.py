@@ -42,7 +42,7 @@ def play_a_move(board):
     if game.roll is None:
         game.set_roll(2)
         keep(board, game, is_thrown=True)
-    is_persons = board._sitting.is_person(game.turn)
+    is_persons = board._session.is_person(game.turn)
     game.play(game.legal_moves[0] if is_persons else bots_move(board)["answer"])
     keep(board, game)
 
@@ -212,11 +212,11 @@ def test_a_saved_game_keeps_its_side_and_its_opponent(tmp_path):
         f"# senet play 1: side=dark sticks=seeded opponent=hard:1\n{Game().to_record()}"
     )
     board = Board(game=path)
-    assert (repr(board.opponent), board._sitting.side) == ("Agent('hard', depth=1)", senet.DARK)
+    assert (repr(board.opponent), board._session.side) == ("Agent('hard', depth=1)", senet.DARK)
     assert board._state["text"] == path.read_text()
 
     other = Board("normal", game=path, side="light")
-    assert (other.opponent, other._sitting.side) == ("normal", senet.LIGHT)
+    assert (other.opponent, other._session.side) == ("normal", senet.LIGHT)
     path.write_text(path.read_text().replace("hard:1", "human"))
     other.game = path
     assert other.opponent is None

@@ -53,12 +53,12 @@ typedef struct {
 typedef struct {
     Board board;
     Side turn;
-    uint32_t captured; /* the pieces that each side has lost, placed as in a Word */
+    uint32_t captured; /* the pieces that each side has lost, placed as in a TurnState */
 } Position;
 
 /* All of a position but its board: the side to throw in bit 0, light's captured pieces in bits 4-7
  * and dark's in bits 8-11. A stored format. */
-typedef uint32_t Word;
+typedef uint32_t TurnState;
 enum { CAPTURED_BITS = 0xFF0 };
 
 #define HOUSE(house) ((Houses)1 << (house))
@@ -147,10 +147,10 @@ INLINE uint32_t position_captured(Position position, Side side) {
     return either(side, position.captured >> 8, position.captured >> 4) & 15;
 }
 
-INLINE Word position_word(Position position) { return position.turn | position.captured; }
+INLINE TurnState turn_state_of(Position position) { return position.turn | position.captured; }
 
-INLINE Position position_with(Board board, Word word) {
-    return (Position){board, (Side)(word & 1), word & ~1U};
+INLINE Position position_with(Board board, TurnState turn_state) {
+    return (Position){board, (Side)(turn_state & 1), turn_state & ~1U};
 }
 
 /* The same pieces, with the other side to throw. */

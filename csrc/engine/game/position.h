@@ -55,7 +55,7 @@ INLINE int position_borne_off(const Rules *rules, Position position, Side side) 
 
 INLINE bool position_equal(Position a, Position b) {
     return a.board.mine == b.board.mine && a.board.theirs == b.board.theirs &&
-           position_word(a) == position_word(b);
+           turn_state_of(a) == turn_state_of(b);
 }
 
 /* Why these pieces make no position, or NULL if they do. In a finished game the turn goes to the

@@ -6,18 +6,18 @@
 
 typedef struct {
     Houses light, dark;
-    Word word;
+    TurnState turn_state;
 } PackedState;
 
 INLINE PackedState state_pack(Position position) {
     return (PackedState){position_side(position, LIGHT), position_side(position, DARK),
-                         position_word(position)};
+                         turn_state_of(position)};
 }
 
 /* False if the row is no position under these rules. */
 INLINE bool state_unpack(const Rules *rules, PackedState state, Position *position) {
-    *position = position_of(state.light, state.dark, (Side)(state.word & 1));
-    position->captured = state.word & ~1U;
+    *position = position_of(state.light, state.dark, (Side)(state.turn_state & 1));
+    position->captured = state.turn_state & ~1U;
     return !position_settle(rules, position);
 }
 

@@ -27,8 +27,8 @@ void pass_forward(const Pass *pass, float *outputs) {
         Rows rows = {pass->rows, NULL};
         if (pass->family == GENERAL)
             rows.of_rules = pass->rows + (GENERAL_ROWS + part * RULE_ROWS) * NETWORK_WIDTH;
-        network_first_layer(rows, pass->rules[part], pass->boards + at, pass->words + at, size,
-                            pass->sums + at * NETWORK_WIDTH, outputs + at * HALF_WIDTH);
+        network_first_layer(rows, pass->rules[part], pass->boards + at, pass->turn_states + at,
+                            size, pass->sums + at * NETWORK_WIDTH, outputs + at * HALF_WIDTH);
     }
 }
 
@@ -81,8 +81,8 @@ typedef struct {
 INLINE int list_inputs(const Pass *pass, size_t board, Input *out) {
     size_t part = board / (pass->count / pass->parts);
     Inputs inputs;
-    position_inputs(pass->family, pass->rules[part], position_at(pass->boards, pass->words, board),
-                    &inputs);
+    position_inputs(pass->family, pass->rules[part],
+                    position_at(pass->boards, pass->turn_states, board), &inputs);
     memcpy(out, inputs.rows, (size_t)inputs.count * sizeof *out);
     for (int i = 0; i < inputs.rule_count; i++)
         out[inputs.count + i] =

@@ -14,7 +14,7 @@ typedef struct {
     size_t parts, count;
     const Rules *rules[MAX_PARTS];
     const Board *boards;
-    const Word *words;
+    const TurnState *turn_states;
     int16_t *sums;
 } Pass;
 

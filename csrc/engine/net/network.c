@@ -40,31 +40,31 @@ INLINE void first_layer(Kernel kernel, Family family, Rows rows, const Inputs *i
 }
 
 INLINE void first_layer_in(Kernel kernel, Family family, Rows rows, const Rules *rules,
-                           const Board *boards, const Word *words, size_t count, int16_t *sums,
-                           float *outputs) {
+                           const Board *boards, const TurnState *turn_states, size_t count,
+                           int16_t *sums, float *outputs) {
     Inputs inputs[GROUP];
     /* A stage at a time over a few boards, so that their cache misses overlap. */
     for (size_t done = 0; done < count; done += GROUP) {
         size_t size = count - done < GROUP ? count - done : GROUP;
         for (size_t i = 0; i < size; i++)
-            position_inputs(family, rules, position_at(boards, words, done + i), &inputs[i]);
+            position_inputs(family, rules, position_at(boards, turn_states, done + i), &inputs[i]);
         for (size_t i = 0; i < size; i++, sums += NETWORK_WIDTH, outputs += HALF_WIDTH)
             first_layer(kernel, family, rows, &inputs[i], sums, outputs);
     }
 }
 
 INLINE void network_first_layer_body(Kernel kernel, Rows rows, const Rules *rules,
-                                     const Board *boards, const Word *words, size_t count,
-                                     int16_t *sums, float *outputs) {
+                                     const Board *boards, const TurnState *turn_states,
+                                     size_t count, int16_t *sums, float *outputs) {
     if (rows_family(rows) == CLASSIC)
         first_layer_in(kernel, CLASSIC, rows, rules, boards, NULL, count, sums, outputs);
-    else first_layer_in(kernel, GENERAL, rows, rules, boards, words, count, sums, outputs);
+    else first_layer_in(kernel, GENERAL, rows, rules, boards, turn_states, count, sums, outputs);
 }
 
 DISPATCHED_UP_TO(KERNEL_AVX512, void, network_first_layer,
-                 (Rows rows, const Rules *rules, const Board *boards, const Word *words,
+                 (Rows rows, const Rules *rules, const Board *boards, const TurnState *turn_states,
                   size_t count, int16_t *sums, float *outputs),
-                 rows, rules, boards, words, count, sums, outputs);
+                 rows, rules, boards, turn_states, count, sums, outputs);
 
 INLINE float rectified(float x) { return x > 0 ? x : 0; }
 
@@ -107,14 +107,15 @@ INLINE float logistic(float x) {
 }
 
 INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
-                          const Board *boards, const Word *words, size_t count, float *values) {
+                          const Board *boards, const TurnState *turn_states, size_t count,
+                          float *values) {
     const Network *network = (const Network *)self;
     for (size_t done = 0; done < count; done += GROUP) {
         size_t size = count - done < GROUP ? count - done : GROUP;
         _Alignas(64) int16_t sums[GROUP * NETWORK_WIDTH];
         _Alignas(64) float gated[GROUP * HALF_WIDTH];
-        network_first_layer(network->rows, rules, boards + done, words_from(words, done), size,
-                            sums, gated);
+        network_first_layer(network->rows, rules, boards + done,
+                            turn_states_from(turn_states, done), size, sums, gated);
         for (size_t i = 0; i < size; i++)
             values[done + i] = log_odds(kernel, &network->dense, gated + i * HALF_WIDTH);
     }
@@ -124,8 +125,8 @@ INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rul
 
 static DISPATCHED_UP_TO(KERNEL_AVX512, bool, evaluate,
                         (const Evaluator *self, const Rules *rules, const Board *boards,
-                         const Word *words, size_t count, float *values),
-                        self, rules, boards, words, count, values);
+                         const TurnState *turn_states, size_t count, float *values),
+                        self, rules, boards, turn_states, count, values);
 
 /* From `count` rows, and the dense layers after them. */
 static Network *network_keeping(size_t count, const int16_t *weights) {

@@ -58,7 +58,7 @@ Network *network_new(Family family, const int16_t *weights);
 Network *network_variant(const Network *base, const int16_t *weights);
 
 /* The first layer alone. Each board gets NETWORK_WIDTH sums and HALF_WIDTH outputs. */
-void network_first_layer(Rows rows, const Rules *rules, const Board *boards, const Word *words,
-                         size_t count, int16_t *sums, float *outputs);
+void network_first_layer(Rows rows, const Rules *rules, const Board *boards,
+                         const TurnState *turn_states, size_t count, int16_t *sums, float *outputs);
 
 #endif

@@ -41,7 +41,7 @@ static Position draw_start(Games *games) {
 }
 
 /* 1 if light is to throw, else -1. */
-static float sign_of(Word word) { return word & 1 ? -1 : 1; }
+static float sign_of(TurnState turn_state) { return turn_state & 1 ? -1 : 1; }
 
 /* Adds the games in play after a fresh roll's moves, as many as fit; none if a move wins. */
 static Ply add_ply(Games *games, Position position) {
@@ -57,7 +57,7 @@ static Ply add_ply(Games *games, Position position) {
         size_t at = ply.first + ply.count++;
         examples->marks[at] = (int8_t)(at > ply.first ? 0 : after.turn == position.turn ? 1 : -1);
         examples->boards[at] = after.board;
-        examples->words[at] = position_word(after);
+        examples->turn_states[at] = turn_state_of(after);
     }
     games->filled += ply.count;
     return ply;
@@ -70,7 +70,7 @@ static void pass_corrections_back(const Examples *examples, const Ply *plies, si
         const Ply *ply = &plies[count];
         if (ply->strayed) later = 0;
         for (size_t i = ply->first; i < ply->first + ply->count; i++)
-            examples->values[i] += sign_of(examples->words[i]) * later;
+            examples->values[i] += sign_of(examples->turn_states[i]) * later;
         later = lambda * (later + ply->correction);
     }
 }
@@ -82,11 +82,12 @@ static void pull_toward_a_draw(float *values, size_t count) {
     for (size_t i = 0; i < count; i++) values[i] += PULL_TO_DRAW * (0.5F - values[i]);
 }
 
-static size_t best_for(Side mover, const Word *words, const float *values, size_t count) {
+static size_t best_for(Side mover, const TurnState *turn_states, const float *values,
+                       size_t count) {
     size_t best = 0;
     double top = -1;
     for (size_t i = 0; i < count; i++) {
-        double value = (words[i] & 1) == mover ? values[i] : 1.0 - values[i];
+        double value = (turn_states[i] & 1) == mover ? values[i] : 1.0 - values[i];
         if (value <= top) continue;
         top = value;
         best = i;
@@ -107,22 +108,22 @@ static Status play_game(Games *games) {
         Ply ply = add_ply(games, position);
         if (!ply.count) break;
         const Board *boards = examples->boards + ply.first;
-        const Word *words = examples->words + ply.first;
+        const TurnState *turn_states = examples->turn_states + ply.first;
         float *values = examples->values + ply.first;
         Status status =
-            search_boards(games->search, boards, words, ply.count, games->depth, values);
+            search_boards(games->search, boards, turn_states, ply.count, games->depth, values);
         if (status != STATUS_OK) return status;
 
-        size_t best = best_for(position.turn, words, values, ply.count);
+        size_t best = best_for(position.turn, turn_states, values, ply.count);
         float own = values[best];
         if (games->depth)
-            status = search_boards(games->search, boards + best, words + best, 1, 0, &own);
+            status = search_boards(games->search, boards + best, turn_states + best, 1, 0, &own);
         if (status != STATUS_OK) return status;
-        ply.correction = sign_of(words[best]) * (values[best] - own);
+        ply.correction = sign_of(turn_states[best]) * (values[best] - own);
 
         size_t played = draw(games, 100) < random_percent ? draw(games, (uint32_t)ply.count) : best;
         ply.strayed = played != best;
-        position = position_at(boards, words, played);
+        position = position_at(boards, turn_states, played);
         plies[count++] = ply;
     }
     pass_corrections_back(examples, plies, count, games->lambda);

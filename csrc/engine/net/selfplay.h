@@ -8,7 +8,7 @@
 /* The boards after one roll's moves stand together, and the first of them is marked. */
 typedef struct {
     Board *boards;
-    Word *words;
+    TurnState *turn_states;
     float *values;      /* for each board's side to throw */
     int8_t *marks;      /* on the first: 1 if the mover throws again, else -1. On the others 0 */
     size_t count, room; /* no game begins after `count` examples, and none goes on after `room` */

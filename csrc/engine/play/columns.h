@@ -9,7 +9,7 @@ enum { GROUP_SIZE = 64 };
 /* Made as zeros, since a loop may run on to the end of a vector. */
 typedef struct {
     Board boards[GROUP_SIZE]; /* whole, so that each is one load and one store */
-    Word words[GROUP_SIZE];
+    TurnState turn_states[GROUP_SIZE];
     Roll rolls[GROUP_SIZE];
     Houses sources[GROUP_SIZE];
     int steps[GROUP_SIZE];
@@ -25,14 +25,14 @@ INLINE size_t group_size(size_t left) { return left < GROUP_SIZE ? left : GROUP_
 /* Copies what a ply reads of a turn: not its roll or its sources. */
 INLINE void columns_put(Family family, Columns *group, size_t i, const Turn *turn) {
     group->boards[i] = turn->position.board;
-    group->words[i] = family == CLASSIC ? turn->position.turn : position_word(turn->position);
+    group->turn_states[i] = family == CLASSIC ? turn->position.turn : turn_state_of(turn->position);
     group->steps[i] = turn->options.step;
 }
 
 /* Copies back all of a turn but its luck. */
 INLINE void columns_get(Family family, const Columns *group, size_t i, Turn *turn) {
-    if (family == CLASSIC) turn->position.turn = (Side)group->words[i];
-    else turn->position = position_with(group->boards[i], group->words[i]);
+    if (family == CLASSIC) turn->position.turn = (Side)group->turn_states[i];
+    else turn->position = position_with(group->boards[i], group->turn_states[i]);
     turn->position.board = group->boards[i];
     turn->roll = group->rolls[i];
     turn->options = (Options){group->sources[i], group->steps[i]};

@@ -67,7 +67,7 @@ bool lane_can_restore(const Setup *setups, size_t count, const SavedLane *saved)
     if (count > 1) setup += drawn_setup(stream_open(&(Stream){0}, saved->place), count);
     Roll given = saved->marks & MARK_ROLL;
     if (saved->marks > ALL_MARKS || (given && !is_roll(setup->rules, given))) return false;
-    Position position = position_with(saved->board, saved->word), settled = position;
+    Position position = position_with(saved->board, saved->turn_state), settled = position;
     return !position_settle(setup->rules, &settled) && position_equal(position, settled) &&
            saved->plies <= setup->max_plies && saved->place.throws > saved->plies;
 }
@@ -81,5 +81,6 @@ void lane_restore(Lane *lane, const Setup *setups, size_t count, const SavedLane
     for (uint32_t skipped = place.throws; skipped < before; skipped++) lane_throw(lane);
     lane->plies = saved->plies;
     lane->marks = saved->marks;
-    arrive(lane, &setups[drawn_setup(lane->luck, count)], position_with(saved->board, saved->word));
+    arrive(lane, &setups[drawn_setup(lane->luck, count)],
+           position_with(saved->board, saved->turn_state));
 }

@@ -74,7 +74,7 @@ INLINE void lane_end_if_due(Family family, Lane *lane, const Setup *setup) {
 typedef struct {
     StreamPlace place;
     Board board;
-    uint16_t word, marks;
+    uint16_t turn_state, marks;
     uint32_t plies;
 } SavedLane;
 
@@ -84,7 +84,7 @@ INLINE void lane_save(const Lane *lane, SavedLane *saved) {
     saved->place = lane->stream->place;
     saved->place.throws = lane_throws(lane);
     saved->board = lane->turn.position.board;
-    saved->word = (uint16_t)position_word(lane->turn.position);
+    saved->turn_state = (uint16_t)turn_state_of(lane->turn.position);
     saved->marks = lane->marks;
     saved->plies = lane->plies;
 }

@@ -20,8 +20,8 @@ Agent level_agent(const Baselines *baselines, const Rules *rules, AgentLevel lev
         agent.selective = !time_limit;
         agent.depth = time_limit ? MAX_DEPTH : SELECTIVE_DEPTH;
     }
-    if (level == LEVEL_RANDOM) agent.whim = WHIM_ALWAYS;
-    if (level == LEVEL_EASY) agent.whim = WHIM_HALF;
+    if (level == LEVEL_RANDOM) agent.randomness = RANDOM_ALWAYS;
+    if (level == LEVEL_EASY) agent.randomness = RANDOM_HALF;
     if (level <= LEVEL_NORMAL) agent.evaluator = &baselines->normal.evaluator;
     if (level == LEVEL_HARD) agent.evaluator = &baselines->hard[rules->family].evaluator;
     return agent;

@@ -11,9 +11,9 @@ enum { WIDTH = 32, ROUND_PLIES = 8, ROUNDS_BETWEEN_STOPS = 64 };
 typedef struct {
     Houses mine[WIDTH], theirs[WIDTH];
     uint32_t plies_left[WIDTH];
-    Word word[WIDTH];
+    TurnState turn_state[WIDTH];
     uint32_t throws[WIDTH]; /* the round's, four bits each */
-    uint32_t draws[WIDTH];  /* the upper half of the ply's random word */
+    uint32_t draws[WIDTH];  /* the upper half of the ply's random turn_state */
     uint64_t luck[WIDTH];
 } Columns;
 
@@ -31,8 +31,8 @@ INLINE void play_ply(Mode mode, const Rules *restrict rules, Columns *restrict g
     Family family = mode.family;
     for (int i = 0; i < WIDTH; i++) {
         Roll roll = first_roll(family, rules, games->throws[i]);
-        Position position = {{games->mine[i], games->theirs[i]}, (Side)games->word[i]};
-        if (family == GENERAL) position = position_with(position.board, games->word[i]);
+        Position position = {{games->mine[i], games->theirs[i]}, (Side)games->turn_state[i]};
+        if (family == GENERAL) position = position_with(position.board, games->turn_state[i]);
         Options options = options_in(mode, rules, position.board, roll);
 
         Houses piece = first_piece(family, from_drawn(family, options.sources, games->draws[i]));
@@ -41,7 +41,7 @@ INLINE void play_ply(Mode mode, const Rules *restrict rules, Columns *restrict g
         position = position_after_in(mode, rules, position, piece, (Stride){roll, options.step});
         games->mine[i] = position.board.mine;
         games->theirs[i] = position.board.theirs;
-        games->word[i] = position_word(position);
+        games->turn_state[i] = turn_state_of(position);
         games->plies_left[i] -= games->plies_left[i] != 0;
         games->throws[i] >>= 4;
     }
@@ -51,7 +51,7 @@ static void start_game(const Match *match, size_t index, Columns *games, int i, 
     Position start = match->setup.start;
     games->mine[i] = start.board.mine;
     games->theirs[i] = start.board.theirs;
-    games->word[i] = position_word(start);
+    games->turn_state[i] = turn_state_of(start);
     games->plies_left[i] = match->setup.max_plies;
     games->luck[i] =
         stream_open(stream, (StreamPlace){.key = match->key, .game = match->first_game + index});
@@ -62,8 +62,9 @@ INLINE bool has_ended(Family family, Match *match, const Columns *games, int i, 
     Outcome outcome =
         outcome_in(family, &match->setup, board, match->setup.max_plies - games->plies_left[i]);
     if (outcome != IN_PLAY)
-        match_score(match, game,
-                    position_winner(match->setup.rules, position_with(board, games->word[i])));
+        match_score(
+            match, game,
+            position_winner(match->setup.rules, position_with(board, games->turn_state[i])));
     return outcome != IN_PLAY;
 }
 

@@ -49,7 +49,7 @@ static bool step_one(const StateRows *rows, const int64_t *actions, size_t i,
 
 typedef struct {
     Houses light[GROUP_SIZE], dark[GROUP_SIZE];
-    Word words[GROUP_SIZE];
+    TurnState turn_states[GROUP_SIZE];
     Houses actions[GROUP_SIZE]; /* each a set of one */
     uint32_t rolls[GROUP_SIZE], same_turn[GROUP_SIZE];
     uint32_t doubts[GROUP_SIZE]; /* not 0 for a row that is left to step_one */
@@ -59,7 +59,7 @@ typedef struct {
 INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size_t count) {
     uint32_t any = 0;
     for (size_t i = 0; i < count; i++) {
-        PackedState state = {group->light[i], group->dark[i], group->words[i]};
+        PackedState state = {group->light[i], group->dark[i], group->turn_states[i]};
         uint32_t roll = group->rolls[i], action = group->actions[i];
         uint32_t doubt = group->doubts[i] | state_doubt(mode, rules, state) |
                          (back_by(mode, ~rules->rolls, (Roll)roll) & 1);
@@ -73,7 +73,7 @@ INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size
         Board colours = board_flipped_if(after.turn, after.board);
         group->light[i] = colours.mine;
         group->dark[i] = colours.theirs;
-        group->words[i] = position_word(after);
+        group->turn_states[i] = turn_state_of(after);
         group->same_turn[i] = after.turn == before.turn;
         group->doubts[i] = doubt;
         any |= doubt;
@@ -97,7 +97,7 @@ INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *sh
             uint64_t roll = (uint64_t)rolls[first + i], action = (uint64_t)actions[first + i];
             group.light[i] = rows.states[i].light;
             group.dark[i] = rows.states[i].dark;
-            group.words[i] = rows.states[i].word;
+            group.turn_states[i] = rows.states[i].turn_state;
             group.rolls[i] = (uint32_t)roll & 7;
             group.actions[i] = HOUSE(action & 31);
             group.doubts[i] =
@@ -105,7 +105,8 @@ INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *sh
         }
         uint32_t any = step_columns(for_many(kernel, family), &rules, &group, rows.count);
         for (size_t i = 0; i < rows.count; i++)
-            out.states[first + i] = (PackedState){group.light[i], group.dark[i], group.words[i]};
+            out.states[first + i] =
+                (PackedState){group.light[i], group.dark[i], group.turn_states[i]};
         for (size_t i = 0; i < rows.count; i++)
             out.same_turn[first + i] = (uint8_t)group.same_turn[i];
         for (size_t i = 0; any && i < rows.count; i++)

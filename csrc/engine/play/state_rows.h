@@ -8,7 +8,7 @@
 #include "engine/game/states.h"
 #include "engine/search/player.h"
 
-enum { STATE_WORDS = sizeof(PackedState) / sizeof(Word) };
+enum { STATE_WORDS = sizeof(PackedState) / sizeof(TurnState) };
 
 typedef struct {
     const Rules *rules;
@@ -35,20 +35,20 @@ INLINE uint32_t side_count(Mode mode, Houses houses) {
 
 /* Not 0 unless the state is a game in play: position_settle's checks, with no branch. */
 INLINE uint32_t state_doubt(Mode mode, const Rules *rules, PackedState state) {
-    Position lost = {.captured = mode.family == GENERAL ? state.word : 0};
+    Position lost = {.captured = mode.family == GENERAL ? state.turn_state : 0};
     uint32_t lights = side_count(mode, state.light) + position_captured(lost, LIGHT),
              darks = side_count(mode, state.dark) + position_captured(lost, DARK),
              pieces = (uint32_t)rules->pieces;
     return (state.light & state.dark) |
            ((state.light | state.dark) & ~(DRY_HOUSES | rules->basin)) |
-           (state.word & ~(1 | houses_if(rules->hit_captures, CAPTURED_BITS))) |
+           (state.turn_state & ~(1 | houses_if(rules->hit_captures, CAPTURED_BITS))) |
            ((pieces - lights) | (pieces - darks)) >> 31 | !state.light | !state.dark;
 }
 
 /* state_unpack, for a state that is beyond doubt. */
 INLINE Position position_in_play(PackedState state) {
-    return position_with(board_flipped_if(state.word & 1, (Board){state.light, state.dark}),
-                         state.word);
+    return position_with(board_flipped_if(state.turn_state & 1, (Board){state.light, state.dark}),
+                         state.turn_state);
 }
 
 /* False if the row is impossible. A finished game, or a row with no roll, has no options. */

@@ -12,7 +12,7 @@ typedef struct {
     size_t *rows;
     Choice *choices; /* for rows with rolls; and for those without: */
     Board *boards;
-    Word *words;
+    TurnState *turn_states;
     float *values;
 } Open;
 
@@ -32,7 +32,7 @@ INLINE size_t sort_out_body(Kernel kernel, Family family, const StateRows *rows,
             open->choices[count].options = turn.options;
         } else {
             open->boards[count] = turn.position.board;
-            open->words[count] = position_word(turn.position);
+            open->turn_states[count] = turn_state_of(turn.position);
         }
         open->rows[count++] = i;
     }
@@ -58,11 +58,12 @@ static Status value_actions(const Agent *agent, const Rules *rules, const Open *
 /* An agent with a time limit is given one board. */
 static Status value_boards(const Agent *agent, const Rules *rules, const Open *open, float *values,
                            Stop *stop) {
-    Status status = agent->time_limit
-                        ? agent_evaluate(agent, rules, position_at(open->boards, open->words, 0),
-                                         open->values, stop)
-                        : search_boards(&(Search){rules, agent->evaluator, stop}, open->boards,
-                                        open->words, open->count, agent->depth, open->values);
+    Status status =
+        agent->time_limit
+            ? agent_evaluate(agent, rules, position_at(open->boards, open->turn_states, 0),
+                             open->values, stop)
+            : search_boards(&(Search){rules, agent->evaluator, stop}, open->boards,
+                            open->turn_states, open->count, agent->depth, open->values);
     for (size_t i = 0; status == STATUS_OK && i < open->count; i++)
         values[open->rows[i]] = open->values[i];
     return status;
@@ -75,9 +76,9 @@ Status states_value(const Agent *agent, const StateRows *rows, float *values, si
     Open open = {.rows = malloc(room * sizeof *open.rows),
                  .choices = malloc(room * sizeof *open.choices),
                  .boards = malloc(room * sizeof *open.boards),
-                 .words = malloc(room * sizeof *open.words),
+                 .turn_states = malloc(room * sizeof *open.turn_states),
                  .values = malloc(room * sizeof *open.values)};
-    bool has_room = open.rows && open.choices && open.boards && open.words && open.values;
+    bool has_room = open.rows && open.choices && open.boards && open.turn_states && open.values;
     Status status = has_room ? STATUS_OK : STATUS_NO_MEMORY;
     for (*done = 0; status == STATUS_OK && *done < rows->count;) {
         StateRows part = state_rows_from(*rows, *done, room);
@@ -93,7 +94,7 @@ Status states_value(const Agent *agent, const StateRows *rows, float *values, si
     free(open.rows);
     free(open.choices);
     free(open.boards);
-    free(open.words);
+    free(open.turn_states);
     free(open.values);
     return status;
 }

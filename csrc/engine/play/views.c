@@ -45,7 +45,8 @@ INLINE void observe_groups_body(Kernel kernel, Family family, const Rules *rules
     for (size_t done = 0; done < count; done += GROUP_SIZE, group++) {
         const Columns *columns = &group->columns;
         for (size_t i = 0, size = group_size(count - done); i < size; i++)
-            encode_observation(family, rules, position_with(columns->boards[i], columns->words[i]),
+            encode_observation(family, rules,
+                               position_with(columns->boards[i], columns->turn_states[i]),
                                columns->rolls[i], rows + (done + i) * OBSERVATION_SIZE);
     }
 }

@@ -44,7 +44,7 @@ static size_t boards_that_fit(const Paced *paced, size_t count) {
 }
 
 static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Board *boards,
-                           const Word *words, size_t count, float *values) {
+                           const TurnState *turn_states, size_t count, float *values) {
     Paced *paced = (Paced *)self;
     for (size_t done = 0, size; done < count; done += size) {
         if (!(size = boards_that_fit(paced, count - done))) {
@@ -52,8 +52,8 @@ static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Boar
             return false;
         }
         double began = clock_seconds();
-        if (!paced->inner->evaluate(paced->inner, rules, boards + done, words_from(words, done),
-                                    size, values + done))
+        if (!paced->inner->evaluate(paced->inner, rules, boards + done,
+                                    turn_states_from(turn_states, done), size, values + done))
             return false;
         paced->last_seconds = clock_seconds() - began;
         if (!paced->last_count || paced->last_seconds < paced->least_seconds)
@@ -66,8 +66,8 @@ static bool paced_evaluate(const Evaluator *self, const Rules *rules, const Boar
 /* Values a choice's moves, or with no options its board, which goes to values[0]. */
 static Status look(const Search *search, Choice *choice, int depth) {
     if (choice->options.step) return search_choices(search, choice, 1, depth);
-    Word word = position_word(choice->position);
-    return search_boards(search, &choice->position.board, &word, 1, depth, choice->values);
+    TurnState turn_state = turn_state_of(choice->position);
+    return search_boards(search, &choice->position.board, &turn_state, 1, depth, choice->values);
 }
 
 /* As `look`, as deep as the agent's depth and time allow. */
@@ -147,7 +147,8 @@ INLINE uint64_t random_word(const Agent *agent, const Turn *turn) {
 }
 
 static bool needs_thought(const Agent *agent, const Turn *turn) {
-    return has_choice(turn->options) && (agent->whim == WHIM_NEVER || random_word(agent, turn) & 1);
+    return has_choice(turn->options) &&
+           (agent->randomness == RANDOM_NEVER || random_word(agent, turn) & 1);
 }
 
 /* Puts the best action in place of each one that needs thought. */
@@ -176,11 +177,11 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
 
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop) {
-    bool is_greedy = agent->whim == WHIM_NEVER && !agent->depth && !agent->selective;
+    bool is_greedy = agent->randomness == RANDOM_NEVER && !agent->depth && !agent->selective;
     if (is_greedy && greedy_suits(agent->evaluator))
         return greedy_choose(agent->evaluator, rules, turns, count, actions, stop);
     choose_by_chance(rules, agent->salt, turns, count, actions); /* and so the forced plies */
-    if (agent->whim == WHIM_ALWAYS || !count) return STATUS_OK;
+    if (agent->randomness == RANDOM_ALWAYS || !count) return STATUS_OK;
 
     size_t room = count < agent->evaluator->batch_size ? count : agent->evaluator->batch_size;
     Choice *choices = malloc(room * sizeof *choices);

@@ -6,7 +6,7 @@
 #include "search.h"
 
 /* How often a move is drawn at random. */
-typedef enum { WHIM_NEVER, WHIM_HALF, WHIM_ALWAYS } Whim;
+typedef enum { RANDOM_NEVER, RANDOM_HALF, RANDOM_ALWAYS } Randomness;
 
 /* The depth at which a selective agent ranks and evaluates. It has no time limit. */
 enum { SELECTIVE_DEPTH = 2 };
@@ -17,7 +17,7 @@ typedef struct {
     double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
     bool selective;    /* chooses by search_selectively */
     bool rough;        /* as that takes it */
-    Whim whim;
+    Randomness randomness;
     uint64_t salt; /* added to each turn's luck */
 } Agent;
 

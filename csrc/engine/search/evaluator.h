@@ -9,9 +9,10 @@ typedef struct Evaluator {
      * siblings come together. Threads may call at once. False if it failed, and then it has
      * reported why by its own means.
      *
-     * `words` has the rest of each position. It is NULL under classic rules, unless `by_colour`. */
+     * `turn_states` has the rest of each position. It is NULL under classic rules, unless
+     * `by_colour`. */
     bool (*evaluate)(const struct Evaluator *self, const Rules *rules, const Board *boards,
-                     const Word *words, size_t count, float *values);
+                     const TurnState *turn_states, size_t count, float *values);
 
     /* The most boards to hand over at once: few enough that one call takes milliseconds. */
     size_t batch_size;
@@ -23,13 +24,13 @@ typedef struct Evaluator {
     bool by_colour;
 } Evaluator;
 
-/* One of the positions that an evaluator is given. With no words, light is to throw. */
-INLINE Position position_at(const Board *boards, const Word *words, size_t i) {
-    return position_with(boards[i], words ? words[i] : 0);
+/* One of the positions that an evaluator is given. With no turn states, light is to throw. */
+INLINE Position position_at(const Board *boards, const TurnState *turn_states, size_t i) {
+    return position_with(boards[i], turn_states ? turn_states[i] : 0);
 }
 
-INLINE const Word *words_from(const Word *words, size_t first) {
-    return words ? words + first : NULL;
+INLINE const TurnState *turn_states_from(const TurnState *turn_states, size_t first) {
+    return turn_states ? turn_states + first : NULL;
 }
 
 #endif

@@ -15,7 +15,7 @@ enum { TURN_SHIFT = 8, STEP_SHIFT = 4, STEP_BIAS = 8 };
 typedef struct {
     size_t size;
     Board boards[ROOM]; /* before the move, and then after it */
-    Word words[ROOM];
+    TurnState turn_states[ROOM];
     Houses sources[ROOM];
     uint32_t links[ROOM];
 
@@ -43,7 +43,7 @@ INLINE size_t list_moves(Family family, Moves *restrict moves, Turn *const *turn
         for (size_t i = 0; i < width; i++)
             memcpy(&moves->boards[size + i], &turns[taken]->position.board, sizeof(Board));
         for (size_t i = 0; family == GENERAL && i < width; i++)
-            moves->words[size + i] = position_word(position);
+            moves->turn_states[size + i] = turn_state_of(position);
         for (size_t i = 0; i < width; i++) moves->sources[size + i] = options.sources;
 #pragma GCC unroll 1 /* or GCC stores them one by one */
         for (uint32_t i = 0; i < width; i++) moves->links[size + i] = link + i;
@@ -64,7 +64,7 @@ INLINE void make_moves(Mode mode, const Rules *restrict rules, Moves *restrict m
         uint32_t link = moves->links[i];
         Houses left = without_rear(family, moves->sources[i], link & 15);
         Board board = board_at(boards, i);
-        Position before = position_with(board, family == GENERAL ? moves->words[i] : 0);
+        Position before = position_with(board, family == GENERAL ? moves->turn_states[i] : 0);
         Position after = position_after_in(mode, rules, before, first_piece(family, left),
                                            stride_of((int)(link >> STEP_SHIFT & 15) - STEP_BIAS));
         bool is_over = family == GENERAL && position_is_over(after);
@@ -73,7 +73,7 @@ INLINE void make_moves(Mode mode, const Rules *restrict rules, Moves *restrict m
         moves->labels[i] = link >> TURN_SHIFT << TURN_SHIFT | (uint8_t)rear_house_in_vectors(left);
         moves->handovers[i] = (float)(int)(after.turn ^ before.turn);
         if (family == CLASSIC) continue;
-        moves->words[i] = either(is_over, position_word(before), position_word(after));
+        moves->turn_states[i] = either(is_over, turn_state_of(before), turn_state_of(after));
         moves->results[i] = 0.5F * (float)(int)houses_if(is_over, 2 - is_level(rules, after));
     }
 }
@@ -106,13 +106,14 @@ INLINE Status greedy_choose_body(Kernel kernel, Family family, const Evaluator *
         if (!moves.size) continue;
         for (size_t i = 0; i < vector_words(kernel); i++) {
             moves.boards[moves.size + i] = (Board){0};
-            moves.words[moves.size + i] = moves.sources[moves.size + i] = 0;
+            moves.turn_states[moves.size + i] = moves.sources[moves.size + i] = 0;
             moves.links[moves.size + i] = STEP_BIAS << STEP_SHIFT;
         }
         make_moves(for_many(kernel, family), rules, &moves, moves.boards,
                    whole_vectors(kernel, moves.size));
         if (!evaluator->evaluate(evaluator, rules, moves.boards,
-                                 family == GENERAL ? moves.words : NULL, moves.size, moves.values))
+                                 family == GENERAL ? moves.turn_states : NULL, moves.size,
+                                 moves.values))
             return STATUS_STOPPED;
         pick_best(family, &moves, actions + done);
     }

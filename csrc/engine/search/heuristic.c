@@ -147,7 +147,7 @@ INLINE int32_t extra_lead(const Extras *extras, const Rules *rules, Position pos
 /* Short loops, so that the look-ups and the division do not hold up the rest. The leads are
  * numbers that a float holds exactly. */
 INLINE bool evaluate_body(Kernel kernel, Family family, const Evaluator *self, const Rules *rules,
-                          const Board *boards, const Word *words, size_t count,
+                          const Board *boards, const TurnState *turn_states, size_t count,
                           float *restrict values) {
     const Heuristic *heuristic = (const Heuristic *)self;
     for (size_t i = 0; i < count; i++) {
@@ -162,9 +162,9 @@ INLINE bool evaluate_body(Kernel kernel, Family family, const Evaluator *self, c
     if (family == GENERAL) {
         Extras extras = extras_of(rules, heuristic->weights.of);
         for (size_t i = 0; i < count; i++)
-            values[i] =
-                extras.share * values[i] +
-                (float)extra_lead(&extras, rules, position_with(board_at(boards, i), words[i]));
+            values[i] = extras.share * values[i] +
+                        (float)extra_lead(&extras, rules,
+                                          position_with(board_at(boards, i), turn_states[i]));
     }
     for (size_t i = 0; i < count; i++)
         values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
@@ -173,8 +173,8 @@ INLINE bool evaluate_body(Kernel kernel, Family family, const Evaluator *self, c
 
 static DISPATCHED_BY(rules->family, bool, evaluate,
                      (const Evaluator *self, const Rules *rules, const Board *boards,
-                      const Word *words, size_t count, float *values),
-                     self, rules, boards, words, count, values);
+                      const TurnState *turn_states, size_t count, float *values),
+                     self, rules, boards, turn_states, count, values);
 
 void heuristic_init(Heuristic *heuristic, const Weights *weights) {
     heuristic->evaluator = (Evaluator){.evaluate = evaluate, .batch_size = 1024};

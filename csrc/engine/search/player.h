@@ -25,7 +25,7 @@ typedef struct Player {
     /* How many games it likes to play at once. */
     size_t window;
 
-    /* Whether it plays as an Agent with WHIM_ALWAYS and no salt, and so need not be asked. */
+    /* Whether it plays as an Agent with RANDOM_ALWAYS and no salt, and so need not be asked. */
     bool is_random;
 
     /* Whether it may give NO_ACTION, which loses that game of a match. */

@@ -11,7 +11,7 @@ enum { INNER_LEVEL_SIZE = 4096 };
 /* The twins of a finished game, by what it is worth to its side to throw. */
 static const uint32_t DRAWN = UINT32_MAX - 1, WON = UINT32_MAX;
 
-/* Only the GENERAL search keeps a word beside each board. */
+/* Only the GENERAL search keeps a turn state beside each board. */
 static Family family_of(const Search *search) {
     return search->evaluator->by_colour ? GENERAL : search->rules->family;
 }
@@ -27,7 +27,7 @@ typedef struct {
     Family family;
     size_t size, capacity;
     Board *boards;
-    Word *words;
+    TurnState *turn_states;
     uint32_t *links;
     float *values;
     float *slots; /* room for `capacity` of them */
@@ -56,7 +56,7 @@ INLINE bool level_open(Family family, Level *level, const Search *search, int de
     level->steps = (int *)(level->sources + room);
     level->twins = (uint32_t *)(level->steps + room);
     level->table = level->twins + room;
-    if (family == GENERAL) level->words = level->table + 4 * room;
+    if (family == GENERAL) level->turn_states = level->table + 4 * room;
     return true;
 }
 
@@ -77,7 +77,7 @@ INLINE size_t add_moves(Family family, const Rules *rules, const Level *level, s
     bool handover = family == CLASSIC && !throws_again(rules, roll, !options.sources);
     for (uint32_t i = 0; i < overrun(family); i++) level->boards[size + i] = board;
     for (uint32_t i = 0; family == GENERAL && i < overrun(family); i++)
-        level->words[size + i] = position_word(parent);
+        level->turn_states[size + i] = turn_state_of(parent);
     for (uint32_t i = 0; i < overrun(family); i++) level->steps[size + i] = options.step;
     for (uint32_t i = 0; i < overrun(family); i++)
         level->links[size + i] = 2 * (slot + i * stride) + handover;
@@ -90,7 +90,7 @@ INLINE size_t add_moves(Family family, const Rules *rules, const Level *level, s
 /* Turns each parent that add_moves left into the board after its move. Tells whether any of these
  * is a finished game. */
 INLINE bool make_moves_body(Kernel kernel, Family family, const Rules *shared, const Level *level,
-                            Board *restrict boards, Word *restrict words,
+                            Board *restrict boards, TurnState *restrict turn_states,
                             uint32_t *restrict links) {
     const Rules rules = *shared;
     const Level local = *level;
@@ -107,12 +107,12 @@ INLINE bool make_moves_body(Kernel kernel, Family family, const Rules *shared, c
             boards[i].theirs = child.theirs;
             continue;
         }
-        Position child = position_after_in(mode, &rules, position_with(board, words[i]), piece,
-                                           stride_of(local.steps[i]));
-        links[i] |= (child.turn ^ words[i]) & 1;
+        Position child = position_after_in(mode, &rules, position_with(board, turn_states[i]),
+                                           piece, stride_of(local.steps[i]));
+        links[i] |= (child.turn ^ turn_states[i]) & 1;
         boards[i].mine = child.board.mine;
         boards[i].theirs = child.board.theirs;
-        words[i] = position_word(child);
+        turn_states[i] = turn_state_of(child);
         ended |= houses_if(position_is_over(child), 1);
     }
     return ended;
@@ -120,13 +120,13 @@ INLINE bool make_moves_body(Kernel kernel, Family family, const Rules *shared, c
 
 static DISPATCHED_BY(level->family, bool, make_moves,
                      (const Rules *rules, const Level *level, Board *restrict boards,
-                      Word *restrict words, uint32_t *restrict links),
-                     rules, level, boards, words, links);
+                      TurnState *restrict turn_states, uint32_t *restrict links),
+                     rules, level, boards, turn_states, links);
 
 /* Fills the level from as many parents as fit, with a slot for each roll's place. Returns how many.
  */
 INLINE size_t expand_boards_body(Kernel kernel, Family family, const Rules *shared, Level *level,
-                                 const Board *parents, const Word *words, size_t count) {
+                                 const Board *parents, const TurnState *turn_states, size_t count) {
     /* Copies, which the stores below cannot be suspected of changing. */
     const Rules rules = *shared;
     const Level local = *level;
@@ -134,7 +134,7 @@ INLINE size_t expand_boards_body(Kernel kernel, Family family, const Rules *shar
     for (; taken < count && size + most_children(family) <= local.capacity &&
            (taken + 1) * ROLL_PLACES <= local.capacity;
          taken++) {
-        Position parent = position_at(parents, family == GENERAL ? words : NULL, taken);
+        Position parent = position_at(parents, family == GENERAL ? turn_states : NULL, taken);
 #pragma GCC unroll 5
         for (int place = 1; place <= ROLL_PLACES; place++) {
             if (place > place_count(family, &rules)) break;
@@ -150,9 +150,9 @@ INLINE size_t expand_boards_body(Kernel kernel, Family family, const Rules *shar
 }
 
 static DISPATCHED_BY(level->family, size_t, expand_boards,
-                     (const Rules *rules, Level *level, const Board *parents, const Word *words,
-                      size_t count),
-                     rules, level, parents, words, count);
+                     (const Rules *rules, Level *level, const Board *parents,
+                      const TurnState *turn_states, size_t count),
+                     rules, level, parents, turn_states, count);
 
 /* Moves the distinct games in play to the front, in order, and returns their number. */
 INLINE size_t weed_repeats(Family family, const Rules *rules, Level *level) {
@@ -161,20 +161,20 @@ INLINE size_t weed_repeats(Family family, const Rules *rules, Level *level) {
     memset(level->table, 0, ((size_t)mask + 1) * sizeof *level->table);
     for (size_t i = 0; i < level->size; i++) {
         Board board = level->boards[i];
-        Word word = family == GENERAL ? level->words[i] : 0;
+        TurnState turn_state = family == GENERAL ? level->turn_states[i] : 0;
         if (family == GENERAL && is_over_in(family, board)) {
             level->twins[i] =
-                position_winner(rules, position_with(board, word)) == NOBODY ? DRAWN : WON;
+                position_winner(rules, position_with(board, turn_state)) == NOBODY ? DRAWN : WON;
             continue;
         }
-        uint64_t key = ((uint64_t)board.mine << 32 | board.theirs) + word;
+        uint64_t key = ((uint64_t)board.mine << 32 | board.theirs) + turn_state;
         uint32_t at = (uint32_t)(key * UINT64_C(0x9E3779B97F4A7C15) >> (64 - bits));
         while (level->table[at] &&
                (memcmp(&level->boards[level->table[at] - 1], &board, sizeof board) != 0 ||
-                (family == GENERAL && level->words[level->table[at] - 1] != word)))
+                (family == GENERAL && level->turn_states[level->table[at] - 1] != turn_state)))
             at = (at + 1) & mask;
         if (!level->table[at]) {
-            if (family == GENERAL) level->words[distinct] = word;
+            if (family == GENERAL) level->turn_states[distinct] = turn_state;
             level->boards[distinct++] = board;
             level->table[at] = distinct;
         }
@@ -212,24 +212,26 @@ static void keep_best(Level level) {
 INLINE Status fill_slots(Family family, const Search *search, Level *level, int depth,
                          bool may_repeat) {
     if (!level->size) return STATUS_OK;
-    bool any_over = make_moves(search->rules, level, level->boards, level->words, level->links);
+    bool any_over =
+        make_moves(search->rules, level, level->boards, level->turn_states, level->links);
     bool weed = any_over || (may_repeat && (depth > 0 || search->evaluator->costly));
     size_t count = weed ? weed_repeats(family, search->rules, level) : level->size;
-    Status status = search_boards(search, level->boards, level->words, count, depth, level->values);
+    Status status =
+        search_boards(search, level->boards, level->turn_states, count, depth, level->values);
     if (status != STATUS_OK) return status;
     if (weed) share_values(family, level);
     keep_best(*level);
     return STATUS_OK;
 }
 
-static Status evaluate(const Search *search, const Board *boards, const Word *words, size_t count,
-                       float *values) {
+static Status evaluate(const Search *search, const Board *boards, const TurnState *turn_states,
+                       size_t count, float *values) {
     const Evaluator *evaluator = search->evaluator;
     for (size_t done = 0; done < count; done += evaluator->batch_size) {
         size_t size = count - done < evaluator->batch_size ? count - done : evaluator->batch_size;
         if (done && stop_requested(search->stop)) return STATUS_STOPPED;
-        if (!evaluator->evaluate(evaluator, search->rules, boards + done, words_from(words, done),
-                                 size, values + done))
+        if (!evaluator->evaluate(evaluator, search->rules, boards + done,
+                                 turn_states_from(turn_states, done), size, values + done))
             return STATUS_STOPPED;
     }
     return STATUS_OK;
@@ -246,15 +248,16 @@ INLINE float average_over_rolls(Family family, const Rules *rules, const float *
 }
 
 INLINE Status search_boards_in(Family family, const Search *search, const Board *boards,
-                               const Word *words, size_t count, int depth, float *values) {
-    if (depth == 0 || count == 0) return evaluate(search, boards, words, count, values);
+                               const TurnState *turn_states, size_t count, int depth,
+                               float *values) {
+    if (depth == 0 || count == 0) return evaluate(search, boards, turn_states, count, values);
     Level level;
     if (!level_open(family, &level, search, depth - 1, count * most_children(family)))
         return STATUS_NO_MEMORY;
     Status status = STATUS_OK;
     for (size_t done = 0; status == STATUS_OK && done < count;) {
-        size_t taken = expand_boards(search->rules, &level, boards + done, words_from(words, done),
-                                     count - done);
+        size_t taken = expand_boards(search->rules, &level, boards + done,
+                                     turn_states_from(turn_states, done), count - done);
         status = stop_requested(search->stop) ? STATUS_STOPPED
                                               : fill_slots(family, search, &level, depth - 1, true);
         for (size_t i = 0; i < taken; i++)
@@ -265,11 +268,11 @@ INLINE Status search_boards_in(Family family, const Search *search, const Board 
     return status;
 }
 
-Status search_boards(const Search *search, const Board *boards, const Word *words, size_t count,
-                     int depth, float *values) {
+Status search_boards(const Search *search, const Board *boards, const TurnState *turn_states,
+                     size_t count, int depth, float *values) {
     if (family_of(search) == CLASSIC)
         return search_boards_in(CLASSIC, search, boards, NULL, count, depth, values);
-    return search_boards_in(GENERAL, search, boards, words, count, depth, values);
+    return search_boards_in(GENERAL, search, boards, turn_states, count, depth, values);
 }
 
 INLINE Status search_choices_in(Family family, const Search *search, Choice *choices, size_t count,

@@ -18,9 +18,9 @@ typedef struct {
 } Search;
 
 /* Each board's value for its side to throw, `depth` throws ahead. No board is a finished game.
- * `words` may be NULL where the evaluator gets none. */
-Status search_boards(const Search *search, const Board *boards, const Word *words, size_t count,
-                     int depth, float *values);
+ * `turn_states` may be NULL where the evaluator gets none. */
+Status search_boards(const Search *search, const Board *boards, const TurnState *turn_states,
+                     size_t count, int depth, float *values);
 
 typedef struct {
     Position position;

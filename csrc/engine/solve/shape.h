@@ -21,8 +21,8 @@ INLINE Shape shape_of(const Rules *rules) {
     return (Shape){rules->basin ? WET_TRACK : DRY_TRACK, rules->hit_captures, rules->pieces};
 }
 
-INLINE int margin_of(Word word) {
-    Position position = position_with((Board){0}, word);
+INLINE int margin_of(TurnState turn_state) {
+    Position position = position_with((Board){0}, turn_state);
     return (int)position_captured(position, other_side(position.turn)) -
            (int)position_captured(position, position.turn);
 }

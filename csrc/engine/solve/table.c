@@ -79,8 +79,8 @@ void table_free(Table *table) {
     *table = (Table){0};
 }
 
-INLINE size_t look_up(const Table *table, Shape shape, const Board *boards, const Word *words,
-                      size_t count, float *values) {
+INLINE size_t look_up(const Table *table, Shape shape, const Board *boards,
+                      const TurnState *turn_states, size_t count, float *values) {
     /* Nearly every look-up misses the cache, so a group's reads all start before any is used. */
     enum { GROUP = 32 };
     for (size_t first = 0; first < count; first += GROUP) {
@@ -93,7 +93,7 @@ INLINE size_t look_up(const Table *table, Shape shape, const Board *boards, cons
             if (!mine || !theirs) continue;
             if (!table->layers.of[mine][theirs]) return i;
             if (shape.counted) {
-                int margin = margin_of(words[i]);
+                int margin = margin_of(turn_states[i]);
                 if (!holds_margin(shape, mine, theirs, margin)) return i;
                 index = indexes[i - first] += sheet_start(shape, mine, theirs, margin);
             }
@@ -103,8 +103,9 @@ INLINE size_t look_up(const Table *table, Shape shape, const Board *boards, cons
         for (size_t i = first; i < end; i++) {
             int mine = house_count(boards[i].mine), theirs = house_count(boards[i].theirs);
             if (!mine || !theirs) {
-                values[i] =
-                    (float)final_halves(shape, mine, shape.counted ? margin_of(words[i]) : 0) / 2;
+                values[i] = (float)final_halves(shape, mine,
+                                                shape.counted ? margin_of(turn_states[i]) : 0) /
+                            2;
                 continue;
             }
             const Value *image = table->layers.of[mine][theirs];
@@ -122,14 +123,14 @@ INLINE size_t look_up(const Table *table, Shape shape, const Board *boards, cons
 
 /* Dispatched, as counting bits is slow without the instruction for it. */
 INLINE size_t table_values_body(Kernel kernel, const Table *table, const Board *boards,
-                                const Word *words, size_t count, float *values) {
+                                const TurnState *turn_states, size_t count, float *values) {
     Shape shape = table->layers.shape;
     if (shape.track == DRY_TRACK && !shape.counted)
         return look_up(table, (Shape){.track = DRY_TRACK}, boards, NULL, count, values);
-    return look_up(table, shape, boards, words, count, values);
+    return look_up(table, shape, boards, turn_states, count, values);
 }
 
 DISPATCHED(size_t, table_values,
-           (const Table *table, const Board *boards, const Word *words, size_t count,
+           (const Table *table, const Board *boards, const TurnState *turn_states, size_t count,
             float *values),
-           table, boards, words, count, values);
+           table, boards, turn_states, count, values);

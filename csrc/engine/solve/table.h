@@ -38,10 +38,10 @@ bool table_init(Table *table, const Layers *layers, uint64_t key);
 void table_free(Table *table);
 
 /* Writes each board's value, 0 to 1, for its side to throw; a board may be a finished game.
- * `words` has the rest of each position, and is read only if games end by count.
+ * `turn_states` has the rest of each position, and is read only if games end by count.
  * Returns `count`, or else the index of a board whose sheet is missing or whose block is damaged.
  * Threads may call at once. */
-size_t table_values(const Table *table, const Board *boards, const Word *words, size_t count,
-                    float *values);
+size_t table_values(const Table *table, const Board *boards, const TurnState *turn_states,
+                    size_t count, float *values);
 
 #endif

@@ -167,7 +167,7 @@ static bool open_agent(Bot *bot, Board start, bool own_luck) {
         return false;
     bot->ask = thinker->model.callable ? ask_model : NULL;
     if (!bot->ask) bot->player.choose = choose_in_c;
-    bot->player.is_random = thinker->agent.whim == WHIM_ALWAYS && !own_luck;
+    bot->player.is_random = thinker->agent.randomness == RANDOM_ALWAYS && !own_luck;
     if (thinker->agent.time_limit || thinker->model.is_heuristic) return true;
     if (thinker->model.callable) bot->player.window = MODEL_WINDOW;
     else if (thinker->agent.depth == 0) bot->player.window = QUICK_WINDOW;

@@ -20,29 +20,29 @@ static bool check_value(Model *model, Position position, double value) {
                 model->is_heuristic ? "heuristic" : "evaluator", number, text);
 }
 
-static bool call_heuristic(Model *model, const Board *boards, const Word *words, size_t count,
-                           float *values) {
+static bool call_heuristic(Model *model, const Board *boards, const TurnState *turn_states,
+                           size_t count, float *values) {
     for (size_t i = 0; i < count; i++) {
         PyObject *answer = PyObject_CallFunction(
-            model->callable, "N", position_new(model->rules, position_at(boards, words, i)));
+            model->callable, "N", position_new(model->rules, position_at(boards, turn_states, i)));
         bool ok = answer && (PyNumber_Check(answer) ||
                              wrong_type("the heuristic's value", "a number from 0 to 1", answer));
         double value = ok ? PyFloat_AsDouble(answer) : 0;
         Py_XDECREF(answer);
-        if (PyErr_Occurred() || !check_value(model, position_at(boards, words, i), value))
+        if (PyErr_Occurred() || !check_value(model, position_at(boards, turn_states, i), value))
             return false;
         values[i] = (float)value;
     }
     return true;
 }
 
-static bool call_model(Model *model, const Board *boards, const Word *words, size_t count,
-                       float *values) {
+static bool call_model(Model *model, const Board *boards, const TurnState *turn_states,
+                       size_t count, float *values) {
     float *rows;
     PyObject *features = bytearray_new(count * FEATURE_SIZE * sizeof *rows, (void **)&rows);
     if (!features) return false;
     for (size_t i = 0; i < count; i++)
-        encode_features(GENERAL, &model->rules->rules, position_at(boards, words, i),
+        encode_features(GENERAL, &model->rules->rules, position_at(boards, turn_states, i),
                         rows + i * FEATURE_SIZE);
     PyObject *array = delegate("call_evaluator", "ONi", model->callable, features, model->pad);
     if (!array) return false;
@@ -53,17 +53,17 @@ static bool call_model(Model *model, const Board *boards, const Word *words, siz
     buffers_release(&buffers);
     Py_DECREF(array);
     for (size_t i = 0; given && i < count; i++)
-        if (!check_value(model, position_at(boards, words, i), values[i])) return false;
+        if (!check_value(model, position_at(boards, turn_states, i), values[i])) return false;
     return given != NULL;
 }
 
 static bool evaluate(const Evaluator *self, const Rules *rules, const Board *boards,
-                     const Word *words, size_t count, float *values) {
+                     const TurnState *turn_states, size_t count, float *values) {
     PyGILState_STATE gil = PyGILState_Ensure();
     Model *model = (Model *)self;
     model->gave_bad_value = false;
-    bool ok =
-        (model->is_heuristic ? call_heuristic : call_model)(model, boards, words, count, values);
+    bool ok = (model->is_heuristic ? call_heuristic : call_model)(model, boards, turn_states, count,
+                                                                  values);
     PyGILState_Release(gil);
     return ok;
 }
@@ -78,9 +78,10 @@ Model model_of(PyObject *callable, RulesObject *rules, bool is_heuristic) {
 
 /* Stands in for the model, and fails where that did. */
 static bool avoid_bad_position(const Evaluator *self, const Rules *rules, const Board *boards,
-                               const Word *words, size_t count, float *values) {
+                               const TurnState *turn_states, size_t count, float *values) {
     for (size_t i = 0; i < count; i++) {
-        if (position_equal(position_at(boards, words, i), ((const Model *)self)->bad_position))
+        if (position_equal(position_at(boards, turn_states, i),
+                           ((const Model *)self)->bad_position))
             return false;
         values[i] = 0.5F;
     }

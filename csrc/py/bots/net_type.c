@@ -60,10 +60,10 @@ static PyObject *method_evaluate(NetObject *self, ARGUMENTS) {
     if (!position || !accepts(&self->base, position->rules, position->position.board)) return NULL;
     const Evaluator *evaluator = self->base.evaluator;
     const Rules *rules = &position->rules->rules;
-    Word word = position_word(position->position);
+    TurnState turn_state = turn_state_of(position->position);
     float value = position_score(rules, position->position, position->position.turn);
     if (!position_is_over(position->position))
-        evaluator->evaluate(evaluator, rules, &position->position.board, &word, 1, &value);
+        evaluator->evaluate(evaluator, rules, &position->position.board, &turn_state, 1, &value);
     return PyFloat_FromDouble(value);
 }
 

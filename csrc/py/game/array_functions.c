@@ -113,11 +113,11 @@ static PyObject *pack_state(PyObject *module, PyObject *object) {
     const PositionObject *position = to_position(PyModule_GetState(module), object);
     if (!position) return NULL;
     PackedState packed = state_pack(position->position);
-    return Py_BuildValue("III", packed.light, packed.dark, packed.word);
+    return Py_BuildValue("III", packed.light, packed.dark, packed.turn_state);
 }
 
 static PyObject *unpack_state(PyObject *module, ARGUMENTS) {
-    UNPACK("unpack_state", 4, "rules", "light", "dark", "word");
+    UNPACK("unpack_state", 4, "rules", "light", "dark", "turn_state");
     const State *state = PyModule_GetState(module);
     RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[0], "rules");
     size_t parts[3];
@@ -136,7 +136,8 @@ PyMethodDef array_functions[] = {
     {"pack_state", pack_state, METH_O,
      "pack_state($module, position, /)\n--\n\nThe three numbers of csrc/engine/game/states.h."},
     {"unpack_state", WITH_ARGUMENTS(unpack_state),
-     "unpack_state($module, rules, light, dark, word, /)\n--\n\nThe Position of those numbers."},
+     "unpack_state($module, rules, light, dark, turn_state, /)\n--\n\nThe Position of those "
+     "numbers."},
     {"encode", WITH_ARGUMENTS(encode),
      "encode($module, kind, positions, rolls, out, /)\n--\n\nFill `out` with features (0), "
      "observations (1) or masks (2)."},

@@ -9,18 +9,18 @@
 
 typedef struct {
     size_t count;
-    uint32_t *ply, *light, *dark, *word;
+    uint32_t *ply, *light, *dark, *turn_state;
     uint8_t *roll, *action, *choices;
     uint32_t *lengths; /* for each game */
 } Columns;
 
 static bool to_columns(PyObject *tuple, Buffers *buffers, size_t games, Columns *out) {
-    UNPACK_TUPLE("the columns", tuple, "ply", "light", "dark", "word", "roll", "action", "choices",
-                 "lengths");
+    UNPACK_TUPLE("the columns", tuple, "ply", "light", "dark", "turn_state", "roll", "action",
+                 "choices", "lengths");
     out->ply = buffer_to_write(buffers, argument[0], out->count, sizeof *out->ply);
     out->light = buffer_to_write(buffers, argument[1], out->count, sizeof *out->light);
     out->dark = buffer_to_write(buffers, argument[2], out->count, sizeof *out->dark);
-    out->word = buffer_to_write(buffers, argument[3], out->count, sizeof *out->word);
+    out->turn_state = buffer_to_write(buffers, argument[3], out->count, sizeof *out->turn_state);
     out->roll = buffer_to_write(buffers, argument[4], out->count, 1);
     out->action = buffer_to_write(buffers, argument[5], out->count, 1);
     out->choices = buffer_to_write(buffers, argument[6], out->count, 1);
@@ -42,7 +42,7 @@ static bool fill(const Setup *setup, const Log *logs, size_t games, PlyRow *plie
             out.ply[at] = (uint32_t)i;
             out.light[at] = ply.state.light;
             out.dark[at] = ply.state.dark;
-            out.word[at] = ply.state.word;
+            out.turn_state[at] = ply.state.turn_state;
             out.roll[at] = ply.roll;
             out.action[at] = ply.action;
             out.choices[at] = ply.choices;
@@ -96,7 +96,8 @@ static PyObject *export_logs(PyObject *module, ARGUMENTS) {
 PyMethodDef export_functions[] = {
     {"export_logs", WITH_ARGUMENTS(export_logs),
      "export_logs($module, setup, logs, count, columns, /)\n--\n\n"
-     "Fill (ply, light, dark, word, roll, action, choices) with the logs' `count` plies, and a\n"
+     "Fill (ply, light, dark, turn_state, roll, action, choices) with the logs' `count` plies, and "
+     "a\n"
      "last column with each game's number of them. It cannot be stopped, so give it few."},
     {NULL},
 };

@@ -174,7 +174,7 @@ LANES_METHOD(method_reset) {
 LANES_METHOD(method_set) {
     UNPACK("set", 3, "states", "rolls", "where");
     StateRows rows = {.count = self->batch.size};
-    rows.states = buffer_to_read(buffers, argument[0], rows.count * STATE_WORDS, sizeof(Word));
+    rows.states = buffer_to_read(buffers, argument[0], rows.count * STATE_WORDS, sizeof(TurnState));
     if (is_given(argument[1]))
         rows.rolls = buffer_to_read(buffers, argument[1], rows.count, sizeof *rows.rolls);
     const uint8_t *where = to_where(&self->batch, buffers, argument[2]);
@@ -266,7 +266,7 @@ VIEWING_METHOD(action_mask, uint8_t, ACTION_COUNT, batch_action_mask, false)
 FILLING_METHOD(turns, int64_t, 1, fill_turns)
 FILLING_METHOD(rolls, int64_t, 1, fill_rolls)
 FILLING_METHOD(is_over, uint8_t, 1, fill_is_over)
-FILLING_METHOD(states, Word, STATE_WORDS, fill_states)
+FILLING_METHOD(states, TurnState, STATE_WORDS, fill_states)
 FILLING_METHOD(plies, int64_t, 1, fill_plies)
 FILLING_METHOD(rules_index, int64_t, 1, fill_rules_index)
 FILLING_METHOD(opponent_index, int64_t, 1, fill_opponent_index)
@@ -310,7 +310,7 @@ LANES_METHOD(method_positions) {
  * out. */
 static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actions) {
     const Agent *agent = &bot->thinker.agent;
-    if (!bot->ask && agent->whim == WHIM_ALWAYS && self->batch.lockstep.home != IN_LANES) {
+    if (!bot->ask && agent->randomness == RANDOM_ALWAYS && self->batch.lockstep.home != IN_LANES) {
         lockstep_draw(&self->batch.lockstep, &bot->rules->rules, agent->salt, actions);
         return true;
     }

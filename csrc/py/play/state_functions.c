@@ -20,7 +20,7 @@ static RulesObject *to_rows(const State *state, PyObject *tuple, Buffers *buffer
     size_t count;
     if (!rules || !to_size(state, argument[1], "count", SIZE_MAX >> 16, &count)) return NULL;
     *rows = (StateRows){&rules->rules, .count = count};
-    rows->states = buffer_to_read(buffers, argument[2], count * STATE_WORDS, sizeof(Word));
+    rows->states = buffer_to_read(buffers, argument[2], count * STATE_WORDS, sizeof(TurnState));
     if (is_given(argument[3]))
         rows->rolls = buffer_to_read(buffers, argument[3], count, sizeof *rows->rolls);
     return buffers->failed ? NULL : rules;
@@ -36,7 +36,8 @@ static PyObject *pack_states(PyObject *module, ARGUMENTS) {
     if (!to_instance(&PyTuple_Type, argument[0], "positions")) return NULL;
     size_t count = (size_t)PyTuple_Size(argument[0]);
     Buffers buffers = {0};
-    PackedState *out = buffer_to_write(&buffers, argument[1], count * STATE_WORDS, sizeof(Word));
+    PackedState *out =
+        buffer_to_write(&buffers, argument[1], count * STATE_WORDS, sizeof(TurnState));
     bool ok = !buffers.failed;
     for (size_t i = 0; ok && i < count; i++) {
         const PositionObject *position =
@@ -94,7 +95,8 @@ static PyObject *step_states(PyObject *module, ARGUMENTS) {
         return finish(&buffers, false, 0);
     const int64_t *actions = buffer_to_read(&buffers, argument[1], rows.count, sizeof *actions);
     StateSteps out;
-    out.states = buffer_to_write(&buffers, argument[2], rows.count * STATE_WORDS, sizeof(Word));
+    out.states =
+        buffer_to_write(&buffers, argument[2], rows.count * STATE_WORDS, sizeof(TurnState));
     out.reward = buffer_to_write(&buffers, argument[3], rows.count, sizeof *out.reward);
     out.terminated = buffer_to_write(&buffers, argument[4], rows.count, 1);
     out.same_turn = buffer_to_write(&buffers, argument[5], rows.count, 1);

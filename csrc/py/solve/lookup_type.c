@@ -47,12 +47,12 @@ static void raise_no_value(const Lookup *self, Board board, int margin) {
 }
 
 static bool evaluate_boards(const Evaluator *evaluator, const Rules *rules, const Board *boards,
-                            const Word *words, size_t count, float *values) {
+                            const TurnState *turn_states, size_t count, float *values) {
     const Lookup *self = (const Lookup *)evaluator;
-    size_t failed = table_values(&self->table, boards, words, count, values);
+    size_t failed = table_values(&self->table, boards, turn_states, count, values);
     if (failed == count) return true;
     PyGILState_STATE gil = PyGILState_Ensure();
-    raise_no_value(self, boards[failed], words ? margin_of(words[failed]) : 0);
+    raise_no_value(self, boards[failed], turn_states ? margin_of(turn_states[failed]) : 0);
     PyGILState_Release(gil);
     return false;
 }
@@ -117,8 +117,8 @@ static PyObject *evaluate(LookupObject *self, ARGUMENTS) {
     const PositionObject *position = to_position(self->lookup.rules->state, argument[0]);
     float value;
     if (!position || !plays_alike(&self->lookup, position->rules)) return NULL;
-    Word word = position_word(position->position);
-    if (!evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, &word, 1,
+    TurnState turn_state = turn_state_of(position->position);
+    if (!evaluate_boards(&self->lookup.evaluator, NULL, &position->position.board, &turn_state, 1,
                          &value))
         return NULL;
     return PyFloat_FromDouble(value);
@@ -130,19 +130,19 @@ static bool is_board(const Rules *rules, Board board) {
 }
 
 /* Works on copies, as another thread could change the array once it is checked. */
-static bool look_up_all(const LookupObject *self, const Board *boards, const Word *words,
+static bool look_up_all(const LookupObject *self, const Board *boards, const TurnState *turn_states,
                         size_t count, float *values) {
     Board copies[256];
-    Word word_copies[256] = {0};
+    TurnState turn_state_copies[256] = {0};
     for (size_t first = 0, size; first < count; first += size) {
         size = count - first < 256 ? count - first : 256;
         memcpy(copies, boards + first, size * sizeof *copies);
-        if (words) memcpy(word_copies, words + first, size * sizeof *words);
+        if (turn_states) memcpy(turn_state_copies, turn_states + first, size * sizeof *turn_states);
         for (size_t i = 0; i < size; i++)
             if (!is_board(&self->lookup.rules->rules, copies[i]))
                 return fail(PyExc_ValueError, "row %zu is no board", first + i);
         PyThreadState *released = PyEval_SaveThread();
-        bool ok = evaluate_boards(&self->lookup.evaluator, NULL, copies, word_copies, size,
+        bool ok = evaluate_boards(&self->lookup.evaluator, NULL, copies, turn_state_copies, size,
                                   values + first);
         PyEval_RestoreThread(released);
         if (!ok || PyErr_CheckSignals() < 0) return false;
@@ -151,20 +151,21 @@ static bool look_up_all(const LookupObject *self, const Board *boards, const Wor
 }
 
 static PyObject *look_up(LookupObject *self, ARGUMENTS) {
-    UNPACK("_look_up", 2, "boards", "values", "words");
+    UNPACK("_look_up", 2, "boards", "values", "turn_states");
     PyObject *boards_array = argument[0], *values_array = argument[1];
-    PyObject *words_array = argument[2] == Py_None ? NULL : argument[2];
-    if (!words_array && self->images.layers.shape.counted)
+    PyObject *turn_states_array = argument[2] == Py_None ? NULL : argument[2];
+    if (!turn_states_array && self->images.layers.shape.counted)
         return PyErr_Format(PyExc_ValueError,
-                            "under hit='remove' a board needs its word, for the captures");
+                            "under hit='remove' a board needs its turn state, for the captures");
     Py_ssize_t count = PyObject_Size(values_array);
     if (count < 0) return NULL;
     Buffers buffers = {0};
     const Board *boards = buffer_to_read(&buffers, boards_array, 2 * (size_t)count, sizeof(Houses));
     float *values = buffer_to_write(&buffers, values_array, count, sizeof *values);
-    const Word *words =
-        words_array ? buffer_to_read(&buffers, words_array, count, sizeof *words) : NULL;
-    bool ok = !buffers.failed && look_up_all(self, boards, words, count, values);
+    const TurnState *turn_states =
+        turn_states_array ? buffer_to_read(&buffers, turn_states_array, count, sizeof *turn_states)
+                          : NULL;
+    bool ok = !buffers.failed && look_up_all(self, boards, turn_states, count, values);
     buffers_release(&buffers);
     return none_if(ok);
 }
@@ -177,9 +178,10 @@ static PyMethodDef methods[] = {
      "The value of a position under perfect play, 0 to 1, for the side about to throw.\n\n"
      "Its rules may differ from the table's in `pieces`, if no more than the table's are left."},
     {"_look_up", WITH_ARGUMENTS(look_up),
-     "_look_up($self, boards, values, words=None, /)\n--\n\n"
+     "_look_up($self, boards, values, turn_states=None, /)\n--\n\n"
      "Fill float32 `values` from uint32 `boards`: rows of (mine, theirs), bit h for house h.\n\n"
-     "uint32 `words` has the turn and the captures, as in a packed state. Only hit='remove' needs "
+     "uint32 `turn_states` has the turn and the captures, as in a packed state. Only hit='remove' "
+     "needs "
      "it."},
     {NULL},
 };

@@ -31,9 +31,9 @@ static float *floats(Buffers *buffers, PyObject *array, size_t count) {
 
 static PyObject *function_self_play(PyObject *module, ARGUMENTS) {
     UNPACK("self_play", 11, "net", "rules", "search", "fade", "luck", "count", "room", "boards",
-           "words", "values", "marks");
+           "turn_states", "values", "marks");
     const State *state = PyModule_GetState(module);
-    PyObject *boards = argument[7], *words = argument[8], *values = argument[9],
+    PyObject *boards = argument[7], *turn_states = argument[8], *values = argument[9],
              *marks = argument[10];
     float fade = (float)PyFloat_AsDouble(argument[3]);
     if (PyErr_Occurred()) return NULL;
@@ -50,7 +50,7 @@ static PyObject *function_self_play(PyObject *module, ARGUMENTS) {
         return NULL;
     Buffers buffers = {0};
     examples.boards = buffer_to_write(&buffers, boards, 2 * examples.room, sizeof(Houses));
-    examples.words = buffer_to_write(&buffers, words, examples.room, sizeof(Word));
+    examples.turn_states = buffer_to_write(&buffers, turn_states, examples.room, sizeof(TurnState));
     examples.values = floats(&buffers, values, examples.room);
     examples.marks = buffer_to_write(&buffers, marks, examples.room, 1);
     size_t filled = 0;
@@ -98,8 +98,10 @@ static bool read_parts(const State *state, PyObject *tuple, Pass *pass) {
 }
 
 static bool to_pass(const State *state, PyObject *tuple, Buffers *buffers, Pass *pass) {
-    UNPACK_TUPLE("a pass", tuple, "general", "rules", "count", "boards", "words", "rows", "sums");
-    PyObject *boards = argument[3], *words = argument[4], *rows = argument[5], *sums = argument[6];
+    UNPACK_TUPLE("a pass", tuple, "general", "rules", "count", "boards", "turn_states", "rows",
+                 "sums");
+    PyObject *boards = argument[3], *turn_states = argument[4], *rows = argument[5],
+             *sums = argument[6];
     bool general;
     if (!to_flag(state, argument[0], "general", &general) ||
         !to_size(state, argument[2], "count", MAX_PASS, &pass->count))
@@ -107,7 +109,7 @@ static bool to_pass(const State *state, PyObject *tuple, Buffers *buffers, Pass 
     pass->family = general ? GENERAL : CLASSIC;
     if (!read_parts(state, argument[1], pass)) return false;
     pass->boards = boards_to_read(buffers, boards, pass->count);
-    pass->words = buffer_to_read(buffers, words, pass->count, sizeof(Word));
+    pass->turn_states = buffer_to_read(buffers, turn_states, pass->count, sizeof(TurnState));
     pass->rows = buffer_to_write(buffers, rows, pass_rows(pass) * NETWORK_WIDTH, sizeof(int16_t));
     pass->sums = buffer_to_write(buffers, sums, pass->count * NETWORK_WIDTH, sizeof(int16_t));
     bool ok = !buffers->failed;
@@ -153,7 +155,7 @@ static PyObject *first_layer_learn(PyObject *module, ARGUMENTS) {
 
 PyMethodDef training_functions[] = {
     {"self_play", WITH_ARGUMENTS(function_self_play),
-     "self_play($module, net, rules, search, fade, luck, count, room, boards, words, values, "
+     "self_play($module, net, rules, search, fade, luck, count, room, boards, turn_states, values, "
      "marks, /)\n--\n\n"
      "Fill the arrays from the net's games against itself, at depth 1 with `search`, else 0.\n"
      "No game begins after `count` examples, and none goes on after `room`. Tells how many."},
@@ -164,7 +166,7 @@ PyMethodDef training_functions[] = {
     {"first_layer_forward", WITH_ARGUMENTS(first_layer_forward),
      "first_layer_forward($module, batch, outputs, /)\n--\n\n"
      "Fill in the outputs and the sums of a batch: (general, the rules of each part, count, "
-     "boards, words, rows, sums)."},
+     "boards, turn_states, rows, sums)."},
     {"first_layer_learn", WITH_ARGUMENTS(first_layer_learn),
      "first_layer_learn($module, batch, gradient, count, exact, moments, rate, slopes, /)\n--\n\n"
      "Move `count` exact rows against the outputs' gradient, and round them into the batch's.\n"

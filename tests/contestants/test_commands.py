@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 from support import DATA
 
-from senet._arena import store
 from senet._cli import entries
+from senet._tournaments import store
 
 FRONT, REAR = (f"return position.legal_moves(roll)[{index}]" for index in (-1, 0))
 FLAGS = "--games", 20, "--move-time", 30, "--pieces", 2
@@ -100,4 +100,4 @@ def test_check_shows_the_students_own_traceback(command, submit):
     status, out, _ = command("check", path, "--move-time", 30)
     assert status == 1
     assert all(words in out for words in ("FAULT a pass", "ok    the water", "line 3, in choose"))
-    assert "_arena" not in out
+    assert "_contestants" not in out

@@ -11,11 +11,11 @@ import zlib
 from pathlib import Path
 from typing import Any
 
-from senet._arena.fingerprint import fingerprint
 from senet._base.files import check_path, write_atomically
 from senet._matches.faults import Fault
 from senet._matches.fixture import Fixture, Played
 from senet._records.rules_text import rules_text
+from senet._tournaments.fingerprint import fingerprint
 
 FORMAT = 1
 HEADER = "tournament.json"

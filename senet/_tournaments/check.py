@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from senet._arena.contestant import Contestant
 from senet._base.errors import IllegalMoveError
+from senet._contestants.contestant import Contestant
 from senet._core import LEVELS, Game, Move, Position, Rules
 from senet._judging.match_review import tally_result
 from senet._judging.mistakes import Tally

@@ -1,8 +1,8 @@
 """Which games a tournament's folder gives back."""
 
 import senet
-from senet._arena import store
-from senet._arena.fingerprint import fingerprint
+from senet._tournaments import store
+from senet._tournaments.fingerprint import fingerprint
 
 FLAGS = "--games", 20, "--pieces", 2
 

@@ -5,9 +5,9 @@ from typing import Any
 from urllib.parse import quote
 
 from senet._core import Rules
-from senet._drawing import furniture, kit, pages, web
+from senet._drawing import furniture, pages
 from senet._records.rules_text import rules_text
-from senet._views import networks
+from senet._web import assets, networks, sources
 
 MAX_BYTES = 4_000_000
 _SLACK = 2_000  # for the networks' tags
@@ -15,7 +15,7 @@ _SLACK = 2_000  # for the networks' tags
 
 def game_page(rules: Rules) -> str:
     """A first visit plays by `rules`, and the page is sure to have their network."""
-    facts: dict[str, Any] = {"source": web.script("worker"), "rules": rules_text(rules)}
+    facts: dict[str, Any] = {"source": sources.script("worker"), "rules": rules_text(rules)}
     facts["telling"] = networks.how_to_tell()
     carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())
@@ -38,6 +38,6 @@ def _page(title: str, facts: dict[str, Any], more_data: str = "") -> str:
         f'<link rel="icon" href="data:image/svg+xml,{quote(furniture.EMBLEM)}">\n'
         '<body style="margin:0"><main data-host="page">'
         "<noscript>Senet needs JavaScript.</noscript></main>\n"
-        f"{_data('kit', kit.for_tables())}{_data('page', kit.pack(facts))}{more_data}"
-        f'<script type="module">\n{web.script("page")}</script>\n'
+        f"{_data('kit', assets.for_tables())}{_data('page', assets.pack(facts))}{more_data}"
+        f'<script type="module">\n{sources.script("page")}</script>\n'
     )

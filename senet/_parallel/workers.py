@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from senet._base.errors import BotError, wrong_type
 from senet._base.machine import WAKE_SECONDS, thread_count
-from senet._matches.remote import Cancelled, Failure, new_lifeline, work_remotely
+from senet._parallel.remote import Cancelled, Failure, new_lifeline, work_remotely
 from senet._play.bots import Relay, stays_in_c
 
 if TYPE_CHECKING:

@@ -4,15 +4,14 @@ from dataclasses import dataclass
 from random import SystemRandom
 
 from senet._base.side import Side
-from senet._core import LEVELS, Agent, Game, Move
-from senet._exact.table import Table
+from senet._core import LEVELS, Agent, Game, Lookup, Move
 from senet._play.bots import Bot, BotLike, name_of
 from senet._records import narration
 
 
 def bot_name(bot: BotLike) -> str:
     if isinstance(bot, Agent) and bot.level is None:
-        return "Perfect play" if isinstance(bot.evaluator, Table) else "The bot"
+        return "Perfect play" if isinstance(bot.evaluator, Lookup) else "The bot"
     name = bot if isinstance(bot, str) else name_of(bot)
     return name.capitalize() if name in LEVELS else "The bot" if name == "<lambda>" else name
 
@@ -25,7 +24,7 @@ def default_names(opponent: BotLike | None, side: Side) -> tuple[str, str]:
 
 
 @dataclass
-class Sitting:
+class Session:
     """The person has `side` and `bot` the other. With no bot, people have both."""
 
     game: Game

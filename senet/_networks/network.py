@@ -23,7 +23,8 @@ from senet._base.files import StrPath, check_path, write_atomically
 from senet._base.pickling import check_saved, public, subclass_state
 from senet._base.setup import RulesLike
 from senet._core import Rules
-from senet._play import telling
+from senet._networks.generalist import WEIGHTS as GENERALIST_WEIGHTS
+from senet._networks.generalist import Generalist
 from senet._records.rules_text import read_rules, rules_text
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Network(_core.Net):
     _rules: Rules
     _seed: bytes
     _saved: bytes | None  # None until a network that was told its rules needs a file
-    _generalist: telling.Generalist
+    _generalist: Generalist
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         raise TypeError(
@@ -101,7 +102,7 @@ class Network(_core.Net):
         return self
 
     @classmethod
-    def _told(cls, generalist: telling.Generalist, rules: Rules, seed: bytes) -> Self:
+    def _told(cls, generalist: Generalist, rules: Rules, seed: bytes) -> Self:
         self = super().__new__(cls, generalist.tell(rules), True, generalist.lender)
         self._saved, self._rules, self._seed, self._generalist = None, rules, seed, generalist
         return self
@@ -150,10 +151,10 @@ def told_network(rules: Rules) -> Network:
 
 
 @functools.cache
-def _shipped_generalist() -> tuple[telling.Generalist, bytes]:
+def _shipped_generalist() -> tuple[Generalist, bytes]:
     with open(path := _shipped_path(ANY_RULES), "rb") as file:
         _, seed, weights = _open(file.read(), path)
-    return telling.Generalist(weights), seed
+    return Generalist(weights), seed
 
 
 def packed_weights(name: str) -> bytes:
@@ -187,7 +188,7 @@ def _open(data: bytes, name: str) -> tuple[str, bytes, NDArray[np.int16]]:
     version, about, packed = _split(data, name)
     with _contents_of(name):
         fields = json.loads(about)
-        count = telling.WEIGHTS if fields["rules"] == ANY_RULES else WEIGHTS[version]
+        count = GENERALIST_WEIGHTS if fields["rules"] == ANY_RULES else WEIGHTS[version]
         return fields["rules"], bytes.fromhex(fields["seed"]), _unpack(packed, count)
 
 

@@ -13,11 +13,11 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from senet import _core
-from senet._arena import loading, system
-from senet._arena.sessions import Entry, Session
 from senet._base.errors import wrong_type
 from senet._base.files import StrPath, check_path
 from senet._base.pickling import Saved, public
+from senet._contestants import loading, system
+from senet._contestants.sessions import Entry, Session
 from senet._core import Rules
 from senet._play.bots import Relay
 

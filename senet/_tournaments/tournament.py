@@ -9,7 +9,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Literal
 
 from senet import _core
-from senet._arena.standings import Tournament
 from senet._base.errors import brief, unknown, wrong_type
 from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
@@ -19,13 +18,14 @@ from senet._core import Position
 from senet._matches.faults import Streaks
 from senet._matches.fixture import Fixture, Played
 from senet._matches.match import Ledger, check_games, check_judge, check_on_fault
-from senet._matches.workers import LEAST_RELAY_SHARE, Task, Workers
+from senet._parallel.workers import LEAST_RELAY_SHARE, Task, Workers
 from senet._play.bots import Bot, BotLike, JudgeLike, as_bot, name_of
+from senet._tournaments.standings import Tournament
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from senet._arena.store import Store
+    from senet._tournaments.store import Store
 
 MAX_BOTS = 1000
 

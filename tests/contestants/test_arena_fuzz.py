@@ -10,11 +10,11 @@ from support.fuzzing import counts, fuzz, mutations
 
 import senet
 from senet import Position, _core
-from senet._arena import store
-from senet._arena.sessions import PythonSession
+from senet._contestants.sessions import PythonSession
 from senet._matches.faults import KINDS, RemoteError
 from senet._play import plies
 from senet._records.rules_text import read_rules, rules_text
+from senet._tournaments import store
 
 RULES = senet.Rules("bell", dice="sticks6", water="choice", safe=[26], must_leave=[15])
 POSITION = Position([*range(2, 20, 2), 26], [3, 27], rules=RULES, captured=(0, 4))

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import numpy as np
 
-from senet._arena import page
 from senet._base.errors import printable
 from senet._base.files import StrPath
 from senet._base.pickling import Saved, public
@@ -20,6 +19,7 @@ from senet._matches.statistics import Z95, fit_elo
 from senet._play.bots import Relay
 from senet._records import reports
 from senet._records.rules_text import rules_text
+from senet._tournaments import class_page
 from senet.svg import Picture
 
 # A wider table names its columns by their ranks.
@@ -170,7 +170,9 @@ class Tournament(Saved):
                 pages.paragraph(self._terms()),
                 pages.wide(self._cross_table(with_ratings=False)),
             ),
-            page.bots({name: self._matches_of(name) for name in self.elo}, self.output, progress),
+            class_page.bots(
+                {name: self._matches_of(name) for name in self.elo}, self.output, progress
+            ),
         )
 
     def _margin(self, name: str) -> str:

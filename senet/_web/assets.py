@@ -8,9 +8,9 @@ from importlib.resources import files
 from typing import Any
 
 from senet import _core
-from senet._drawing import art, form, web
 from senet._records import rulebook
 from senet._records.rules_text import FIELDS, fields_of
+from senet._web import art, form, sources
 
 
 def pack(values: dict[str, Any]) -> str:
@@ -34,12 +34,15 @@ def _shared() -> dict[str, Any]:
 
 @cache
 def for_replays() -> str:
-    looks = {"css": web.style_sheet("stage"), "markup": web.markup("replay")}
+    looks = {"css": sources.style_sheet("stage"), "markup": sources.markup("replay")}
     return pack(_shared() | looks | {"art": art.fragments()})
 
 
 @cache
 def for_tables() -> str:
-    looks = {"css": web.style_sheet("stage", "table", "panels"), "markup": web.markup("table")}
+    looks = {
+        "css": sources.style_sheet("stage", "table", "panels"),
+        "markup": sources.markup("table"),
+    }
     drawn = art.fragments() | art.fragments_of_play()
     return pack(_shared() | looks | {"art": drawn, "form": form.rule_choices()})

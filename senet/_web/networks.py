@@ -7,8 +7,8 @@ import base64
 from typing import Any
 
 from senet._core import DENSE_ONE, RULE_SETS, Rules, expert_set
-from senet._play import telling
-from senet._play.network import ANY_RULES, packed_weights
+from senet._networks import generalist
+from senet._networks.network import ANY_RULES, packed_weights
 
 
 def carried(first: Rules, room: int) -> dict[str, str]:
@@ -23,5 +23,5 @@ def carried(first: Rules, room: int) -> dict[str, str]:
 
 
 def how_to_tell() -> dict[str, Any]:
-    """What web/telling.js needs to do as senet/_play/telling.py does."""
-    return {"facts": telling.FACTS, "shapes": telling.SHAPES, "one": DENSE_ONE}
+    """What web/telling.js needs to do as senet/_networks/generalist.py does."""
+    return {"facts": generalist.FACTS, "shapes": generalist.SHAPES, "one": DENSE_ONE}

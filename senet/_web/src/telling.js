@@ -1,4 +1,4 @@
-// Tells the rules to the network that plays any. The tests hold this to senet/_play/telling.py.
+// Tells the rules to the network that plays any. The tests hold this to senet/_networks/generalist.py.
 
 import { kit } from "./kit.js";
 

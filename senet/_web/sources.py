@@ -4,8 +4,7 @@ import re
 from functools import cache
 from importlib.resources import files
 
-from senet._drawing import furniture, palette
-from senet._drawing.lettering import SERIF
+from senet._drawing import furniture, pages
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./(\w+)\.js";\n', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+|\[[^]]*\]))", re.MULTILINE)
@@ -13,7 +12,7 @@ _COMMENT = re.compile(r"^ *(?://.*|/\*\*(?s:.*?)\*/)\n", re.MULTILINE)
 
 
 def _read(name: str) -> str:
-    return files(__name__).joinpath(name).read_text(encoding="utf-8")
+    return files(__package__).joinpath("src", name).read_text(encoding="utf-8")
 
 
 @cache
@@ -43,8 +42,7 @@ def _in_own_scope(name: str, body: str) -> str:
 
 
 def style_sheet(*names: str) -> str:
-    shared = f"{palette.style_sheet()}.senet{{font-family:{SERIF}}}"
-    return shared + "".join(_read(f"{name}.css") for name in names)
+    return pages.style_sheet() + "".join(_read(f"{name}.css") for name in names)
 
 
 def markup(name: str) -> str:

@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 
 import senet
-from senet._arena.contestant import Contestant
+from senet._contestants.contestant import Contestant
 from senet._core import Agent
 from senet._play.bots import name_of
 

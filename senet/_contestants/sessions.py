@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 import senet
-from senet._arena import host, system
-from senet._arena.process import Process
 from senet._base.errors import IllegalMoveError, brief, printable_lines
+from senet._contestants import host, system
+from senet._contestants.process import Process
 from senet._core import Rules
 from senet._matches.faults import KINDS, RemoteError
 from senet._play import plies
@@ -30,7 +30,7 @@ LAST_LINES = 20
 # anything that it needs. -B keeps the folder clean, and a mended file from going unnoticed.
 HOST = (
     *(sys.executable, "-B", "-P", "-c"),
-    "import sys; sys.path.insert(0, sys.argv[1]); from senet._arena.host import main;"
+    "import sys; sys.path.insert(0, sys.argv[1]); from senet._contestants.host import main;"
     " sys.path.append(sys.path.pop(0)); main(*sys.argv[2:])",
     os.path.dirname(os.path.dirname(senet.__file__)),
 )

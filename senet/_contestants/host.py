@@ -13,7 +13,7 @@ import os
 import sys
 
 from senet import _core
-from senet._arena import loading, system
+from senet._contestants import loading, system
 from senet._matches.faults import describe
 from senet._play import plies
 from senet._records.rules_text import read_rules

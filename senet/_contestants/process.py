@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable, Sequence
 from typing import IO
 
-from senet._arena.family import Family
-from senet._arena.system import Group
+from senet._contestants.process_tree import ProcessTree
+from senet._contestants.system import Group
 from senet._exact.layers import size_text
 from senet._matches.faults import RemoteError
 from senet._play.bots import MAX_OUTPUT
@@ -53,7 +53,7 @@ class Process:
         except BaseException:
             self._group.kill()
             raise
-        self._family = Family(self._child)
+        self._tree = ProcessTree(self._child)
         # Windows cannot wait on pipes, so each has a thread. A flood of output waits in its pipe.
         self._chunks, self._has_ended = queue.Queue[bytes](4), False
         self._readers = [
@@ -117,7 +117,7 @@ class Process:
             return
         self._next_check = now + TICK_SECONDS
         self._poll()
-        if self._memory is not None and self._family.resident_bytes() > self._memory:
+        if self._memory is not None and self._tree.resident_bytes() > self._memory:
             raise RemoteError(
                 "error", f"MemoryError: it took more than {size_text(self._memory)} of memory"
             )
@@ -133,7 +133,7 @@ class Process:
 
     def end(self) -> None:
         """Kill it, and whatever it started."""
-        self._family.kill()  # some may have left the group
+        self._tree.kill()  # some may have left the group
         self._group.kill()
         self._has_ended = True
         while self._next_chunk(0) is not None:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from senet._base.errors import printable
 from senet._base.side import SideLike
 from senet._core import Game
-from senet._drawing import kit, palette, web
+from senet._drawing import palette
 from senet._drawing.lettering import escape
 from senet._drawing.options import PAGE_THEMES, names_of, sides_of, theme_of
 from senet._drawing.scene import Scene
 from senet._records import narration
 from senet._records.write import ply_faces
+from senet._web import assets, sources
 from senet.svg import Replay
 
 
@@ -45,9 +46,9 @@ def replay(
         scene.roll, scene.faces = plies[-1].move.roll, ply_faces(game)[-1]
     still = scene.svg(palette.THEMES.get(theme, palette.LIGHT))
     return Replay._of(
-        f'<senet-replay-2 data-game="{kit.pack(shown)}" data-kit="{kit.for_replays()}">'
+        f'<senet-replay-2 data-game="{assets.pack(shown)}" data-kit="{assets.for_replays()}">'
         f'<img alt="{escape(scene.description())}" style="max-width:100%" '
         f'src="data:image/svg+xml;base64,{base64.b64encode(still.encode()).decode()}">'
-        f"</senet-replay-2><script>(() => {{\n{web.script('replay')}}})()</script>",
+        f"</senet-replay-2><script>(() => {{\n{sources.script('replay')}}})()</script>",
         len(game.history),
     )

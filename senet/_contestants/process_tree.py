@@ -9,7 +9,7 @@ import psutil
 CENSUS_SECONDS = 0.5  # finding a process's children takes a look at every process
 
 
-class Family:
+class ProcessTree:
     def __init__(self, child: subprocess.Popen[bytes]) -> None:
         self._child = child
         self._members: list[psutil.Process] = []

@@ -1,1 +1,0 @@
-"""Other people's bots: in processes of their own, and in tournaments."""

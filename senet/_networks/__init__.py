@@ -1,0 +1,1 @@
+"""Networks: their files, and which one the expert plays with."""

@@ -1,0 +1,1 @@
+"""Sharing out work among threads, or to an executor."""

@@ -1,0 +1,1 @@
+"""Round robins: their stored games, their standings, and the pages for a class."""
