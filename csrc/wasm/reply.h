@@ -1,4 +1,4 @@
-/* How the page calls the engine; senet/_web/src/engine.js is the other half.
+/* How the page calls the engine; senet/_web/src/engine/engine.js is the other half.
  *
  * Rules come as settled fields, and positions as text that `position_facts` has accepted. An entry
  * point answers with JSON that lasts until the next call; {"error": words} is a refusal. */

@@ -1,4 +1,4 @@
-"""Every fragment of the board, drawn ahead for web/scene.js to put together.
+"""Every fragment of the board, drawn ahead for src/board/scene.js to put together.
 
 A list that goes by house has nothing at 0. A `{name}` is for the script to fill in.
 """

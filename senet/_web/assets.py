@@ -1,4 +1,4 @@
-"""All that the front end is given besides its script, as web/kit.js opens it."""
+"""All that the front end is given besides its code, as src/engine/assets.js opens it."""
 
 import base64
 import gzip
@@ -34,15 +34,15 @@ def _shared() -> dict[str, Any]:
 
 @cache
 def for_replays() -> str:
-    looks = {"css": sources.style_sheet("stage"), "markup": sources.markup("replay")}
+    looks = {"css": sources.style_sheet("board/stage"), "markup": sources.markup("hosts/replay")}
     return pack(_shared() | looks | {"art": art.fragments()})
 
 
 @cache
-def for_tables() -> str:
+def for_app() -> str:
     looks = {
-        "css": sources.style_sheet("stage", "table", "panels"),
-        "markup": sources.markup("table"),
+        "css": sources.style_sheet("board/stage", "app/shell", "app/panels"),
+        "markup": sources.markup("app/shell"),
     }
     drawn = art.fragments() | art.fragments_of_play()
     return pack(_shared() | looks | {"art": drawn, "form": form.rule_choices()})

@@ -1,4 +1,4 @@
-"""The networks that the page carries. web/thinker.js loads them, and the engine picks one.
+"""The networks that the page carries. thinker.js loads them, and the engine picks one.
 
 They do not all fit. The one that is told the rules stands in for the rest, and the page says so.
 """
@@ -23,5 +23,5 @@ def carried(first: Rules, room: int) -> dict[str, str]:
 
 
 def how_to_tell() -> dict[str, Any]:
-    """What web/telling.js needs to do as senet/_networks/generalist.py does."""
+    """What src/engine/generalist.js needs to do as senet/_networks/generalist.py does."""
     return {"facts": generalist.FACTS, "shapes": generalist.SHAPES, "one": DENSE_ONE}

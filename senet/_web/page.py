@@ -15,7 +15,7 @@ _SLACK = 2_000  # for the networks' tags
 
 def game_page(rules: Rules) -> str:
     """A first visit plays by `rules`, and the page is sure to have their network."""
-    facts: dict[str, Any] = {"source": sources.script("worker"), "rules": rules_text(rules)}
+    facts: dict[str, Any] = {"source": sources.bundle("worker"), "rules": rules_text(rules)}
     facts["telling"] = networks.how_to_tell()
     carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())
@@ -38,6 +38,6 @@ def _page(title: str, facts: dict[str, Any], more_data: str = "") -> str:
         f'<link rel="icon" href="data:image/svg+xml,{quote(furniture.EMBLEM)}">\n'
         '<body style="margin:0"><main data-host="page">'
         "<noscript>Senet needs JavaScript.</noscript></main>\n"
-        f"{_data('kit', assets.for_tables())}{_data('page', assets.pack(facts))}{more_data}"
-        f'<script type="module">\n{sources.script("page")}</script>\n'
+        f"{_data('assets', assets.for_app())}{_data('page', assets.pack(facts))}{more_data}"
+        f'<script type="module">\n{sources.bundle("page")}</script>\n'
     )

@@ -46,9 +46,9 @@ def replay(
         scene.roll, scene.faces = plies[-1].move.roll, ply_faces(game)[-1]
     still = scene.svg(palette.THEMES.get(theme, palette.LIGHT))
     return Replay._of(
-        f'<senet-replay-2 data-game="{assets.pack(shown)}" data-kit="{assets.for_replays()}">'
+        f'<senet-replay-3 data-game="{assets.pack(shown)}" data-assets="{assets.for_replays()}">'
         f'<img alt="{escape(scene.description())}" style="max-width:100%" '
         f'src="data:image/svg+xml;base64,{base64.b64encode(still.encode()).decode()}">'
-        f"</senet-replay-2><script>(() => {{\n{sources.script('replay')}}})()</script>",
+        f"</senet-replay-3><script>(() => {{\n{sources.bundle('replay')}}})()</script>",
         len(game.history),
     )

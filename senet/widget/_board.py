@@ -80,9 +80,9 @@ class Board(anywidget.AnyWidget):
 
     __module__ = "senet.widget"
 
-    _esm = sources.script("widget")
+    _esm = sources.bundle("widget")
     _cell_events: Any = None
-    _kit = traitlets.Unicode().tag(sync=True)
+    _assets = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Dict().tag(sync=True)
 
     play_forced = _Checked(check_flag, False).tag(sync=True)
@@ -126,7 +126,7 @@ class Board(anywidget.AnyWidget):
             side = seats.side if seats else LIGHT
         self._seat(game, opponent, check_side(side, "side"))
         super().__init__(
-            _kit=assets.for_tables(),
+            _assets=assets.for_app(),
             play_forced=play_forced,
             auto_throw=auto_throw,
             warn_blunders=warn_blunders,
@@ -243,7 +243,7 @@ class Board(anywidget.AnyWidget):
         }
 
     def _answer(self, _widget: object, request: dict[str, Any], _buffers: object) -> None:
-        """The other half is senet/_web/src/widget.js."""
+        """The other half is senet/_web/src/hosts/widget.js."""
         self.refresh()
         stamp = self._state["stamp"]
         if request["action"] == "keep":

@@ -90,7 +90,7 @@ class Shown:
         ActionChains(self.driver).send_keys(*keys).perform()
 
 
-class Table(Shown):
+class Shell(Shown):
     @property
     def phase(self):
         return self.read("root.dataset.phase")

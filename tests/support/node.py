@@ -11,8 +11,9 @@ from senet._web import assets, sources
 
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
-_MODULES = "coach engine game position reasons records routes rulebook rules scene sitting"
-_MODULES += " thinker words address"
+SOURCES = Path(sources.__file__).with_name("src")
+_WITHOUT_A_PAGE = ["board/routes.js", "board/scene.js", "app/reasons.js", "hosts/address.js"]
+_MODULES = [*sorted(SOURCES.glob("engine/*.js")), *(SOURCES / name for name in _WITHOUT_A_PAGE)]
 
 
 def in_node(function, cases, **shared):
@@ -20,12 +21,11 @@ def in_node(function, cases, **shared):
 
     The function sees every export of the modules that need no page, and `shared`.
     """
-    folder = Path(sources.__file__).with_name("src").as_uri()
     program = f"""
         import {{ readFileSync }} from "node:fs";
         globalThis.crypto ??= (await import("node:crypto")).webcrypto; // before Node 19
-        for (const name of {json.dumps(_MODULES.split())}) {{
-          Object.assign(globalThis, await import(`{folder}/${{name}}.js`));
+        for (const address of {json.dumps([path.as_uri() for path in _MODULES])}) {{
+          Object.assign(globalThis, await import(address));
         }}
         const {{ packed, cases, shared }} = JSON.parse(readFileSync(0, "utf8"));
         await startEngine(packed);
@@ -40,7 +40,7 @@ def in_node(function, cases, **shared):
         }}
         console.log(JSON.stringify(answers));
     """
-    given = json.dumps({"packed": assets.for_tables(), "cases": list(cases), "shared": shared})
+    given = json.dumps({"packed": assets.for_app(), "cases": list(cases), "shared": shared})
     command = ["node", "--input-type=module", "--eval", program]
     done = subprocess.run(command, input=given, capture_output=True, encoding="utf-8", check=False)
     assert done.returncode == 0, done.stderr[-2000:]

@@ -16,7 +16,7 @@ if not (shutil.which("chromium") and shutil.which("chromedriver")):
 
 from selenium.webdriver import ActionChains, Keys  # noqa: E402
 from selenium.webdriver.support.select import Select  # noqa: E402
-from support.browser import Shown, Table, chromium, jupyter_lab, until  # noqa: E402
+from support.browser import Shell, Shown, chromium, jupyter_lab, until  # noqa: E402
 
 NAME = "<img src=x onerror='document.title=1'>"
 
@@ -28,7 +28,7 @@ def lab(tmp_path_factory):
         yield lab
 
 
-class Widget(Table):
+class Widget(Shell):
     def __init__(self, lab, arguments):
         lab.command("notebook:clear-cell-output")
         lab.run(f"import senet\nboard = senet.widget.Board({arguments}, pace=0)\nboard")
@@ -235,7 +235,7 @@ def step_through(replay, game):
 
 def test_a_replay_in_the_notebook(lab):
     lab.run(f"import senet\nsenet.play('hard', 'easy', seed=1).replay(names=[{NAME!r}, 'B'])")
-    step_through(Shown(lab.driver, "senet-replay-2"), senet.play("hard", "easy", seed=1))
+    step_through(Shown(lab.driver, "senet-replay-3"), senet.play("hard", "easy", seed=1))
 
 
 def test_a_replay_as_a_page_of_its_own(lab):
@@ -244,7 +244,7 @@ def test_a_replay_as_a_page_of_its_own(lab):
     lab.driver.switch_to.new_window("tab")
     try:
         lab.driver.get((lab.folder / "replay.html").as_uri())
-        step_through(Shown(lab.driver, "senet-replay-2"), game)
+        step_through(Shown(lab.driver, "senet-replay-3"), game)
     finally:
         lab.driver.close()
         lab.driver.switch_to.window(notebook)

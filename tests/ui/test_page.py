@@ -17,7 +17,7 @@ if not (shutil.which("chromium") and shutil.which("chromedriver")):
 
 from selenium.webdriver import Keys  # noqa: E402
 from selenium.webdriver.support.select import Select  # noqa: E402
-from support.browser import Table, chromium, firefox, until  # noqa: E402
+from support.browser import Shell, chromium, firefox, until  # noqa: E402
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
@@ -39,7 +39,7 @@ def driver(folder):
         yield driver
 
 
-class Page(Table):
+class Page(Shell):
     def __init__(self, driver, url):
         driver.get("about:blank")
         driver.get(url)

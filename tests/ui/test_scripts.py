@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from support import mixed_cases
-from support.node import in_node, needs_node
+from support.node import SOURCES, in_node, needs_node
 
 import senet
 from senet import Game, Position, Rules
@@ -15,7 +15,7 @@ from senet._drawing import palette
 from senet._drawing.scene import Scene
 from senet._records import narration, rulebook
 from senet._records.rules_text import rules_text
-from senet._web import networks, sources
+from senet._web import networks
 
 pytestmark = needs_node
 
@@ -217,12 +217,12 @@ def test_a_game_can_be_reviewed_after_the_judge_has_failed_once():
             if (replies[0] instanceof Error) throw replies.shift();
             return replies.shift();
           };
-          const table = { backend: { judge }, puzzles: { remember() {} } };
-          const play = new Play(table, usualSitting("standard"));
+          const shell = { backend: { judge }, puzzles: { remember() {} } };
+          const play = new Play(shell, usualSession("standard"));
           const tried = () => play.analysis().then((all) => all.chances, (error) => error.message);
           return [await tried(), await tried(), await tried()];
         }""",
-        [(Path(sources.__file__).with_name("src") / "play.js").as_uri()],
+        [(SOURCES / "app" / "play.js").as_uri()],
     )
     assert answers == ["interrupted", [0.25], [0.25]]
 
@@ -273,7 +273,7 @@ def test_an_address_is_applied_or_refused():
     }
     answers = in_node(
         "async (hash) =>"
-        " (await readAddress(hash, 'standard', (who) => !who.includes(':'))).sitting.text",
+        " (await readAddress(hash, 'standard', (who) => !who.includes(':'))).session.text",
         cases,
     )
     assert answers[0] == next(iter(cases.values()))

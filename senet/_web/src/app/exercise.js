@@ -1,0 +1,113 @@
+// The mode of one position and one roll: a lesson, a puzzle, or a mistake to try again.
+
+import { errorOf, gradeOf, points } from "../engine/coach.js";
+import { capital, describePly, YOU } from "../engine/words.js";
+import { advice, explain, faults, nameOf } from "./reasons.js";
+
+/**
+ * @typedef {object} Task
+ * @property {string} tab
+ * @property {import("../engine/position.js").Position} position
+ * @property {number} roll
+ * @property {string} goal
+ * @property {import("./shell.js").Notice} notice
+ * @property {(ply: any) => {isRight: boolean, words: string}} verdict
+ * @property {[string, () => any]} onward the main button, once it is done
+ * @property {import("../engine/coach.js").Ranking} [ranking] the answer, for those who give up
+ * @property {boolean} [mustThrow]
+ * @property {object} [marks] for the scene
+ * @property {() => any[]} [extras]
+ * @property {(isAtOnce: boolean) => void} [onDone]
+ */
+
+/** The part of a Task that is to find the best move of a ranking. */
+export function findTheBest(ranking) {
+  const [{ ply: best }, { ply: second }] = ranking;
+  const verdict = (ply) => {
+    const error = errorOf(ranking, ply);
+    if (ply.source === best.source) return { isRight: true, words: `That is the best move. ${explain(best, second)}` };
+    if (error !== undefined && !gradeOf(error))
+      return { isRight: true, words: `That is about as good as ${nameOf(best)}.` };
+    const [fault] = faults(ply, best);
+    const cost = error === undefined ? "is not the best" : `gives away ${points(error)} points`;
+    return { isRight: false, words: `${capital(nameOf(ply))} ${cost}.${fault ? ` It ${fault}.` : ""}` };
+  };
+  const goal = `find ${["light", "dark"][best.side]}'s best move`;
+  return { position: best.before, roll: best.roll, goal, ranking, verdict };
+}
+
+export class Exercise {
+  played = null;
+  tries = 0;
+  isRight = false;
+  isRevealed = false;
+
+  /**
+   * @param {import("./shell.js").Shell} shell
+   * @param {Task} task
+   */
+  constructor(shell, task) {
+    this.shell = shell;
+    this.task = task;
+    this.isThrown = !task.mustThrow;
+    this.names = task.position.turn ? ["Light", YOU] : [YOU, "Dark"];
+    shell.show(this, { news: null });
+  }
+
+  /** @returns {import("./shell.js").View} */
+  view() {
+    const { task, played, names, isThrown, isRevealed } = this;
+    const { tab, position, roll, notice } = task;
+    const isOpen = isThrown && !played && !isRevealed;
+    const [primary, act] = this.primary();
+    const scene = {
+      position: played?.after ?? position,
+      names,
+      last: played,
+      roll: isThrown ? roll : 0,
+      ...task.marks,
+    };
+    return {
+      tab,
+      phase: isOpen ? "move" : isThrown ? "over" : "throw",
+      scene: { ...scene, moves: isOpen ? position.moves(roll) : [], ranking: isRevealed ? task.ranking : [] },
+      status: played ? describePly(played, names) : isThrown ? `You threw ${roll}: ${task.goal}.` : "Your throw.",
+      notice,
+      primary,
+      actions: { primary: act, hint: task.ranking && !this.isRight && !isRevealed && (() => this.reveal()) },
+      play: (ply) => this.try(ply),
+      extras: task.extras?.(),
+    };
+  }
+
+  /** @returns {[string, (() => any)?]} */
+  primary() {
+    const { position, roll, onward, ranking } = this.task;
+    const [first] = position.moves(roll);
+    if (!this.isThrown) return ["Throw", () => this.change({ isThrown: true }, { event: "throw" })];
+    if (this.isRight || this.isRevealed) return onward;
+    if (this.played) return ["Try again", () => this.change({ played: null }, { news: null })];
+    if (first.isPass) return ["Pass", () => this.try(first)];
+    return ranking ? ["Show me", () => this.reveal()] : [onward[0]];
+  }
+
+  change(state, shown) {
+    Object.assign(this, state);
+    this.shell.show(this, shown);
+  }
+
+  try(ply) {
+    const { isRight, words } = this.task.verdict(ply);
+    if (isRight) this.task.onDone?.(this.tries === 0);
+    const news = isRight
+      ? { kind: "right", title: "Well played", words }
+      : { kind: "mistake", title: "Not quite", words };
+    this.change({ played: ply, isRight, tries: this.tries + 1 }, { event: ply, news });
+  }
+
+  reveal() {
+    this.task.onDone?.(false);
+    const news = { kind: "hint", title: "The answer", words: advice(this.task.ranking) };
+    this.change({ played: null, isRevealed: true }, { news });
+  }
+}

@@ -1,0 +1,247 @@
+// The mode in which a game is played.
+
+import { analyse, errorOf, GRADES, gradeOf, points, rank } from "../engine/coach.js";
+import { describeAim } from "../engine/rulebook.js";
+import { HUMAN } from "../engine/session.js";
+import { capital, describeOpening, describePly, describeResult, listed, toThrow } from "../engine/words.js";
+import { advice, faults, nameOf } from "./reasons.js";
+import { startTutorial } from "./tutorial.js";
+
+export class Play {
+  /** Counts the changes to the game, so that an answer about an earlier state is dropped. */
+  version = 0;
+  /** @type {import("../engine/coach.js").Ranking} The hint on show. */
+  ranking = [];
+  isWaiting = false;
+  failure = "";
+  warnedOf = null;
+  analysed = null;
+
+  /**
+   * @param {import("./shell.js").Shell} shell
+   * @param {import("../engine/session.js").Session} session
+   */
+  constructor(shell, session) {
+    this.shell = shell;
+    this.backend = shell.backend;
+    this.session = session;
+    this.game = session.game;
+  }
+
+  get isPersonsTurn() {
+    return this.session.isPerson(this.game.position.turn);
+  }
+
+  /** What happens without a click, if anything. */
+  get next() {
+    const { game, isPersonsTurn } = this;
+    const { auto_throw, play_forced } = this.backend.settings;
+    if (game.outcome || this.failure || this.isWaiting) return undefined;
+    if (!this.session.isThrown) return auto_throw || !isPersonsTurn ? () => this.throw() : undefined;
+    if (game.moves.length > 1) return isPersonsTurn ? undefined : () => this.askBot();
+    return play_forced || !isPersonsTurn ? () => this.make(game.moves[0].source) : undefined;
+  }
+
+  get phase() {
+    if (this.game.outcome) return "over";
+    if (this.next || this.isWaiting) return "wait";
+    return this.failure ? "stuck" : this.session.isThrown ? "move" : "throw";
+  }
+
+  /** @returns {import("./shell.js").View} */
+  view() {
+    const { game, session, phase, ranking } = this;
+    const { names, isThrown } = session;
+    const mayChoose = isThrown && (this.isPersonsTurn || phase === "stuck");
+    const [primary, act] = this.primary();
+    const told = game.plies
+      .slice(-2)
+      .map((ply) => `${describePly(ply, names)}${ply.earnsThrow ? " An extra throw." : ""}`);
+    return {
+      tab: "play",
+      phase,
+      scene: {
+        position: game.position,
+        names,
+        last: ranking.length ? undefined : game.plies.at(-1),
+        roll: isThrown ? game.roll : 0,
+        faces: isThrown ? game.faces(game.plies.length) : null,
+        moves: mayChoose ? game.moves : [],
+        threats: this.backend.settings.show_threats ? [0, 1] : [],
+        ranking,
+      },
+      status: this.status(),
+      log: [describeOpening(game, names), ...told].filter(Boolean).slice(-2),
+      notice: this.notice(),
+      primary,
+      actions: {
+        primary: act,
+        hint: phase === "move" && (() => this.hint()),
+        undo: session.canUndo && (() => this.undo()),
+        resign: !game.outcome && (() => this.offerToResign()),
+      },
+      play: (ply) => this.choose(ply),
+      next: this.next,
+      list: { plies: game.plies, names },
+    };
+  }
+
+  /** @returns {[string, (() => any)?]} */
+  primary() {
+    const [first, ...others] = this.game.moves;
+    if (this.phase === "over") return ["Review", () => this.shell.review()];
+    if (this.phase === "stuck") return ["Ask again", () => this.askBot()];
+    if (this.phase === "throw") return ["Throw", () => this.throw({ news: null })];
+    if (this.phase !== "move" || (others.length && !first.isPass)) return ["Throw"];
+    return [first.isPass ? "Pass" : "Move", () => this.choose(first)];
+  }
+
+  status() {
+    const { game, session } = this;
+    const { position, moves } = game;
+    const name = session.names[position.turn];
+    if (game.outcome) return describeResult(game, session.names);
+    if (!session.isThrown) return toThrow(name);
+    const threw = `${name} threw ${game.roll}`;
+    if (moves.at(-1).isPass)
+      return `${threw}: ${position.sides[position.turn].isFrozen ? "no way out of the water" : "no piece can move"}.`;
+    if (this.failure) return `${threw}. Ask again, or move for it.`;
+    if (!this.isPersonsTurn) return `${threw}.`;
+    if (moves[0].isPass) return `${threw}: leave the water for ${moves[1].target}, or pass.`;
+    if (moves[0].isBackward) return `${threw}: no way forward, so go back.`;
+    const sources = moves.map(({ source }) => source);
+    if (game.rules.values.must_leave.includes(sources[0])) return `${threw}: move on from ${listed(sources, "or")}.`;
+    return `${threw}: ${moves.length === 1 ? "only one piece can move" : "choose a piece"}.`;
+  }
+
+  /** @returns {import("./shell.js").Notice} */
+  notice() {
+    const { game, session, shell } = this;
+    if (this.failure) return { kind: "trouble", words: `${session.names[game.position.turn]} failed. ${this.failure}` };
+    if (game.outcome) {
+      const words = "The review shows what was luck and what was error, and lets you try each mistake again.";
+      return { title: "The game is over", words, buttons: [["Play again", () => shell.panels.open("setup")]] };
+    }
+    const yours = session.opponent === HUMAN ? "" : `You have the ${["light cones", "dark spools"][session.side]}.`;
+    const caveat = session.opponent === "expert" ? this.backend.caveat?.(game.rules) : "";
+    return {
+      title: game.rules.text === game.rules.nearest ? `${game.rules.nearest} rules` : "Custom rules",
+      words: [yours, describeAim(game.rules), caveat || "Click a marked house to learn what it does."].join(" "),
+      buttons: session.choices(true).length ? [] : [["New to Senet? Learn it here", () => startTutorial(shell)]],
+    };
+  }
+
+  redraw(change) {
+    if (this.shell.mode === this) this.shell.show(this, change);
+  }
+
+  changed(change) {
+    Object.assign(this, { ranking: [], isWaiting: false, failure: "", warnedOf: null, analysed: null });
+    this.version += 1;
+    this.backend.keep(this.session);
+    this.redraw(change);
+    if (this.game.outcome) this.shell.attempt(() => this.analysis());
+  }
+
+  /** Gives what `work` comes to, or undefined if the game has changed meanwhile. */
+  async answer(work) {
+    const { version } = this;
+    const result = await work;
+    return version === this.version && this.shell.play === this ? result : undefined;
+  }
+
+  throw(change = {}) {
+    this.game.throw();
+    this.session.isThrown = true;
+    this.changed({ event: "throw", ...change });
+  }
+
+  make(source, change = {}) {
+    const event = this.game.play(source);
+    this.session.isThrown = false;
+    this.changed({ event, ...change });
+  }
+
+  /** Waits for `work` with the game held still. */
+  async held(work) {
+    Object.assign(this, { isWaiting: true, failure: "" });
+    this.redraw();
+    return this.answer(work.catch((error) => error));
+  }
+
+  async askBot() {
+    const source = await this.held(this.backend.choose(this.session));
+    if (source instanceof Error) {
+      Object.assign(this, { isWaiting: false, failure: source.message });
+      this.redraw({ news: null });
+    } else if (typeof source === "number") {
+      this.make(source);
+    }
+  }
+
+  /** A person's move. A blunder is queried once, if they asked for that. */
+  async choose(ply) {
+    if (this.isWaiting) return;
+    const mayWarn = this.backend.settings.warn_blunders && this.isPersonsTurn && ply.isChoice && this.warnedOf !== ply;
+    const ranking = mayWarn ? await this.held(rank(this.backend.judge, ply.before, ply.roll)) : null;
+    if (ranking === undefined) return;
+    if (!Array.isArray(ranking) || gradeOf(errorOf(ranking, ply)) !== GRADES[0])
+      return this.make(ply.source, { news: null });
+    const [fault] = faults(ply, ranking[0].ply);
+    const cost = `gives away ${points(errorOf(ranking, ply))} points of your chance to win`;
+    const buttons = [
+      ["Think again", () => this.shell.tell(null)],
+      ["Play it anyway", () => this.choose(ply)],
+    ];
+    Object.assign(this, { isWaiting: false, warnedOf: ply });
+    const words = `${capital(nameOf(ply))} ${cost}.${fault ? ` It ${fault}.` : ""}`;
+    this.redraw({ news: { kind: "blunder", title: "Are you sure?", words, buttons } });
+  }
+
+  async hint() {
+    const ranking = await this.answer(rank(this.backend.judge, this.game.position, this.game.roll));
+    if (!ranking) return;
+    this.ranking = ranking.length > 1 ? ranking : [];
+    const words = `${advice(ranking)} ${this.backend.caveat?.(this.game.rules) ?? ""}`.trim();
+    this.redraw({ news: { kind: "hint", title: "Hint", words } });
+  }
+
+  undo() {
+    this.session.undo();
+    this.changed({ news: { words: "Taken back. The throws stay as they fell." } });
+  }
+
+  offerToResign() {
+    const { game, session } = this;
+    const side = session.opponent === HUMAN ? game.position.turn : session.side;
+    const resign = () => {
+      game.resign(side);
+      this.changed({ news: null });
+    };
+    const words = `${session.names[1 - side]} would win the game.`;
+    this.shell.tell({
+      kind: "barred",
+      title: "Resign?",
+      words,
+      buttons: [
+        ["Yes, resign", resign],
+        ["Play on", () => this.shell.tell(null)],
+      ],
+    });
+  }
+
+  /** The game as it stands, weighed. The person's clear mistakes are kept for puzzles. */
+  analysis() {
+    this.analysed ??= analyse(this.backend.judge, this.game).then(
+      (analysis) => {
+        this.shell.puzzles.remember(analysis.rows.filter(({ ply }) => this.session.isPerson(ply.side)));
+        return analysis;
+      },
+      (error) => {
+        this.analysed = null; // so that the judge can be asked again
+        throw error;
+      },
+    );
+    return this.analysed;
+  }
+}

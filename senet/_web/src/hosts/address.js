@@ -1,0 +1,99 @@
+// Games in the page's address, after the #.
+
+import { fromBase64, piped } from "../engine/assets.js";
+import { brief, Refusal } from "../engine/engine.js";
+import { freshSeed, Game } from "../engine/game.js";
+import { Position, SIDES } from "../engine/position.js";
+import { oneOf, Rules } from "../engine/rules.js";
+import { HUMAN, MOST_CHARACTERS, Session } from "../engine/session.js";
+
+const OF_A_GAME = ["rules", "opponent", "side", "seed", "first", "position", "roll"];
+const KEYS = [...OF_A_GAME, "game", "pace", "theme"];
+
+/** Latin-1 as in Python, or UTF-8 for text beyond that. */
+function seedOf(text) {
+  if (!text) throw new Refusal("a seed may not be empty");
+  const codes = Array.from(text, (letter) => letter.codePointAt(0));
+  return codes.every((code) => code < 256) ? Uint8Array.from(codes) : new TextEncoder().encode(text);
+}
+
+async function inflate(packed) {
+  let size = 0;
+  const limit = new TransformStream({
+    transform(chunk, controller) {
+      size += chunk.length;
+      if (size > MOST_CHARACTERS) throw new RangeError("too long");
+      controller.enqueue(chunk);
+    },
+  });
+  try {
+    const bytes = fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/"));
+    return await new Response(piped(bytes, new DecompressionStream("deflate")).body.pipeThrough(limit)).text();
+  } catch {
+    throw new Refusal("the game in it is cut short, altered or too long");
+  }
+}
+
+async function deflate(text) {
+  const bytes = new Uint8Array(await piped(text, new CompressionStream("deflate")).arrayBuffer());
+  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+}
+
+function sessionFrom({ rules, opponent = "normal", side = "light", seed, first, position, roll }) {
+  const stated = Rules.parse(rules);
+  const start = position === undefined ? undefined : Position.parse(stated, position);
+  const game = new Game(start?.rules ?? stated, {
+    position: start,
+    first: first === undefined ? first : oneOf("first", first.toLowerCase(), [...SIDES, "throw"]),
+    seed: seed === undefined ? freshSeed() : seedOf(seed),
+    script: roll === undefined ? [] : [+oneOf("roll", roll, stated.rolls.map(String))],
+  });
+  const seat = SIDES.indexOf(oneOf("side", side.toLowerCase(), SIDES));
+  const session = new Session(game, opponent.toLowerCase() || "''", seat);
+  session.isThrown = roll !== undefined && !game.plies.length;
+  return session;
+}
+
+export const usualSession = (rules) => sessionFrom(/** @type {any} */ ({ rules }));
+
+/** The settings that an address gives, and its game if it has one: by `rules`, unless it names others. */
+export async function readAddress(hash, rules, canSeat) {
+  /** @type {any} */
+  const given = {};
+  for (const [key, value] of new URLSearchParams(hash.slice(1))) {
+    if (oneOf("setting", key, KEYS) in given) throw new Refusal(`${key} is given twice`);
+    given[key] = value;
+  }
+  const settings = {};
+  if ("theme" in given) settings.theme = oneOf("theme", given.theme, ["auto", "light", "dark"]);
+  if ("pace" in given) {
+    settings.pace = given.pace.trim() ? Number(given.pace) : Number.NaN;
+    if (!(settings.pace >= 0 && settings.pace <= 60))
+      throw new Refusal(`pace must be from 0 to 60 seconds, not ${brief(given.pace)}`);
+  }
+  const named = OF_A_GAME.find((key) => key in given);
+  if (named && "game" in given) throw new Refusal(`a game brings its own ${named}: leave it out`);
+  const session = "game" in given ? Session.read(await inflate(given.game)) : named && sessionFrom({ rules, ...given });
+  if (session && !canSeat(session.opponent)) {
+    throw new Refusal(`unknown opponent ${brief(session.opponent)}: choose a level, or ${HUMAN}`);
+  }
+  return { settings, session };
+}
+
+/**
+ * What follows the # for the whole game, and for the position with any roll in hand.
+ * @param {Session} session
+ */
+export async function addressesOf(session) {
+  const { game, opponent, isThrown } = session;
+  const { rules, text, turn } = game.position;
+  const roll = isThrown && game.roll ? { roll: `${game.roll}` } : {};
+  return [
+    ["The whole game", `game=${await deflate(session.text)}`],
+    [
+      "This position",
+      `${new URLSearchParams({ rules: rules.text, position: text, ...roll, opponent, side: SIDES[turn] })}`,
+    ],
+  ];
+}
