@@ -40,15 +40,24 @@ def test_a_given_depth_is_a_plain_search_with_the_shipped_network(depth):
         assert expert.rank(position, roll) == plain.rank(position, roll)
 
 
-def test_its_ranking_begins_with_its_move_and_has_the_values_of_depth_2():
-    expert, full = senet.Agent(), senet.Agent("expert", depth=2)
-    quick, deeper = senet.Agent("expert", depth=0), 0
+def test_its_ranking_is_that_of_depth_2_whichever_move_it_plays():
+    expert, full, others = senet.Agent(), senet.Agent("expert", depth=2), 0
     for position, roll in choices(games=4):
-        ranking, move = expert.rank(position, roll), expert(position, roll)
-        assert ranking[0][0] == move
-        assert ranking[1:] == [pair for pair in full.rank(position, roll) if pair[0] != move]
-        deeper += move != quick(position, roll)
-    assert deeper > 0
+        ranking = expert.rank(position, roll)
+        assert ranking == full.rank(position, roll)
+        others += expert(position, roll) != ranking[0][0]
+    assert others > 0
+
+
+def test_a_move_that_it_plays_keeps_its_own_value():
+    rules = senet.Rules(overshoot="water")
+    position = senet.Position.parse(".....l..dd/dll......./dd.ll..... l 5", rules)
+    values = dict(senet.Agent().rank(position, 5))
+    assert max(values.values()) - values[position.move(5, "12-17")] == pytest.approx(
+        0.021, abs=1e-3
+    )
+    row = senet.Agent().action_values(senet.states.pack([position]), [5], rules)[0]
+    assert {move: row[int(move)] for move in values} == values
 
 
 @pytest.mark.parametrize("rules", [senet.Rules(pieces=2), senet.Rules("skyruk", pieces=2)], ids=str)

@@ -101,30 +101,12 @@ static House best_action(const Choice *choice) {
 }
 
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
-    Choice narrowed = *choice;
-    Status status = think(agent, rules, choice, stop);
-    if (status != STATUS_OK || !agent->selective || !has_choice(choice->options)) return status;
-    status =
-        search_selectively(&(Search){rules, agent->evaluator, stop}, agent->rough, &narrowed, 1);
-    if (status != STATUS_OK) return status;
-
-    /* The selective search sees further along some lines, and may prefer another move. The
-     * ranking must agree with the play, so the chosen move is lifted just above it. */
-    Houses sources = choice->options.sources;
-    House chosen = best_action(&narrowed), best = best_action(choice);
-    if (chosen != best) {
-        float *values = choice->values;
-        float top = values[house_count(sources & houses_behind(best))];
-        for (int i = 0; i < house_count(sources); i++)
-            if (values[i] == 1) values[i] = top = nextafterf(1, 0);
-        values[house_count(sources & houses_behind(chosen))] = nextafterf(top, 1);
-    }
-    return STATUS_OK;
+    return think(agent, rules, choice, stop);
 }
 
 Status agent_rank_all(const Agent *agent, const Rules *rules, Choice *choices, size_t count,
                       Stop *stop) {
-    if (!agent->time_limit && !agent->selective)
+    if (!agent->time_limit)
         return search_choices(&(Search){rules, agent->evaluator, stop}, choices, count,
                               agent->depth);
     Status status = STATUS_OK;

@@ -25,8 +25,8 @@ typedef struct {
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop);
 
-/* Fills in the values of one choice, all from the same depth. The move that agent_choose would
- * think best has the first of the highest values. */
+/* Fills in the values of one choice, all from the same depth. agent_choose takes the first of the
+ * highest, unless the agent is selective: that search sees further along some lines. */
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop);
 
 /* agent_rank for each, in batches where it can. */
