@@ -17,7 +17,7 @@ apt-get "${options[@]}" install -y --download-only --no-install-recommends \
 for package in "$apt"/archives/*.deb; do dpkg -x "$package" "$root"; done
 version=$(readlink "$root/usr/bin/python3" | sed s/python//)
 pip install -q --upgrade --no-compile --target "$root/site" --only-binary :all: --python-version "$version" \
-    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy tqdm filelock platformdirs psutil pytest hypothesis
+    --platform manylinux_2_28_aarch64 --platform manylinux2014_aarch64 numpy tqdm filelock platformdirs psutil lazy-loader pytest hypothesis
 
 enter_copy arm
 aarch64-linux-gnu-gcc -std=c11 -O3 -ffp-contract=off -shared -fPIC -DPy_LIMITED_API=0x030B0000 \

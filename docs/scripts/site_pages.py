@@ -39,7 +39,7 @@ def sidebar_part(section: str) -> str:
 
 def describe_module(module: Any) -> Iterator[str]:
     yield f"## {module.path}\n\n```{{py:module}} {module.path}\n```\n"
-    for name in map(str, module.exports):
+    for name in importlib.import_module(module.path).__all__:
         if not module[name].is_module:
             yield from describe(name, module[name], "`````")
 

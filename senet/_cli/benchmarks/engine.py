@@ -6,6 +6,7 @@ import sys
 import time
 import zlib
 from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import senet
 from senet._base.machine import thread_count
@@ -125,7 +126,7 @@ def state_steps_per_second(seconds: float) -> float:
     for _ in range(300):  # until the games are at all stages
         batch.step(agent.choose(batch))
     states, rolls, actions = batch.states, batch.roll, agent.choose(batch)
-    return rate(lambda: len(senet.states.step(states, rolls, actions).states), seconds)
+    return rate(lambda: len(senet.states.step(states, rolls, actions, "standard").states), seconds)
 
 
 def steps_per_second(seconds: float, opponent: str | None = None) -> float:
@@ -148,9 +149,9 @@ def expert(seconds: float) -> Iterator[Figure]:
     yield Figure("expert_depth0_choice_us", "a choice by expert at depth 0", quick, "µs")
     usual = choice_microseconds(senet.Agent("expert"), seconds)
     yield Figure("expert_choice_us", "a choice by expert", usual, "µs")
-    first = min(
-        float(subprocess.check_output([sys.executable, "-c", FIRST_MOVE])) for _ in range(3)
-    )
+    # In the folder that holds this package, so that the child imports no other `senet`.
+    command, home = [sys.executable, "-c", FIRST_MOVE], Path(senet.__file__).parents[1]
+    first = min(float(subprocess.check_output(command, cwd=home)) for _ in range(3))
     yield Figure("expert_first_move_ms", "its first move, with loading", 1000 * first, "ms")
 
 
