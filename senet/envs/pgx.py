@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import dataclasses
-import math
-import re
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 import numpy as np
 
-from senet import _core, states, svg
+from senet import _core, states
 from senet._base.errors import missing_extra
 from senet._base.files import StrPath, write_atomically
 from senet._base.pickling import check_saved
@@ -22,9 +20,11 @@ try:
     import jax.numpy as jnp
     import pgx
     from jax import Array, lax
+    from pgx._src import struct
 except ImportError as error:
     raise missing_extra(error, "senet.envs.pgx", "jax") from error
 
+from senet.envs import _pgx_pictures
 from senet.envs._jax_moves import (
     Masks,
     Options,
@@ -50,8 +50,7 @@ _COLUMNS = np.arange(OBSERVATION_SIZE)
 _BITS = (1 << np.r_[1:31, 1:31, 0, 0, 1 : _PLACES + 1]).astype(U)  # the one that a column shows
 
 
-@jax.tree_util.register_dataclass
-@dataclasses.dataclass(frozen=True)
+@struct.dataclass  # as for Pgx's own games, which also registers it with Flax
 class State(pgx.State):
     """A game, as `pgx.State`. Player 0 is light. The observation is a row of `senet.observe`."""
 
@@ -65,7 +64,7 @@ class State(pgx.State):
     _position: Position
     _roll: Array
     _options: Options
-    _rules: Rules = dataclasses.field(metadata={"static": True})
+    _rules: Rules = struct.field(pytree_node=False)
 
     @property
     def env_id(self) -> str:
@@ -82,20 +81,11 @@ class State(pgx.State):
         light, dark, _ = self._position.flipped_if(self._position.turn)
         return jnp.stack([light, dark, self._position.word], axis=-1)
 
-    def replace(self, **changes: Any) -> Self:
-        return dataclasses.replace(self, **changes)
-
     def to_svg(
         self, *, color_theme: Literal["light", "dark"] | None = None, scale: float | None = None
     ) -> str:
         """The board as `senet.svg.board` draws it; for a batch, all the boards in a grid."""
-        positions = states.unpack(self.packed.reshape(-1, 3), self._rules)
-        options: dict[str, Any] = {"theme": color_theme} if color_theme else {}
-        boards: list[str] = [
-            svg.board(position, roll=roll or None, **options)
-            for position, roll in zip(positions, self.roll.reshape(-1).tolist(), strict=True)
-        ]
-        return _grid(boards, 1 if scale is None else scale)
+        return _pgx_pictures.grid(self.packed, self.roll, self._rules, color_theme, scale).svg
 
     def save_svg(self, filename: StrPath, **options: Any) -> None:
         """Write `to_svg(**options)` to a file."""
@@ -164,21 +154,28 @@ class Senet(pgx.Env):
         return self._play(state, action, U(0))
 
     def step_stochastic(self, state: State, outcome: ArrayLike) -> State:
-        """Put the roll `rolls[outcome]` in hand. The rewards of the move before it are kept."""
-        roll = self.rolls[_one_number(outcome, "outcome")].astype(U)
-        return self._arrive(
-            state._position, roll, state._step_count, state.rewards, state.terminated
-        )
+        """Put the roll `rolls[outcome]` in hand. The rewards of the move before it are kept.
+
+        Compiled code cannot refuse an outcome that is not there, and gives a state with no roll.
+        """
+        outcomes = range(len(self._rules.rolls))
+        index = _one_of(outcomes, outcome, "outcome")
+        roll = only_if((index >= 0) & (index < len(outcomes)), self.rolls[index].astype(U))
+        is_frozen = (state.terminated | state.truncated) & (state._roll != 0)
+        roll, ends = jnp.where(is_frozen, state._roll, roll), (state.terminated, state.truncated)
+        return self._arrive(state._position, roll, state._step_count, state.rewards, *ends)
 
     def from_packed(self, packed: ArrayLike, roll: ArrayLike = 0) -> State:
-        """The game at one of `senet.states`' states. Compiled code cannot check the two."""
+        """The game at one of `senet.states`' states. Only uncompiled code checks the two."""
         if jnp.shape(packed) != (3,):
             raise ValueError(f"a state has shape (3,), not {jnp.shape(packed)}: use jax.vmap")
+        if not isinstance(packed, jax.core.Tracer):
+            states.unpack(np.asarray(packed), self._rules)  # which checks it
         light, dark, word = jnp.asarray(packed, U)
         position = Position(light, dark, word).flipped_if(word & 1)._replace(word=word)
-        in_hand = _one_number(roll, "roll").astype(U)
+        in_hand = _one_of([0, *dict(self._rules.rolls)], roll, "roll").astype(U)
         rewards = jnp.zeros(2, jnp.float32)
-        return self._arrive(position, in_hand, jnp.int32(0), rewards, position.is_over)
+        return self._arrive(position, in_hand, jnp.int32(0), rewards, position.is_over, False)
 
     def legal_actions(self, state: State) -> Array:
         """The legal actions, rising, then -1, in a row as short as these rules allow."""
@@ -228,10 +225,17 @@ class Senet(pgx.Env):
             state._step_count + in_play,
             jnp.where(jnp.arange(2, dtype=U) == after.turn, reward, 0 - reward),
             state.terminated | forfeits | after.is_over,
+            state.truncated,
         )
 
     def _arrive(
-        self, position: Position, roll: Array, plies: Array, rewards: Array, terminated: Array
+        self,
+        position: Position,
+        roll: Array,
+        plies: Array,
+        rewards: Array,
+        terminated: Array,
+        truncated: ArrayLike,
     ) -> State:
         position, roll = _apart((position, only_if(~position.is_over, roll)))
         options = _apart(legal_options(self._masks, position, roll))
@@ -242,7 +246,7 @@ class Senet(pgx.Env):
             observation=self._observation(position, roll),
             rewards=rewards,
             terminated=terminated,
-            truncated=~terminated & (plies >= self._max_plies),
+            truncated=truncated | (~terminated & (plies >= self._max_plies)),
             legal_action_mask=actions >> jnp.arange(ACTION_COUNT, dtype=U) & 1 == 1,
             _step_count=plies,
             _position=position,
@@ -305,16 +309,12 @@ def _one_number(value: ArrayLike, what: str) -> Array:
     return number
 
 
-def _grid(boards: list[str], scale: float) -> str:
-    width, height = map(float, re.findall(r'viewBox="0 0 (\S+) (\S+)"', boards[0])[0])
-    columns = math.ceil(math.sqrt(len(boards)))
-    across, down = columns * width, math.ceil(len(boards) / columns) * height
-    cells = "".join(
-        f'<svg x="{i % columns * width}" y="{i // columns * height}" width="{width}"'
-        f' height="{height}">{board}</svg>'
-        for i, board in enumerate(boards)
-    )
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {across} {down}"'
-        f' width="{across * scale}" height="{down * scale}">{cells}</svg>'
-    )
+def _one_of(allowed: Sequence[int], value: ArrayLike, what: str) -> Array:
+    """One number, which is checked unless the code is being compiled."""
+    number = _one_number(value, what)
+    if not isinstance(number, jax.core.Tracer) and int(number) not in allowed:
+        raise ValueError(f"the {what} must be one of {', '.join(map(str, allowed))}, not {number}")
+    return number
+
+
+_pgx_pictures.register(State)

@@ -1,5 +1,6 @@
 """The rules in JAX against the engine's, and the environment against Pgx's and mctx's demands."""
 
+import base64
 import pickle
 import random
 import sys
@@ -213,7 +214,7 @@ def test_pickles(jax, make):
     for twin in (stored, *copies(env)):
         assert twin.init(key).packed.tolist() == state.packed.tolist()
     after = stored.step(pickle.loads(pickle.dumps(state)), 9, key)
-    assert jax.tree.all(jax.tree.map(np.array_equal, after, expected))
+    assert is_same(jax, after, expected)
 
 
 def test_bad_input(jax, make):
@@ -230,3 +231,48 @@ def test_bad_input(jax, make):
     ]:
         with pytest.raises(error, match=message):
             call()
+
+
+def is_same(jax, a, b):
+    return jax.tree.all(jax.tree.map(np.array_equal, a, b))
+
+
+def test_an_outcome_that_is_not_there_gives_no_roll(jax, make):
+    env = make()
+    waiting = env.from_packed(states.start(1)[0])
+    for outcome in -1, 5, 99:
+        with pytest.raises(ValueError, match="outcome must be one of 0, 1, 2, 3, 4, not"):
+            env.step_stochastic(waiting, outcome)
+        assert is_same(jax, jax.jit(env.step_stochastic)(waiting, outcome), waiting)
+    with pytest.raises(ValueError, match="roll must be one of"):
+        env.from_packed(waiting.packed, 6)
+    with pytest.raises(ValueError, match="row 0"):
+        env.from_packed(np.array([2, 2, 0]), 1)
+
+
+def test_a_state_that_a_wrapper_truncates_stays_frozen(jax, make):
+    env, key = make(), jax.random.key(0)
+    frozen = env.from_packed(states.start(1)[0], 1).replace(truncated=jax.numpy.bool_(True))
+    for action in 10, 3:
+        assert is_same(jax, jax.jit(env.step)(frozen, action, key), frozen)
+    assert is_same(jax, jax.jit(env.step_stochastic)(frozen, 3), frozen)
+
+
+def test_flax_stores_a_state(jax, make):
+    serialization = pytest.importorskip("flax.serialization")
+    env, key = make(), jax.random.key(0)
+    start, step = env.from_packed(states.start(1)[0], 1), jax.jit(env.step)
+    state = step(start, 10, key)
+    restored = serialization.from_bytes(start, serialization.to_bytes(state))
+    assert is_same(jax, step(restored, 11, key), step(state, 11, key))
+
+
+def test_pgx_saves_pictures_of_ours_and_of_its_own(jax, make, tmp_path):
+    pgx, key = sys.modules["pgx"], jax.random.key(0)
+    state, path = jax.jit(make().init)(key), tmp_path / "board.svg"
+    pgx.save_svg(state, path, color_theme="dark")
+    assert base64.b64encode(state.to_svg(color_theme="dark").encode()) in path.read_bytes()
+    pgx.save_svg_animation([state, state], path)
+    assert path.read_text().count("<image") == 2
+    pgx.save_svg(pgx.make("tic_tac_toe").init(key), path)
+    assert "<image" not in path.read_text()
