@@ -3,6 +3,8 @@
 A state is a row of three uint32: light's houses (bit h is house h), dark's, and a word with the
 side to throw in bit 0, light's captured pieces in bits 4-7 and dark's in bits 8-11.
 
+A state does not hold its rules, so every function that reads one needs them.
+
 States may have any leading shape. Rolls and actions have that shape, or broadcast with it. An
 impossible state, roll or action is a ValueError that names its row. A finished game may have the
 roll 0, and has only the action 0.
@@ -19,7 +21,7 @@ from senet import _core
 from senet._base.errors import wrong_type
 from senet._base.setup import RulesLike
 from senet._base.side import LIGHT, SideLike
-from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Position
+from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Position, Rules
 from senet._play.arrays import BOOL, FLOAT32
 from senet._play.state_rows import STATE_SIZE, UINT32, Rows, as_rows
 
@@ -53,7 +55,7 @@ def pack(positions: Position | Iterable[Any]) -> NDArray[np.uint32]:
     return out
 
 
-def unpack(states: ArrayLike, rules: RulesLike = "standard") -> Any:
+def unpack(states: ArrayLike, rules: Rules | str) -> Any:
     """The Positions of states, in lists that are nested as the leading shape is."""
     rows = as_rows(rules, states)
     positions: list[Position] = []
@@ -72,28 +74,22 @@ def start(
     return np.tile(pack(Position.start(rules, first)), (*shape, 1))
 
 
-def features(states: ArrayLike, rules: RulesLike = "standard") -> NDArray[np.float32]:
+def features(states: ArrayLike, rules: Rules | str) -> NDArray[np.float32]:
     """Shape (..., 62), as `senet.features`."""
     return _encode(as_rows(rules, states), 0, FEATURE_SIZE, FLOAT32)
 
 
-def observe(
-    states: ArrayLike, rolls: ArrayLike, rules: RulesLike = "standard"
-) -> NDArray[np.float32]:
+def observe(states: ArrayLike, rolls: ArrayLike, rules: Rules | str) -> NDArray[np.float32]:
     """Shape (..., 67), as `senet.observe`."""
     return _encode(as_rows(rules, states, rolls=rolls), 1, OBSERVATION_SIZE, FLOAT32)
 
 
-def action_mask(
-    states: ArrayLike, rolls: ArrayLike, rules: RulesLike = "standard"
-) -> NDArray[np.bool_]:
+def action_mask(states: ArrayLike, rolls: ArrayLike, rules: Rules | str) -> NDArray[np.bool_]:
     """Shape (..., 31), as `senet.action_mask`."""
     return _encode(as_rows(rules, states, rolls=rolls), 2, ACTION_COUNT, BOOL)
 
 
-def step(
-    states: ArrayLike, rolls: ArrayLike, actions: ArrayLike, rules: RulesLike = "standard"
-) -> Step:
+def step(states: ArrayLike, rolls: ArrayLike, actions: ArrayLike, rules: Rules | str) -> Step:
     """Play one ply in each state, and give new arrays. A finished game stays as it is.
 
     An illegal action is an `IllegalMoveError`.

@@ -13,6 +13,7 @@ from torch import nn
 import senet
 from senet import states
 
+RULES = senet.Rules("standard")
 ROWS = 512  # in a step of the optimizer
 SHARPNESS = 100  # turns the expert's values into logits: a point is a factor of e
 
@@ -29,7 +30,7 @@ def data_set(games: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     real = plies["choices"] > 1
     s = np.stack([plies[name][real] for name in ("light", "dark", "word")], axis=1)
     rolls = plies["roll"][real]
-    values = torch.from_numpy(expert.action_values(s, rolls))  # NaN where an action is illegal
+    values = torch.from_numpy(expert.action_values(s, rolls, RULES))  # NaN if illegal
     return s, rolls, (SHARPNESS * values).nan_to_num(-torch.inf).softmax(dim=1).numpy()
 
 
@@ -59,7 +60,7 @@ def train(games: int, rounds: int, seed: int) -> tuple[senet.Policy, list[tuple[
         if done:
             # A state takes 12 bytes, and becomes an observation only when it is needed.
             rows = rng.integers(len(s), size=ROWS)
-            seen = s[rows], rolls[rows]
+            seen = s[rows], rolls[rows], RULES
             guess = logits(states.observe(*seen), states.action_mask(*seen))
             optimizer.zero_grad()
             nn.functional.cross_entropy(guess, torch.from_numpy(targets[rows])).backward()

@@ -9,8 +9,7 @@ import numpy as np
 from senet import _core
 from senet._base.machine import thread_count
 from senet._base.progress import Progress, ProgressArgument
-from senet._base.setup import RulesLike
-from senet._core import ACTION_COUNT, Agent
+from senet._core import ACTION_COUNT, Agent, Rules
 from senet._parallel.workers import Report, Workers
 from senet._play.arrays import FLOAT32
 from senet._play.bots import twin
@@ -26,7 +25,7 @@ FEW_ROWS = 2**14
 def values(
     agent: Agent,
     states: ArrayLike,
-    rules: RulesLike = "standard",
+    rules: Rules | str,
     *,
     threads: int | None = None,
     progress: ProgressArgument = None,
@@ -38,7 +37,7 @@ def action_values(
     agent: Agent,
     states: ArrayLike,
     rolls: ArrayLike,
-    rules: RulesLike = "standard",
+    rules: Rules | str,
     *,
     threads: int | None = None,
     progress: ProgressArgument = None,

@@ -85,6 +85,14 @@ def output(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: np.dtype[Any
     return out
 
 
+def as_array(values: ArrayLike) -> NDArray[Any]:
+    """With a dtype for numbers that come as objects, as those of pandas' nullable columns do."""
+    array = np.asarray(values)
+    return (
+        np.array(array.tolist()) if array.dtype == object and array.ndim and array.size else array
+    )
+
+
 def as_actions(actions: ArrayLike, count: int, what: str = "actions") -> NDArray[np.int64]:
     if type(actions) is not np.ndarray or actions.dtype is not INT64:
         _check_size_of(actions)
@@ -113,7 +121,7 @@ def as_flags(flags: ArrayLike, count: int, what: str) -> NDArray[np.bool_]:
 def _as_vector(
     values: ArrayLike, count: int, what: str, kinds: str, noun: str, dtype: np.dtype[Any]
 ) -> NDArray[Any]:
-    array = np.asarray(values)
+    array = as_array(values)
     if array.dtype.kind not in kinds:
         given = type(values).__name__ if array.dtype.kind == "O" and not array.ndim else array.dtype
         raise TypeError(f"{what} must be an array of {noun}, not {given}")
@@ -123,11 +131,13 @@ def _as_vector(
 
 
 def _from_model(answer: Any, count: int) -> Any:
-    """A model's answer as NumPy takes it. For one row, `squeeze()` leaves no dimension."""
+    """A model's answer as NumPy takes it. It may be a column, or for one row a bare number."""
     if hasattr(answer, "detach"):  # PyTorch gives an array only off the graph and on the CPU
         answer = answer.detach().cpu()
     if getattr(answer, "dtype", FLOAT32) is not FLOAT32 and "bfloat16" in str(answer.dtype):
         answer = answer.float() if hasattr(answer, "float") else answer.astype(FLOAT32)
+    if np.shape(answer) == (count, 1):
+        return np.asarray(answer)[:, 0]
     return np.asarray(answer)[None] if count == 1 and _is_number(answer) else answer
 
 
@@ -149,8 +159,6 @@ def call_evaluator(
     wanted, rows = len(rows), padded(rows) if pad else rows
     count = len(rows)
     values = _from_model(evaluator(rows), count)
-    if np.shape(values) == (count, 1):
-        values = np.asarray(values)[:, 0]
     return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)[:wanted]
 
 

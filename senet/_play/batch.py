@@ -32,13 +32,17 @@ class Step(NamedTuple):
     """What a step did to each game: to the one that was stepped, not one that replaced it."""
 
     reward: NDArray[np.float32]
-    """+1, -1 or 0, for the side that moved."""
+    """+1, -1 or 0, for the side whose action this was. It is -1 whenever that side has lost."""
     terminated: NDArray[np.bool_]
     """The game has ended on the board: a side has won, or it is drawn by count."""
     truncated: NDArray[np.bool_]
     """The game has reached `max_plies`."""
     same_turn: NDArray[np.bool_]
-    """The side that moved is to throw again, or has won. Negate a value only where it is not."""
+    """The side whose action this was also chooses the next one, or has won.
+
+    With no opponent, negate the next observation's value only where this is false. With one, every
+    observation is the learner's, so never negate.
+    """
     final_observation: NDArray[np.float32]
     """A row for each game that ended, in order. Its roll is zeros unless it was truncated."""
 

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from senet import _core
-from senet._base.errors import brief
-from senet._base.setup import RulesLike
+from senet._base.errors import brief, wrong_type
 from senet._core import ACTION_COUNT, Position, Rules
-from senet._play.arrays import INT64, outside_the_space
+from senet._play.arrays import INT64, as_array, outside_the_space
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -50,8 +49,10 @@ class Rows(NamedTuple):
             raise refusal(_name(index), self.rules, self.states[index], roll, action)
 
 
-def as_rows(rules: RulesLike, states: ArrayLike, **columns: ArrayLike) -> Rows:
+def as_rows(rules: Rules | str, states: ArrayLike, **columns: ArrayLike) -> Rows:
     """The columns are `rolls` and `actions`. Shapes broadcast with as many axes, or none."""
+    if rules is None:
+        raise wrong_type("rules", "the Rules of these states, or their set's name", rules)
     rules = rules if isinstance(rules, Rules) else Rules(rules)
     packed = as_states(states)
     arrays = {name: as_integers(column, name) for name, column in columns.items()}
@@ -75,13 +76,13 @@ def as_rows(rules: RulesLike, states: ArrayLike, **columns: ArrayLike) -> Rows:
 
 
 def as_integers(values: ArrayLike, what: str) -> NDArray[Any]:
-    array = np.asarray(values)
+    array = as_array(values)
     if array.dtype.kind in "iu" or not array.size:
         return array
     items = array.reshape(-1).tolist() if array.dtype.kind == "O" else []
     if items and all(type(item) is int for item in items):
         raise ValueError(f"{what} cannot hold {brief(max(items, key=abs))}")
-    given = type(items[0]).__name__ if items else array.dtype
+    given = next((type(item).__name__ for item in items if type(item) is not int), array.dtype)
     hint = " (senet.states.pack takes positions)" if given == "Position" else ""
     raise TypeError(f"{what} must be an array of integers, not {given}{hint}")
 

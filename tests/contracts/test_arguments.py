@@ -61,9 +61,9 @@ def usual_calls():
     yield senet.features, {"positions": [start]}
     yield senet.observe, {"positions": [start], "rolls": [1]}
     yield senet.action_mask, {"positions": [start], "rolls": [1]}
-    rows = {"states": states.start(2), "rolls": [1, 2], "rules": None}
+    rows = {"states": states.start(2), "rolls": [1, 2], "rules": "standard"}
     yield states.pack, {"positions": [start]}
-    yield states.unpack, {"states": rows["states"], "rules": None}
+    yield states.unpack, {"states": rows["states"], "rules": "standard"}
     yield states.observe, rows
     yield states.step, rows | {"actions": 10}
     yield Agent("normal").action_values, rows | {"threads": 1}

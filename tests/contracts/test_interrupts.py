@@ -51,7 +51,7 @@ ENDLESS = {
     "tournament": "senet.tournament(['hard', 'easy'], games=10**7, threads=2)",
     "opponent": "Batch(9, opponent=Agent('hard', depth=16), side='dark')",
     "choose": "Agent('hard', depth=16).choose(Batch(9))",
-    "values": "Agent('hard', depth=16).values(senet.states.start(9), threads=2)",
+    "values": "Agent('hard', depth=16).values(senet.states.start(9), 'standard', threads=2)",
     "review": "senet.review(Game(), Agent('hard', depth=16))",
     "judge": "senet.match('easy', 'easy', judge=Agent('hard', depth=16), threads=1)",
     "exam": "senet.exam(Agent('hard', depth=16), threads=2)",

@@ -220,3 +220,12 @@ def test_an_opponent_that_fails_on_the_first_deal_names_its_lane():
     assert lane > 0
     with pytest.raises(BotError, match=f"in lane {lane},"):
         Batch(64, seed=1, side=senet.DARK, opponent=fails_on_5)
+
+
+def test_a_policy_may_give_a_column_as_torch_multinomial_does():
+    flat, column = (
+        senet.Policy(lambda _, masks, keep=keep: masks.argmax(axis=1, keepdims=keep))
+        for keep in (False, True)
+    )
+    flat, column = (senet.match(bot, "easy", games=9, seed=1) for bot in (flat, column))
+    assert column.game(8).history == flat.game(8).history

@@ -79,35 +79,38 @@ def test_it_refuses_exactly_the_rows_that_positions_refuse(each_kernel):
 
 def test_a_finished_game_stays():
     s = states.pack([Position([], [5])] * 2)
-    assert states.action_mask(s, [0, 3]).nonzero()[1].tolist() == [0, 0]
-    assert not states.observe(s, 0)[:, 62:].any()
-    step = states.step(s, [0, 3], 0)
+    assert states.action_mask(s, [0, 3], "standard").nonzero()[1].tolist() == [0, 0]
+    assert not states.observe(s, 0, "standard")[:, 62:].any()
+    step = states.step(s, [0, 3], 0, "standard")
     assert (step.states == s).all()
     assert (step.reward.any(), step.terminated.all(), step.same_turn.all()) == (False, True, True)
     with pytest.raises(senet.IllegalMoveError, match=r"row 1: .*over"):
-        states.step(s, 1, [0, 5])
+        states.step(s, 1, [0, 5], "standard")
 
 
 @pytest.mark.parametrize("shape", [(), (0,), (2, 0), (2, 3), (5000, 2)])
 def test_any_leading_shape(shape):
     s = states.start(shape)
-    step = states.step(s, np.full(shape, 2, np.uint8), 10)
+    step = states.step(s, np.full(shape, 2, np.uint8), 10, "standard")
     assert [array.shape for array in step] == [(*shape, 3), shape, shape, shape]
-    assert states.observe(s, 2).shape == (*shape, 67)
-    assert states.action_mask(s, 2).shape == Agent("normal").action_values(s, 2).shape
-    assert Agent("normal").values(s).shape == shape
-    assert np.array_equal(states.pack(states.unpack(step.states)), step.states)
+    assert states.observe(s, 2, "standard").shape == (*shape, 67)
+    assert (
+        states.action_mask(s, 2, "standard").shape
+        == Agent("normal").action_values(s, 2, "standard").shape
+    )
+    assert Agent("normal").values(s, "standard").shape == shape
+    assert np.array_equal(states.pack(states.unpack(step.states, "standard")), step.states)
     for twin in copies(step):
         np.testing.assert_equal(twin, step)
 
 
 def test_shapes_broadcast_and_any_layout_will_do():
-    masks = states.action_mask(START[:, None], [[1, 2, 3]])
-    assert (masks[3] == states.action_mask(START[0], [1, 2, 3])).all()
-    s = states.step(START, 1, [2, 4, 6, 10]).states
+    masks = states.action_mask(START[:, None], [[1, 2, 3]], "standard")
+    assert (masks[3] == states.action_mask(START[0], [1, 2, 3], "standard")).all()
+    s = states.step(START, 1, [2, 4, 6, 10], "standard").states
     for other in (np.asfortranarray(s), s.astype(">u4"), s.astype(np.int64), s.tolist()):
-        assert (states.features(other) == states.features(s)).all()
-    assert (states.features(s[::-2]) == states.features(s)[::-2]).all()
+        assert (states.features(other, "standard") == states.features(s, "standard")).all()
+    assert (states.features(s[::-2], "standard") == states.features(s, "standard")[::-2]).all()
 
 
 @pytest.mark.parametrize(
@@ -143,25 +146,37 @@ def test_an_impossible_state_is_named(row, rules, message):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: states.observe(START, [1, 1, 0, 1]), ValueError, "^row 2: .*roll"),
-        (lambda: states.observe(START, [1, 6, 1, 1]), ValueError, "^row 1: .*roll"),
+        (lambda: states.observe(START, [1, 1, 0, 1], "standard"), ValueError, "^row 2: .*roll"),
+        (lambda: states.observe(START, [1, 6, 1, 1], "standard"), ValueError, "^row 1: .*roll"),
         (lambda: states.observe(START, 5, "shop"), ValueError, "^row 0: .*roll"),
-        (lambda: states.step(START, 2**32 + 1, 10), ValueError, "^row 0: .*roll"),
-        (lambda: states.step(START, 1, 2**32 + 10), senet.IllegalMoveError, "^row 0: an action"),
-        (lambda: states.step(START, 1, 2**70), ValueError, "actions cannot hold"),
-        (lambda: states.step(START[None], 2, [[10, 10, 10, 2]]), ValueError, r"^row \(0, 3\): "),
-        (lambda: states.step(START, [1, 1], 10), ValueError, "do not go with"),
-        (lambda: states.step(START, np.ones((4, 1), int), 10), ValueError, "do not go with"),
-        (lambda: states.step(START, 1.0, 10), TypeError, "rolls .*float64"),
-        (lambda: states.step(START, None, 10), TypeError, "rolls .*NoneType"),
-        (lambda: states.step(START, 1, True), TypeError, "actions .*bool"),
-        (lambda: states.features(START[:, :2]), ValueError, r"\(\.\.\., 3\)"),
-        (lambda: states.features([Position.start()]), TypeError, "pack"),
+        (lambda: states.step(START, 2**32 + 1, 10, "standard"), ValueError, "^row 0: .*roll"),
+        (
+            lambda: states.step(START, 1, 2**32 + 10, "standard"),
+            senet.IllegalMoveError,
+            "^row 0: an action",
+        ),
+        (lambda: states.step(START, 1, 2**70, "standard"), ValueError, "actions cannot hold"),
+        (
+            lambda: states.step(START[None], 2, [[10, 10, 10, 2]], "standard"),
+            ValueError,
+            r"^row \(0, 3\): ",
+        ),
+        (lambda: states.step(START, [1, 1], 10, "standard"), ValueError, "do not go with"),
+        (
+            lambda: states.step(START, np.ones((4, 1), int), 10, "standard"),
+            ValueError,
+            "do not go with",
+        ),
+        (lambda: states.step(START, 1.0, 10, "standard"), TypeError, "rolls .*float64"),
+        (lambda: states.step(START, None, 10, "standard"), TypeError, "rolls .*NoneType"),
+        (lambda: states.step(START, 1, True, "standard"), TypeError, "actions .*bool"),
+        (lambda: states.features(START[:, :2], "standard"), ValueError, r"\(\.\.\., 3\)"),
+        (lambda: states.features([Position.start()], "standard"), TypeError, "pack"),
         (lambda: states.features(START, "kendal"), ValueError, "kendall"),
         (lambda: states.pack([1]), TypeError, "Position"),
         (lambda: states.pack("text"), TypeError, "Position"),
         (lambda: states.start(-1), ValueError, "n "),
-        (lambda: Agent().values(START, threads=0), ValueError, "threads"),
+        (lambda: Agent().values(START, "standard", threads=0), ValueError, "threads"),
     ],
 )
 def test_bad_input(call, error, message):
@@ -203,11 +218,45 @@ def test_a_table_values_states_on_any_number_of_threads():
     assert values.tolist() == [*map(table.evaluate, batch.positions())]
     assert seen[-1] == (20_000, 20_000)
     with pytest.raises(ValueError, match="up to 1 pieces"):
-        agent.values(START)
+        agent.values(START, "standard")
 
 
 def test_a_models_failure_comes_out():
     with pytest.raises(ZeroDivisionError):
-        Agent(evaluator=lambda rows: 1 / 0).values(START)
+        Agent(evaluator=lambda rows: 1 / 0).values(START, "standard")
     with pytest.raises(ValueError, match="never NaN"):
-        Agent(evaluator=lambda rows: rows[:, 0] * np.nan).action_values(START, 1)
+        Agent(evaluator=lambda rows: rows[:, 0] * np.nan).action_values(START, 1, "standard")
+
+
+@pytest.mark.parametrize("rules", [(), (None,)])
+def test_no_rules_are_assumed(rules):
+    agent = Agent("normal")
+    for function, *rest in (
+        *([each] for each in (states.unpack, states.features, agent.values)),
+        *([each, 1] for each in (states.observe, states.action_mask, agent.action_values)),
+        (states.step, 1, 10),
+    ):
+        with pytest.raises(TypeError, match="rules"):
+            function(START, *rest, *rules)
+
+
+def test_numbers_that_come_as_objects_are_numbers():
+    rolls, actions = np.full(4, 1, object), np.full(4, 10, object)
+    step = states.step(START.astype(object), rolls, actions, "standard")
+    assert np.array_equal(step.states, states.step(START, 1, 10, "standard").states)
+
+
+@pytest.mark.slow
+def test_frames_with_any_backend(tmp_path):
+    pandas = pytest.importorskip("pandas")
+    plain = pandas.DataFrame(senet.match("easy", "easy", games=2, seed=1).to_arrays())
+    plain.to_parquet(path := tmp_path / "plies.parquet")
+
+    def observe(frame):
+        return states.observe(frame[["light", "dark", "word"]], frame["roll"], "standard")
+
+    for frame in plain.convert_dtypes(), pandas.read_parquet(path, dtype_backend="pyarrow"):
+        assert np.array_equal(observe(frame), observe(plain))
+        frame.loc[3, "dark"] = None
+        with pytest.raises(TypeError, match="integers, not NAType"):
+            observe(frame)

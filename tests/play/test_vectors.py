@@ -51,8 +51,8 @@ def test_views_of_a_batch_too_large_for_one_call(each_kernel):
     batch = Batch(4200, seed=1)
     batch.step(Agent("random", seed=1).choose(batch))
     observations, masks = batch.observe(), batch.action_mask()
-    assert np.array_equal(observations, states.observe(batch.states, batch.roll))
-    assert np.array_equal(masks, states.action_mask(batch.states, batch.roll))
+    assert np.array_equal(observations, states.observe(batch.states, batch.roll, "standard"))
+    assert np.array_equal(masks, states.action_mask(batch.states, batch.roll, "standard"))
 
 
 @pytest.mark.parametrize("excess", [32, 2**32, -(2**63)])
