@@ -263,7 +263,7 @@ class Agent:
     def values(
         self,
         states: ArrayLike,
-        rules: _RulesLike = "standard",
+        rules: Rules | str,
         *,
         threads: int | None = None,
         progress: _Progress = None,
@@ -272,7 +272,7 @@ class Agent:
         self,
         states: ArrayLike,
         rolls: ArrayLike,
-        rules: _RulesLike = "standard",
+        rules: Rules | str,
         *,
         threads: int | None = None,
         progress: _Progress = None,
@@ -464,10 +464,10 @@ def play_games(
     count: int,
     keep_logs: bool,
     poll: Callable[[int], object] | None,
-    blame: Callable[[BaseException, int, int, bytes, bool], Exception],
+    blame: Callable[[BaseException, int, int, bytes, bool], Exception] | None,
     on_faults: tuple[Callable[[BaseException, int], object], ...] | None,
     /,
-) -> tuple[bytearray, list[bytes] | None]: ...
+) -> tuple[bytearray, list[bytes] | None, bytearray]: ...
 
 _Plies: TypeAlias = tuple[Rules, int, _Array | bytearray | memoryview]
 _Poll: TypeAlias = Callable[[int], object] | None

@@ -5,10 +5,12 @@ imported to build the parser, so they import optional libraries only inside `run
 """
 
 import argparse
+import functools
 import importlib
 import io
 import os
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -42,7 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         parser.print_help()
         return 0
     try:
-        status: int = arguments.run(arguments)
+        with warnings.catch_warnings():
+            warnings.showwarning = functools.partial(_show_warning, arguments.command)
+            status: int = arguments.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         print("\ninterrupted", file=sys.stderr)
@@ -57,6 +61,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         _report_bot(error, arguments.command)
         return 1
     return status
+
+
+def _show_warning(command: str, message: Warning | str, *_: object) -> None:
+    """Without the file and the line, which would be ours."""
+    print(f"senet {command}: {printable_lines(str(message))}", file=sys.stderr, flush=True)
 
 
 def _words(error: Exception) -> str:

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 
 import senet
 from senet._base.files import check_suffix, check_writable
@@ -28,7 +27,7 @@ def run(arguments: argparse.Namespace) -> int:
     result = senet.compare_rules(
         rules,
         arguments.games,
-        os.fsencode(seed),
+        seed,
         max_plies=arguments.max_plies,
         threads=arguments.threads,
     )

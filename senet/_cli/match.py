@@ -5,7 +5,6 @@ They change colours every game, and the figures are for the first, but for light
 
 import argparse
 import json
-import os
 import sys
 import time
 import warnings
@@ -54,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
         result = senet.match(
             *pair,
             games=games,
-            seed=os.fsencode(seed),
+            seed=seed,
             judge=judge,
             until=until,
             threads=arguments.threads,
@@ -69,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
                 senet.review(result, judge).save(arguments.html)
 
     if arguments.json:
-        print(json.dumps(result.to_dict() | {"seed": seed, "seconds": round(seconds, 3)}))
+        print(json.dumps(result.to_dict() | {"seconds": round(seconds, 3)}))
     else:
         low, high = result.light_ci95
         print(result)

@@ -80,10 +80,21 @@ def typed_rules(text: str) -> senet.Rules:
 
 
 def latin_seed(text: str | None) -> bytes | None:
-    """The `--seed` of play and train: Latin-1 as in Python, or UTF-8 for text beyond that."""
-    if text is None:
-        return None
-    return check_seed(text if max(text, default="") <= "\xff" else os.fsencode(text))
+    return None if text is None else check_seed(text)
+
+
+def add_seed_flag(parser: argparse.ArgumentParser, about: str, default: str | None = None) -> None:
+    """`--seed` means what the same text means as `seed=`."""
+    parser.add_argument("--seed", type=_checked_seed, default=default, help=about)
+
+
+def _checked_seed(text: str) -> str:
+    try:
+        check_seed(text)
+    except ValueError:
+        advice = "a seed is a short text in the characters of Latin-1, such as letters and digits"
+        raise argparse.ArgumentTypeError(advice) from None
+    return text
 
 
 def fresh_seed(text: str | None) -> str:
@@ -100,7 +111,7 @@ def add_threads_flag(parser: argparse.ArgumentParser) -> None:
 def add_game_flags(parser: argparse.ArgumentParser, games: int) -> None:
     """What the sub-commands that play many games share."""
     parser.add_argument("--games", type=int, default=games, help=f"how many (default: {games})")
-    parser.add_argument("--seed", help="any text; the same seed gives the same games")
+    add_seed_flag(parser, "a word or a number; the same seed gives the same games")
     add_threads_flag(parser)
     parser.add_argument(
         "--max-plies",

@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import warnings
 
 import senet
@@ -15,7 +14,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_game_flags(parser, 1000)
     parser.add_argument(
         "--judge",
-        "--table",
         nargs="?",
         const=True,
         default=True,
@@ -33,9 +31,9 @@ def run(arguments: argparse.Namespace) -> int:
         bot, judge = bots.bot_from(arguments.bot), bots.judge_from(arguments.judge)
         result = senet.regret(
             bot,
-            judge=judge,
+            judge,
             games=arguments.games,
-            seed=os.fsencode(seed),
+            seed=seed,
             threads=arguments.threads,
             **options.start_from(arguments, judge, bot),
         )

@@ -18,7 +18,7 @@ from senet._records.rules_text import rules_text
 
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_set_argument(parser)
-    parser.add_argument("--path", "--out", metavar="FOLDER", help="where to keep the table")
+    parser.add_argument("--path", metavar="FOLDER", help="where to keep the table")
     options.add_threads_flag(parser)
     parser.add_argument(
         "--dry-run", action="store_true", help="only say what it needs, and whether that fits"

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from senet import _core
-from senet._base.errors import printable, wrong_type
-from senet._base.pickling import Saved, public
+from senet._base.errors import wrong_type
+from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
-from senet._base.setup import RulesLike, Seed, check_setup
+from senet._base.setup import RulesLike, Seed, Setup, check_setup
 from senet._core import Agent, Rules
 from senet._drawing import cards, intervals, options
+from senet._drawing.result import Result
 from senet._judging.trust import trust_in
 from senet._matches.fixture import JUDGED_AT_ONCE, Fixture
 from senet._matches.match import check_games
@@ -22,13 +23,14 @@ from senet._matches.statistics import (
     ENOUGH_GAMES,
     Floats,
     mean_interval,
+    mean_score,
     score_interval,
     wilson_interval,
 )
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
 from senet._play.bots import as_judge
-from senet._records import reports
+from senet._play.endless import capped_words, endless_words, is_endless
 from senet._records.rules_text import rules_text
 from senet.svg import Picture
 
@@ -57,7 +59,7 @@ MEASURES = {
 
 
 @public
-class Comparison(Saved):
+class Comparison(Result):
     """What `compare_rules` gives. It prints as a table, and draws its chart in a notebook."""
 
     rules: dict[str, Rules]
@@ -69,23 +71,32 @@ class Comparison(Saved):
     games: int
     seed: bytes
     warnings: tuple[str, ...]
+    capped: dict[str, int] | None = None
+    """For each name, how many of the games of self-play reached `max_plies`. They are draws.
+
+    None in a result that was stored by release 0.2.
+    """
 
     def __init__(self) -> None:
         raise TypeError("a Comparison comes from senet.compare_rules")
 
-    def to_dict(self) -> dict[str, Any]:
-        """The figures as plain JSON values: what `senet compare --json` prints."""
+    def _add(self, name: str, columns: dict[str, Floats], max_plies: int) -> None:
+        estimates = {key: _estimate(key, values, max_plies) for key, values in columns.items()}
+        self.figures[name] = {key: mean for key, (mean, _) in estimates.items()}
+        self.ci95[name] = {key: interval for key, (_, interval) in estimates.items()}
+
+    def _origin(self) -> tuple[None, bytes]:
+        return None, self.seed
+
+    def _figures(self) -> dict[str, Any]:
         rows = [
-            {"name": name, "rules": rules_text(rules), **self.figures[name]}
-            | {f"{measure}_ci95": list(ends) for measure, ends in self.ci95[name].items()}
+            {"name": name, "rules": rules, **self.figures[name]}
+            | {f"{measure}_ci95": ends for measure, ends in self.ci95[name].items()}
+            | {"capped": self.capped and self.capped[name]}
             for name, rules in self.rules.items()
         ]
-        return reports.heading(None, self.seed) | {
-            "rules": [row["rules"] for row in rows],
-            "games": self.games,
-            "rows": rows,
-            "warnings": list(self.warnings),
-        }
+        rules = list(self.rules.values())
+        return {"rules": rules, "games": self.games, "rows": rows, "warnings": self.warnings}
 
     def chart(self, theme: str = "light") -> Picture:
         """Every figure with its interval."""
@@ -109,21 +120,22 @@ class Comparison(Saved):
         heading = ["", *(key.replace("_", " ") for key in MEASURES)]
         return [heading, *([name, *(cell(name, key) for key in MEASURES)] for name in self.rules)]
 
-    def __repr__(self) -> str:
-        return "\n".join([*cards.text_table(self._cells()), *map(printable, self.warnings)])
+    def _lines(self) -> list[str]:
+        return cards.text_table(self._cells())
+
+    def _remarks(self) -> tuple[str, ...]:
+        return self.warnings
 
     def _repr_svg_(self) -> str:
         return str(self.chart())
 
-    def _repr_html_(self) -> str:
+    def _card(self) -> tuple[str, ...]:
         columns, *rows = self._cells()
-        return cards.card(
+        return (
             cards.heading("The rules compared"),
             cards.image(self.chart(), "The table below, as a chart"),
             cards.table(columns, rows),
-            *map(
-                cards.note, (f"From {self.games:,} games each, with 95% intervals.", *self.warnings)
-            ),
+            cards.note(f"From {self.games:,} games each, with 95% intervals."),
         )
 
 
@@ -144,34 +156,31 @@ def compare_rules(
     plies, the first player's score, the share of draws, the share of a game's plies that leave no
     choice, and how often the lead changes hands. From as many of `expert` against `random`: the
     score that skill brings. Scores have the luck taken out. The other arguments are `match`'s.
+
+    Rules under which games do not end get only 20 games, with `normal` in the expert's place.
     """
     named, games = _by_name(rules), check_games(games)
     if games < ENOUGH_GAMES:
         raise ValueError(f"the intervals need at least {ENOUGH_GAMES} games, not {games}")
     setups = {name: check_setup(each, None, None, max_plies) for name, each in named.items()}
-    player, judge, workers = (
-        Agent("expert", depth=1),
-        as_judge(True),
-        Workers(threads, executor, ()),
-    )
-    self = Comparison.__new__(Comparison)
+    workers, self = Workers(threads, executor, ()), Comparison.__new__(Comparison)
     self.rules, self.games, self.seed = named, games, _core.check_seed(seed)
-    self.figures, self.ci95 = {}, {}
+    self.figures, self.ci95, self.capped, remarks = {}, {}, {}, []
     with Progress(progress, games * len(named), "pairs of games") as bar:
         for number, (name, setup) in enumerate(setups.items()):
-            work = functools.partial(
-                _measure,
-                Fixture(setup, player, player, self.seed),
-                Fixture(setup, Agent(), Agent("random"), self.seed, keep_logs=False, judge=judge),
-                judge,
-            )
-            parts = workers.map(work, games, lambda done: bar.update(number * games + done))  # noqa: B023
-            columns = dict(zip(MEASURES, np.concatenate(parts, axis=1), strict=True))
-            self.figures[name] = {key: float(values.mean()) for key, values in columns.items()}
-            self.ci95[name] = {key: _interval(key, values) for key, values in columns.items()}
-    poorly_known = [name for name, each in named.items() if trust_in(judge, each).doubt]
-    doubt = f"The expert knows {', '.join(poorly_known)} poorly, so better play may differ."
-    self.warnings = (doubt,) if poorly_known else ()
+            count, players = games, (Agent("expert", depth=1), Agent(), as_judge(True))
+            if is_endless(setup):
+                count, players = ENOUGH_GAMES, (Agent("normal"),) * 3
+                remarks += [f"{endless_words(setup)} Its row is from {count} games of normal."]
+            elif trust_in(players[2], setup[0].rules).doubt:
+                remarks += [f"The expert knows {name} poorly, so better play may differ."]
+            work = functools.partial(_measure, setup, self.seed, *players)
+            parts = workers.map(work, count, lambda done: bar.update(number * games + done))  # noqa: B023
+            *columns, capped = np.concatenate(parts, axis=1)
+            self._add(name, dict(zip(MEASURES, columns, strict=True)), max_plies)
+            self.capped[name] = int(capped.sum())
+            remarks += [f"{name}: {words}" for words in capped_words(self.capped[name], count)]
+    self.warnings = tuple(remarks)
     return self
 
 
@@ -191,17 +200,29 @@ def _by_name(rules: Sequence[RulesLike] | Mapping[str, RulesLike]) -> dict[str, 
     return named
 
 
-def _interval(measure: str, values: Floats) -> tuple[float, float]:
-    if measure == "draws":
-        return wilson_interval(float(values.sum()), len(values))
+def _estimate(measure: str, values: Floats, max_plies: int) -> tuple[float, tuple[float, float]]:
+    """The mean and its interval, both within what the measure can be."""
     if measure in ("first_player", "skill"):
-        return score_interval(values)
+        return mean_score(values), score_interval(values)
+    mean = float(values.mean())
+    if measure == "draws":
+        return mean, wilson_interval(float(values.sum()), len(values))
     low, high = mean_interval(values)
-    return max(0.0, low), high
+    return mean, (max(0.0, low), min(high, 1.0 if MEASURES[measure].is_share else max_plies))
 
 
-def _measure(even: Fixture, uneven: Fixture, judge: Agent, games: range, report: Report) -> Floats:
-    """A row for each of MEASURES, and a column for each game."""
+def _measure(
+    setup: Setup,
+    seed: bytes,
+    player: Agent,
+    best: Agent,
+    judge: Agent,
+    games: range,
+    report: Report,
+) -> Floats:
+    """A column for each game, and a row for each of MEASURES and then for the capped games."""
+    even = Fixture(setup, player, player, seed)
+    uneven = Fixture(setup, best, Agent("random"), seed, keep_logs=False, judge=judge)
     parts = []
     for done in range(0, len(games), JUDGED_AT_ONCE // 4):
         share = games[done : done + JUDGED_AT_ONCE // 4]
@@ -211,12 +232,14 @@ def _measure(even: Fixture, uneven: Fixture, judge: Agent, games: range, report:
 
         played, skilled = even.play(share, poll), uneven.play(share, poll)
         skill, for_a = skilled.scores(), played.scores()
+        capped = np.frombuffer(played.capped, np.uint8)
         for_light = np.where(np.array(share) % 2, 1 - for_a, for_a)
         for part, rows in plies.in_parts(even.setup, played.logs):
             plies.judge(judge, even.setup[0].rules, rows, True, poll)
             length, luck, forced, changes = _course_of(rows, len(part))
             scores = for_light[part]
-            parts.append([length, scores - luck, scores == 0.5, forced, changes, skill[part]])
+            measures = length, scores - luck, scores == 0.5, forced, changes, skill[part]
+            parts.append([*measures, capped[part]])
     return np.concatenate(parts, axis=1, dtype=np.float64)
 
 

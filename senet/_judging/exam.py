@@ -18,8 +18,9 @@ from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import check_setup
 from senet._core import Game, Position, Rules
+from senet._judging.losses import Losses
 from senet._judging.mistakes import Tally
-from senet._judging.regret import Losses
+from senet._matches.statistics import loss_interval
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
 from senet._play.bots import (
@@ -62,11 +63,11 @@ class Exam(Losses):
     def __init__(self) -> None:
         raise TypeError("an Exam comes from senet.exam")
 
-    def to_dict(self) -> dict[str, Any]:
-        """The figures as plain JSON values: what `senet exam --json` prints."""
+    def _figures(self) -> dict[str, Any]:
         about = {"exam_version": self.version, "checksum": self.checksum}
-        more = {"best_share": self.best_share, "by_phase": dict(self.by_phase)}
-        return super().to_dict() | about | more
+        return (
+            super()._figures() | about | {"best_share": self.best_share, "by_phase": self.by_phase}
+        )
 
     def _lines(self) -> list[str]:
         phases = ", ".join(f"{name} {100 * loss:.2f}" for name, loss in self.by_phase.items())
@@ -117,6 +118,7 @@ def exam(
     per_game = np.bincount(rows["game"], losses).astype(np.float64)
     tally = Tally().extend([Tally([per_game], len(rows), rows)])
     result = Exam._blank(name_of(bot), Rules(), SEED, tally)
+    result.per_game, result.ci95 = float(per_game.mean()), loss_interval(per_game)
     result.version, result.checksum = version, CHECKSUMS[version]
     result.best_share = float(np.mean(losses == 0))
     by_phase = np.bincount(_phases(rows), losses, len(PHASES)) / result.games

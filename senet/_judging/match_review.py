@@ -1,29 +1,34 @@
-"""What both bots gave away in a match that has been played."""
+"""Where both bots went wrong in a match that has been played, and the regret of each."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import Any, Self
 
 from senet._base.files import StrPath
-from senet._base.pickling import Saved, public
+from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
-from senet._core import Agent
-from senet._drawing import pages
+from senet._core import Agent, Rules
+from senet._drawing import cards, pages
+from senet._drawing.result import Result, counted
 from senet._judging.mistakes import Tally, tally_games
-from senet._judging.regret import Regret
-from senet._matches.fixture import JUDGED_AT_ONCE
+from senet._judging.regret import Regret, in_steps, regret_in
+from senet._matches.match import match
 from senet._matches.result import MatchResult
 from senet._parallel.workers import Report, Workers
 
+NOT_KEPT = "A pickled match keeps only the bots that are levels, so use senet.regret for this one."
+
 
 @public
-class MatchReview(Saved):
+class MatchReview(Result):
     """What `review` gives for a `MatchResult`."""
 
     result: MatchResult
     regrets: tuple[Regret, Regret]
-    """What `a` and `b` gave away in the games that were played."""
+    """The regret of `a` and of `b`. Each one's `worst` has its mistakes in the match itself.
+
+    The figures are from as many new games against the judge, as only those can give them.
+    """
 
     def __init__(self) -> None:
         raise TypeError("a MatchReview comes from senet.review")
@@ -35,17 +40,12 @@ class MatchReview(Saved):
             raise ValueError("no game of this match was played")
         judge._prepare(result._setup[0])
 
-        def work(share: range, report: Report) -> list[Tally]:
-            return tally_result(judge, result, share, (0, 1), report)
-
-        with Progress(progress, games, "games") as bar:
-            parts = Workers(None, None, [judge]).map(work, games, bar.update)
-        self = cls.__new__(cls)
-        a, b = (
-            Regret._of(name, result.rules, result.seed, Tally().extend(tallies), judge)
-            for name, tallies in zip(result.names, zip(*parts, strict=True), strict=True)
-        )
-        self.result, self.regrets = result, (a, b)
+        self, regrets = cls.__new__(cls), []
+        with Progress(progress, 6 * games, "steps") as bar:
+            for bot in range(2):
+                done = 3 * bot * games
+                regrets.append(_review_bot(result, bot, judge, lambda n: bar.update(done + n)))  # noqa: B023
+        self.result, self.regrets = result, (regrets[0], regrets[1])
         return self
 
     @property
@@ -53,9 +53,11 @@ class MatchReview(Saved):
         """Why the figures may mislead."""
         return tuple(dict.fromkeys(words for each in self.regrets for words in each.warnings))
 
-    def to_dict(self) -> dict[str, Any]:
-        """The match's figures and both regrets, as plain JSON values."""
-        return self.result.to_dict() | {"regrets": [each.to_dict() for each in self.regrets]}
+    def _origin(self) -> tuple[Rules, bytes]:
+        return self.result._origin()
+
+    def _figures(self) -> dict[str, Any]:
+        return self.result._figures() | {"regrets": self.regrets}
 
     def save(self, path: StrPath) -> None:
         """Write an `.html` page with each bot's costliest mistakes as boards, grouped by kind."""
@@ -67,24 +69,53 @@ class MatchReview(Saved):
             *(pages.section(each.name, each._page(level=3)) for each in self.regrets),
         )
 
-    def __repr__(self) -> str:
-        return "\n".join(map(repr, self.regrets))
+    def _lines(self) -> list[str]:
+        return [line for each in self.regrets for line in (*each._lines(), *each._remarks())]
 
-    def _repr_html_(self) -> str:
-        return "<br>".join(each._repr_html_() for each in self.regrets)
+    def _card(self) -> list[str]:
+        cards_of = ((*each._card(), *map(cards.note, each._remarks())) for each in self.regrets)
+        return ["<br>".join(map("".join, cards_of))]
+
+
+def _review_bot(result: MatchResult, bot: int, judge: Agent, report: Report) -> Regret:
+    """For `a` (0) or `b` (1). It reports three steps for each of the match's games."""
+    games, name = result.games - result.unplayed, result.names[bot]
+    if (player := result._bots[bot]) is None:
+        regret = Regret._of(name, result.rules, result.seed, Tally(), judge)
+        regret.warnings = (NOT_KEPT,)
+    else:
+        start, by_throw, max_plies = result._setup
+        against_judge = match(
+            player,
+            judge,
+            games=games,
+            seed=result.seed,
+            rules=result.rules,
+            first="throw" if by_throw else None,
+            position=None if by_throw else start,
+            max_plies=max_plies,
+            on_fault="forfeit",
+            progress=lambda done, _: report(done),
+        )
+        regret = regret_in(against_judge, judge, lambda done: report(games + done))
+        regret.name = name
+        if faults := len(against_judge._faults):
+            regret.warnings += (f"It lost {counted(faults, 'game')} against the judge by a fault.",)
+
+    def work(share: range, report: Report) -> Tally:
+        return tally_result(judge, result, share, [bot], report)[0]
+
+    parts = Workers(None, None, [judge]).map(work, games, lambda done: report(2 * games + done))
+    regret._list_mistakes(Tally().extend(parts))
+    return regret
 
 
 def tally_result(
-    judge: Agent, result: MatchResult, games: range, bots: Iterable[int], report: Report
+    judge: Agent, result: MatchResult, games: range, bots: list[int], report: Report
 ) -> list[Tally]:
-    """A tally of these games for each of the bots: 0 for `a`, 1 for `b`."""
+    """The judge's verdicts in these games, for each of the bots: 0 for `a`, 1 for `b`."""
     tallies = {bot: Tally() for bot in bots}
-    for done in range(0, len(games), JUDGED_AT_ONCE):
-        part = games[done : done + JUDGED_AT_ONCE]
-
-        def poll(_: int, done: int = done) -> None:
-            report(done)
-
+    for part, poll in in_steps(games, report):
         logs = result._logs_of(part, poll)
         for bot, tally in tallies.items():
             seat = bot ^ result._is_turned

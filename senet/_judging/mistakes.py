@@ -79,9 +79,10 @@ Lesson = tuple[Mistake, float]
 class Tally:
     """One bot's choices in some games."""
 
-    losses: list[Floats] = field(default_factory=list)  # a game's sum, for each game
+    losses: list[Floats] = field(default_factory=list)  # what was given away in each game
     decisions: int = 0
     worst: Plies = field(default_factory=lambda: np.zeros(0, plies.ROW))
+    capped: int = 0
 
     def add(self, rows: Plies, games: int) -> None:
         """Judged rows of its real choices, whose games count from 0."""
@@ -92,6 +93,7 @@ class Tally:
         for other in others:
             self.losses += other.losses
             self.decisions += other.decisions
+            self.capped += other.capped
             self.worst = _worst_of(np.concatenate([self.worst, other.worst], dtype=plies.ROW))
         return self
 
@@ -133,8 +135,8 @@ def tally_games(
 
 
 def as_dict(mistake: Mistake) -> dict[str, Any]:
-    texts = {name: str(getattr(mistake, name)) for name in ("position", "move", "best", "kind")}
-    return {"loss": mistake.loss, "roll": mistake.roll} | texts
+    names = "loss", "roll", "position", "move", "best", "kind"
+    return {name: getattr(mistake, name) for name in names}
 
 
 def gallery(lessons: Iterable[Lesson], with_kinds: bool = True) -> str:

@@ -34,6 +34,7 @@ class Played:
     luck: bytearray = field(default_factory=bytearray)  # if judged: a's less b's, as float64
     faults: list[tuple[int, Fault]] = field(default_factory=list)  # 0 for a's, 1 for b's
     output: tuple[str, str] = ("", "")  # what a bot in another process printed
+    capped: bytearray = field(default_factory=bytearray)  # 1 for each that reached max_plies
 
     def scores(self) -> Floats:
         """a's, less the luck if they were judged."""
@@ -46,6 +47,7 @@ class Played:
         self.logs += other.logs[: len(games)]
         self.luck += other.luck[: 8 * len(games)]
         self.faults += [each for each in other.faults if each[1].game in games]
+        self.capped += other.capped[: len(games)]
         a, b = (Relay.trimmed(x + y) for x, y in zip(self.output, other.output, strict=True))
         self.output = a, b
 
@@ -94,7 +96,7 @@ class Fixture(NamedTuple):
             failures.append((game, index, describe(error)))
 
         notes = tuple(functools.partial(note, index) for index in range(2))
-        half_points, logs = _core.play_games(
+        half_points, logs, capped = _core.play_games(
             self.setup,
             bots[0],
             bots[1],
@@ -107,7 +109,7 @@ class Fixture(NamedTuple):
             notes if self.forfeits else None,
         )
         logs = logs or []
-        played = Played(half_points, logs if self.keep_logs else [])
+        played = Played(half_points, logs if self.keep_logs else [], capped=capped)
         for game, index, (kind, message, traceback) in sorted(failures):
             record = game_from_log(self.setup, logs[game - games.start]).to_record()
             played.faults.append((index, Fault(kind, message, record, traceback, game)))
@@ -121,8 +123,7 @@ class Fixture(NamedTuple):
         for part, rows in plies.in_parts(self.setup, logs):
             done = (len(games) + part.start) // 2
             plies.judge(judge, self.setup[0].rules, rows, True, lambda _: report(done))  # noqa: B023
-            for_a = np.where(is_as(rows, games[part.start]), 1, -1) * plies.luck(rows)
-            luck += np.bincount(rows["game"], for_a, len(part)).astype(np.float64).tobytes()
+            luck += luck_of_a(rows, games[part.start : part.stop]).tobytes()
         return luck
 
     def _blame(
@@ -137,6 +138,12 @@ class Fixture(NamedTuple):
 def is_as(rows: plies.Plies, first_game: int) -> np.typing.NDArray[np.bool_]:
     """Whether `a` is the mover in each row, where the rows' game 0 is `first_game` of a match."""
     return np.asarray(plies.sides(rows) == (rows["game"].astype(np.int64) + first_game) % 2)
+
+
+def luck_of_a(rows: plies.Plies, games: range) -> Floats:
+    """a's luck less b's in each of these games of a match, from all of their judged rows."""
+    for_a = np.where(is_as(rows, games.start), 1, -1) * plies.luck(rows)
+    return np.bincount(rows["game"], for_a, len(games)).astype(np.float64)
 
 
 def has_expert(agents: Iterable[Agent]) -> bool:

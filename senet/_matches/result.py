@@ -10,21 +10,28 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 import numpy as np
 
 import senet
-from senet._base.errors import NoSuchGameError, brief, printable, wrong_type
-from senet._base.pickling import Saved, public
+from senet._base.errors import NoSuchGameError, brief, wrong_type
+from senet._base.pickling import public
 from senet._base.progress import ProgressArgument
 from senet._base.setup import Setup, game_from_log
 from senet._core import Agent, Game, Rules
 from senet._drawing import cards
 from senet._drawing.lettering import shorten
+from senet._drawing.result import Result
 from senet._matches.arrays import Games, to_arrays
 from senet._matches.faults import KINDS, Fault
 from senet._matches.fixture import Fixture, Played, has_expert
 from senet._matches.sprt import SPRT, Trial, progress_text
-from senet._matches.statistics import ENOUGH_GAMES, Floats, score_interval, wilson_interval
+from senet._matches.statistics import (
+    ENOUGH_GAMES,
+    Floats,
+    mean_score,
+    score_interval,
+    wilson_interval,
+)
 from senet._parallel.workers import Report
-from senet._play.bots import JudgeLike, as_judge, is_agent, name_of, twin
-from senet._records import reports
+from senet._play.bots import Bot, JudgeLike, as_judge, is_agent, name_of, twin
+from senet._play.endless import capped_words
 from senet._records.rules_text import rules_text
 
 if TYPE_CHECKING:
@@ -32,7 +39,7 @@ if TYPE_CHECKING:
 
 
 @public
-class MatchResult(Saved):
+class MatchResult(Result):
     """What `match` gives. The figures are for the first bot, `a`, unless named for light."""
 
     names: tuple[str, str]
@@ -42,6 +49,8 @@ class MatchResult(Saved):
     wins: int
     losses: int
     draws: int
+    capped: int
+    """How many of the draws are games that reached `max_plies`."""
     light_win_rate: float
     """Light's mean score, whichever bot had that side. Dark's is the rest."""
 
@@ -65,6 +74,7 @@ class MatchResult(Saved):
     _faults: tuple[tuple[int, Fault], ...] = ()
     _output: tuple[str, str] = ("", "")
     _judge: Agent | None = None  # a pickle keeps only a level: a model or a table may not go
+    _bots: tuple[Bot | None, ...] = (None, None)  # likewise
     _is_turned: bool = False  # then b is light in game 0
 
     def __init__(self) -> None:
@@ -79,6 +89,7 @@ class MatchResult(Saved):
         as_light, as_dark = points[::2], points[1::2]
         light = int(as_light.sum()) + 2 * len(as_dark) - int(as_dark.sum())
         self.light_win_rate = light / (2 * len(points))
+        self.capped, self._bots = played.capped.count(1), (fixture.a, fixture.b)
         self._half_points, self._release = half_points, senet.__version__
         self._logs = played.logs if fixture.keep_logs else None
         bots = () if fixture.keep_logs else (fixture.a, fixture.b)
@@ -94,7 +105,7 @@ class MatchResult(Saved):
     def _for_b(self) -> Self:
         """The same games, with every figure for the other bot."""
         other = copy.copy(self)
-        other._judge = self._judge
+        other._judge, other._bots = self._judge, self._bots[::-1]
         other.names, other.wins, other.losses = self.names[::-1], self.losses, self.wins
         other._half_points = self._half_points.translate(bytes.maketrans(b"\0\2", b"\2\0"))
         other._luck = (-np.frombuffer(self._luck)).tobytes()
@@ -143,8 +154,8 @@ class MatchResult(Saved):
 
     @property
     def adjusted_win_rate(self) -> float | None:
-        """Their mean: an estimate of the same thing as `win_rate`, but a far closer one."""
-        return None if self.adjusted_scores is None else float(self.adjusted_scores.mean())
+        """Their mean, kept within 0 to 1: a far closer estimate of what `win_rate` estimates."""
+        return None if self.adjusted_scores is None else mean_score(self.adjusted_scores)
 
     @property
     def adjusted_ci95(self) -> tuple[float, float] | None:
@@ -153,9 +164,9 @@ class MatchResult(Saved):
 
     @property
     def _best_estimate(self) -> tuple[float, float, float]:
-        """The score and its interval, within 0 to 1: adjusted, if there was a judge."""
+        """The score and its interval: adjusted, if there was a judge."""
         rate = self.win_rate if self.adjusted_win_rate is None else self.adjusted_win_rate
-        return max(0.0, min(1.0, rate)), *(self.adjusted_ci95 or self.ci95)
+        return rate, *(self.adjusted_ci95 or self.ci95)
 
     @property
     def faults(self) -> dict[str, list[Fault]]:
@@ -221,21 +232,23 @@ class MatchResult(Saved):
         fixture = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
         return fixture.play(games, report).logs
 
-    def to_dict(self) -> dict[str, Any]:
-        """The figures as plain JSON values: what `senet match --json` prints."""
-        report = reports.heading(self.rules, self.seed) | dict(zip("ab", self.names, strict=True))
-        for name in (
-            *("games", "wins", "losses", "draws", "win_rate", "ci95", "light_win_rate"),
+    def _origin(self) -> tuple[Rules, bytes]:
+        return self.rules, self.seed
+
+    def _figures(self) -> dict[str, Any]:
+        names = (
+            *("games", "wins", "losses", "draws", "capped", "win_rate", "ci95", "light_win_rate"),
             *("light_ci95", "judge", "adjusted_win_rate", "adjusted_ci95", "verdict", "llr"),
             "unplayed",
-        ):
-            value = getattr(self, name)
-            report[name] = list(value) if isinstance(value, tuple) else value
-        report["until"] = self.until and dict(vars(self.until))
-        report["faults"] = {name: count_kinds(each) for name, each in self.faults.items()}
-        return report
+        )
+        return {
+            **dict(zip("ab", self.names, strict=True)),
+            **{name: getattr(self, name) for name in names},
+            "until": self.until and vars(self.until),
+            "faults": {name: count_kinds(each) for name, each in self.faults.items()},
+        }
 
-    def __repr__(self) -> str:
+    def _lines(self) -> list[str]:
         low, high = self.ci95
         drawn = f", {self.draws:,} drawn" if self.draws else ""
         plain = (
@@ -250,10 +263,10 @@ class MatchResult(Saved):
                 f"as played: {plain}",
             ]
         lines[0] = f"{self.names[0]} against {self.names[1]}: {lines[0]}"
-        return "\n".join(map(printable, lines + self._remarks()))
+        return lines
 
     def _remarks(self) -> list[str]:
-        remarks = []
+        remarks = capped_words(self.capped, self.games)
         if self.judge and self.games < ENOUGH_GAMES:
             remarks.append(
                 f"Too few games to trust the adjusted interval: play {ENOUGH_GAMES} or more."
@@ -272,7 +285,7 @@ class MatchResult(Saved):
             remarks.append(f"The last {self.unplayed:,} games were forfeited unplayed.")
         return remarks
 
-    def _repr_html_(self) -> str:
+    def _card(self) -> tuple[str, ...]:
         (a, b), (rate, low, high) = self.names, self._best_estimate
         sides = (a, self.wins, rate, low, high), (b, self.losses, 1 - rate, 1 - high, 1 - low)
         style = ".2%" if self.judge else ".1%"
@@ -282,20 +295,37 @@ class MatchResult(Saved):
         ]
         drawn = f", {self.draws:,} drawn" if self.draws else ""
         title = "Score, less luck" if self.judge else "Win rate"
-        return cards.card(
+        return (
             cards.heading(f"{shorten(a, 40)} against {shorten(b, 40)}"),
             cards.table(("", "Won", title, "95% interval"), rows),
             cards.note(f"{self.games:,} games{drawn}. Rules: {rules_text(self.rules)}."),
-            *map(cards.note, self._remarks()),
         )
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         version, attributes = super().__getstate__()
         for cached in ("scores", "adjusted_scores"):
             attributes.pop(cached, None)
-        if self._judge and not (self._judge.level and type(self._judge) is Agent):
+        if self._judge and not _is_level(self._judge):
             del attributes["_judge"]
+        attributes["_bots"] = tuple(bot if _is_level(bot) else None for bot in self._bots)
         return version, attributes
+
+    def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
+        super().__setstate__(saved)
+        if "capped" not in saved[1]:  # release 0.2 did not count them
+            drawn = np.flatnonzero(self.scores[: self.games - self.unplayed] == 0.5)
+            self.capped = len(drawn)
+            if self.rules.hit == "remove" and self._logs is not None:
+                self.capped = sum(
+                    self.game(number).outcome == "ply_cap" for number in drawn.tolist()
+                )
+            elif self.rules.hit == "remove":
+                again = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
+                self.capped = sum(again._replace(keep_logs=False).play(range(self.games)).capped)
+
+
+def _is_level(bot: object) -> bool:
+    return type(bot) is Agent and bot.level is not None
 
 
 def count_kinds(faults: list[Fault]) -> dict[str, int]:

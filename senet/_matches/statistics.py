@@ -56,15 +56,20 @@ def mean_interval(values: Floats, strata: int = 1) -> tuple[float, float]:
     return mean - margin + min(lean, 0), mean + margin + max(lean, 0)
 
 
+def mean_score(adjusted: Floats) -> float:
+    """The mean of adjusted scores. Chance can carry that past 0 or 1, where no true score lies."""
+    return min(1.0, max(0.0, float(adjusted.mean())))
+
+
 def score_interval(adjusted: Floats) -> tuple[float, float]:
-    """The 95% interval of a match's mean adjusted score, within 0 to 1.
+    """The 95% interval of `mean_score`, which holds it and lies within 0 to 1.
 
     Between strong bots the spread comes from rare errors, so it allows for one more of those.
     """
     low, high = mean_interval(adjusted, strata=2)
     mean, unseen = float(adjusted.mean()), 3 * UNSEEN_LOSS / len(adjusted)
-    low, high = mean - math.hypot(mean - low, unseen), mean + math.hypot(high - mean, unseen)
-    return min(1.0, max(0.0, low)), max(0.0, min(1.0, high))
+    below, above = math.hypot(mean - low, unseen), math.hypot(high - mean, unseen)
+    return max(0.0, mean_score(adjusted) - below), min(1.0, mean_score(adjusted) + above)
 
 
 def loss_interval(losses: Floats) -> tuple[float, float]:
@@ -80,6 +85,15 @@ def loss_interval(losses: Floats) -> tuple[float, float]:
     unseen = max(UNSEEN_LOSS, float(losses.max() - losses.mean()))
     low = _gamma_quantile(total, variance, -t) if total else 0.0
     return low / count, _gamma_quantile(total + unseen, variance + unseen**2, t) / count
+
+
+def regret_estimate(losses: Floats, is_exact: bool) -> tuple[float, tuple[float, float]]:
+    """The mean of games' shortfalls from a half, and its 95% interval, all within -0.5 to 0.5."""
+    if is_exact and losses.min() >= 0 and losses.mean() < 0.5:
+        low, high = loss_interval(losses)
+        return float(losses.mean()), (low, min(high, 0.5))
+    low, high = score_interval(0.5 - losses)
+    return 0.5 - mean_score(0.5 - losses), (0.5 - high, 0.5 - low)
 
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:

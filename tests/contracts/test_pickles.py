@@ -79,10 +79,6 @@ SAMPLES = {
         lambda bot: bot._entry._replace(folder=None),
     ),
     "MatchResult-judged": (judged_match, lambda result: (result.to_dict(), result.faults)),
-    "MatchReview": (
-        lambda: senet.review(judged_match(), "normal"),
-        lambda review: (review.to_dict(), review.regrets[0].losses.tolist()),
-    ),
     "Picture": (lambda: senet.svg.Picture("<svg/>"), str),
     "IllegalMoveError": (lambda: senet.IllegalMoveError("No.", "blockade"), error_fields),
     "RecordError": (lambda: senet.RecordError("no", 3), error_fields),
@@ -109,6 +105,16 @@ def test_stored_results_that_are_slow_to_make_or_rest_on_the_expert():
     assert (comparison.rules, comparison.games) == ({"mine": RULES}, 20)
     for result in (exam, comparison):
         assert all(twin._repr_html_() == result._repr_html_() for twin in copies(result))
+
+
+def test_a_stored_review_of_a_match_keeps_its_figures_and_says_what_they_are():
+    stored = pickle.loads((DATA / "pickles" / "MatchReview-v1.pickle").read_bytes())
+    fresh = senet.review(judged_match(), "normal")
+    assert stored.result.to_dict() == fresh.result.to_dict()
+    assert [each.worst for each in stored.regrets] == [each.worst for each in fresh.regrets]
+    assert stored.regrets[0].per_game == stored.regrets[0].losses.mean() > 0
+    assert "sum of the judge's verdicts" in repr(stored)
+    assert all(twin.to_dict() == fresh.to_dict() for twin in copies(fresh))
 
 
 @pytest.mark.parametrize("name", ["Game", "Agent", "Batch", "MatchResult"])

@@ -11,7 +11,13 @@ import pytest
 
 import senet
 from senet._judging.compare import MEASURES
-from senet._matches.statistics import ELO_PER_LOGIT, fit_elo, loss_interval, score_interval
+from senet._matches.statistics import (
+    ELO_PER_LOGIT,
+    fit_elo,
+    loss_interval,
+    regret_estimate,
+    score_interval,
+)
 
 RULES = senet.Rules(pieces=2)
 SAMPLES = 500
@@ -24,6 +30,10 @@ def perfect():
 
 def bot_named(name):
     return senet.Agent("expert", depth=0) if name == "strong" else name
+
+
+def regret_interval(losses, is_exact=True):
+    return regret_estimate(losses, is_exact)[1]
 
 
 def coverage(interval, population, games, samples=SAMPLES):
@@ -39,7 +49,7 @@ def coverage(interval, population, games, samples=SAMPLES):
 @pytest.mark.parametrize("name", ["random", "normal", "strong"])
 def test_regret_from_twenty_games_on(name):
     losses = senet.regret(bot_named(name), perfect().evaluator, games=10_000, seed=1).losses
-    assert min(coverage(loss_interval, losses, games) for games in (20, 100, 1000)) >= 0.93
+    assert min(coverage(regret_interval, losses, games) for games in (20, 100, 1000)) >= 0.93
 
 
 @pytest.mark.slow
@@ -95,3 +105,15 @@ def test_comparisons_of_rules():
     for each, measure in itertools.product(tries, MEASURES):
         held[measure] += each[measure][0] <= truth[measure] <= each[measure][1]
     assert min(held.values()) >= 0.91 * len(tries), held
+
+
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:.*judge")
+@pytest.mark.parametrize("name", ["normal", "strong"])
+@pytest.mark.parametrize("rules", senet.RULE_SETS)
+def test_regret_with_no_table_under_every_set(rules, name):
+    result = senet.regret(bot_named(name), games=400, seed=1, rules=rules)
+    played = senet.match(bot_named(name), bot_named("strong"), games=1000, seed=2, rules=rules)
+    assert abs(0.5 - played.win_rate - result.per_game) < 0.05 + result.ci95[1] - result.per_game
+    interval = functools.partial(regret_interval, is_exact=False)
+    assert min(coverage(interval, result.losses, games, 2000) for games in (20, 200)) >= 0.925

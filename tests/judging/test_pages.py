@@ -1,6 +1,7 @@
 """Regret with no table, the review of a match, comparisons of rules, and their pages."""
 
 import json
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -27,18 +28,31 @@ def test_regret_says_when_it_cannot_be_trusted():
         result = senet.regret(senet.Agent("expert", depth=0), games=5, seed=1)
     assert "own error" in repr(result)
     assert "Too few games" in repr(result)
-    with pytest.raises(ValueError, match="not both"):
-        senet.regret("easy", senet.solve(SMALL), judge=True)
 
 
-def test_a_match_reviewed_is_the_regret_of_both_bots():
-    judge = senet.Agent("expert", depth=0)
-    result = senet.match(front_bot, judge, games=30, seed=1)
+def test_a_match_reviewed_has_each_bots_regret_and_its_mistakes_in_that_match():
+    terms = {"games": 30, "seed": 1, "rules": SMALL, "first": "throw"}
+    result = senet.match(front_bot, "random", **terms)
     mine, its = senet.review(result).regrets
-    assert mine.losses.tolist() == senet.regret(front_bot, games=30, seed=1).losses.tolist()
-    assert (its.per_game, its.worst) == (0, ())
-    totals = senet.review(result.game(1), judge).totals
-    assert mine.losses[1] == pytest.approx(totals[senet.DARK].error, abs=1e-5)
+    assert mine.losses.tolist() == senet.regret(front_bot, **terms).losses.tolist()
+    assert its.losses.tolist() == senet.regret("random", **terms).losses.tolist()
+    judge = senet.Agent("expert", depth=0)
+    errors = [
+        ply.error
+        for number in range(30)
+        for ply in senet.review(result.game(number), judge).worst(1, side=number % 2)
+    ]
+    assert mine.worst[0].loss == pytest.approx(max(errors), abs=1e-6)
+
+
+def test_a_pickled_match_gives_no_regret_for_a_bot_that_it_has_lost(tmp_path):
+    result = senet.match(lambda p, roll: p.legal_moves(roll)[0], "easy", games=20, seed=1)
+    live, stored = senet.review(result), senet.review(pickle.loads(pickle.dumps(result)))
+    assert stored.regrets[1].to_dict() == live.regrets[1].to_dict()
+    assert stored.regrets[0].worst == live.regrets[0].worst
+    assert stored.to_dict()["regrets"][0]["per_game"] is None
+    assert "is not known" in repr(stored)
+    stored.save(tmp_path / "page.html")
 
 
 @pytest.mark.filterwarnings("ignore:.*judge")

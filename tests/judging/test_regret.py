@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import senet
+from senet._judging.regret import regret_in
 
 RULES = senet.Rules(pieces=2)
 
@@ -82,7 +83,7 @@ def test_tells_the_seed_that_it_drew(table):
 
 
 def test_one_game_or_no_choice_is_no_error(table):
-    assert senet.regret("random", table, games=1, seed=1).ci95 == (0, 1)
+    assert senet.regret("random", table, games=1, seed=1).ci95 == (0, 0.5)
     result = senet.regret("random", table, games=5, rules=senet.Rules(pieces=1))
     assert (result.decisions, result.per_decision) == (0, 0)
 
@@ -99,11 +100,47 @@ def test_pickles(table):
 def test_refuses_bad_arguments(table):
     with pytest.raises(TypeError, match=r"Agent\(evaluator="):
         senet.regret(senet.Network.shipped(), table)
-    with pytest.raises(TypeError, match=r"Table\.load"):
-        senet.regret("random", "folder")
+    with pytest.raises(TypeError, match="or a Table"):
+        senet.regret("random", Path("folder"))
     with pytest.raises(ValueError, match="games"):
         senet.regret("random", table, games=0)
     with pytest.raises(ValueError, match="other rules"):
         senet.regret("random", table, rules="standard")
     with pytest.raises(senet.BotError, match="illegal"):
         senet.regret(lambda position, roll: 27, table)
+
+
+@pytest.mark.filterwarnings("ignore:.*judge")
+@pytest.mark.parametrize("first", [None, "throw"])
+@pytest.mark.parametrize("rules", ["standard", "bell"])
+def test_is_a_half_less_the_adjusted_score_against_the_judge(rules, first):
+    terms = {"games": 200, "seed": 1, "rules": rules, "first": first}
+    result = senet.regret("easy", "normal", **terms)
+    played = senet.match("easy", "normal", judge="normal", **terms)
+    # The luck of a contest is taken out of the regret, and stays in the match.
+    assert result.per_game == pytest.approx(
+        0.5 - played.adjusted_win_rate, abs=1e-2 if first else 1e-9
+    )
+    assert result.per_game == pytest.approx(result.losses.mean())
+
+
+@pytest.mark.filterwarnings("ignore:.*judge")
+def test_is_at_most_a_half_and_negative_for_a_bot_that_beats_the_judge():
+    weak = senet.regret("random", games=30, seed=1, rules="course")
+    assert 0.3 < weak.ci95[0] <= weak.per_game <= weak.ci95[1] <= 0.5
+    assert senet.regret("normal", "easy", games=200, seed=1).ci95[1] < 0
+
+
+def test_a_forfeit_is_a_lost_game_in_either_seat(table):
+    def sulks(position, roll):
+        return 27 if roll == 5 and position.turn == senet.DARK else rear_piece(position, roll)
+
+    perfect = senet.Agent(evaluator=table)
+    terms = {"rules": RULES, "games": 40, "seed": 1, "judge": table, "on_fault": "forfeit"}
+    for played in (
+        senet.match(sulks, perfect, **terms),
+        senet.match(perfect, sulks, **terms)._for_b(),
+    ):
+        assert played.faults["sulks"]
+        mean = regret_in(played, perfect).losses.mean()
+        assert mean == pytest.approx(0.5 - played.adjusted_win_rate, abs=1e-3)

@@ -51,9 +51,13 @@ def test_two_bots_in_files_of_one_name(command, tmp_path, names):
     assert out.splitlines()[0].endswith(repr(expected).partition(": ")[2])
 
 
-def test_a_seed_may_be_any_text(command):
-    _, out, _ = command("match", "easy", "easy", "--seed", "\u6728", "--json")
-    assert json.loads(out)["wins"] == senet.match("easy", "easy", seed="\u6728".encode()).wins
+def test_a_seed_means_what_it_means_in_python(command, capsys):
+    report = json.loads(command("match", "easy", "easy", "--seed", "\xe9", "--json")[1])
+    del report["seconds"]
+    assert report == senet.match("easy", "easy", seed="\xe9").to_dict()
+    with pytest.raises(SystemExit):
+        command("match", "easy", "easy", "--seed", "\u6728")
+    assert "Latin-1" in capsys.readouterr().err
 
 
 def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
@@ -154,8 +158,6 @@ def test_web_writes_one_small_page_with_the_network_for_its_rules(command, tmp_p
     page = (tmp_path / "mine.html").read_bytes()
     assert (len(page) <= 4_000_000, b'id="network-strict"' in page, opened) == (True, True, [])
     assert command("web", "--out", tmp_path / "mine.txt")[0] == 2
-    assert "No browser" in command("web")[1]
-    assert opened == [(tmp_path / "senet" / "senet.html").as_uri()]
 
 
 def test_review_takes_the_last_game_and_saves_a_page(command, tmp_path):

@@ -9,6 +9,9 @@
  * a throw of the opening contest, the winning one too, or one that a player failed on. */
 enum { LOG_ROLL_SHIFT = 5 };
 
+/* In place of a game's half points: it reached max_plies, and so is drawn. */
+enum { SCORE_CAPPED = 3 };
+
 typedef struct {
     Setup setup;
     Key key;
@@ -16,7 +19,7 @@ typedef struct {
     uint64_t first_game;
     size_t count;
 
-    uint8_t *scores; /* for each game, a's half points: 0, 1 or 2 */
+    uint8_t *scores; /* for each game, a's half points: 0, 1, 2 or SCORE_CAPPED */
     List *logs;      /* an empty one for each game, or NULL */
 
     size_t finished;    /* games so far, for a Stop to show */
@@ -24,8 +27,10 @@ typedef struct {
 } Match;
 
 /* Notes the end of the game with this number; NOBODY for a draw. */
-INLINE void match_score(Match *match, uint64_t game, Side winner) {
-    match->scores[game - match->first_game] = winner == NOBODY ? 1 : 2 * (winner == game % 2);
+INLINE void match_score(Match *match, uint64_t game, Outcome outcome, Side winner) {
+    uint8_t half_points = winner == NOBODY ? 1 : 2 * (winner == game % 2);
+    match->scores[game - match->first_game] =
+        outcome == OUTCOME_PLY_CAP ? SCORE_CAPPED : half_points;
     match->finished++;
 }
 

@@ -42,7 +42,7 @@ static bool log_opening(Match *match, const Lane *lane) {
 static void score(Match *match, const Lane *lane) {
     Position position = lane->turn.position;
     bool forfeited = lane->outcome == OUTCOME_RESIGN;
-    match_score(match, lane->stream->place.game,
+    match_score(match, lane->stream->place.game, lane->outcome,
                 forfeited ? other_side(position.turn)
                           : position_winner(match->setup.rules, position));
 }

@@ -13,12 +13,12 @@ typedef struct {
     uint32_t plies_left[WIDTH];
     TurnState turn_state[WIDTH];
     uint32_t throws[WIDTH]; /* the round's, four bits each */
-    uint32_t draws[WIDTH];  /* the upper half of the ply's random turn_state */
+    uint32_t draws[WIDTH];  /* the upper half of the ply's random word */
     uint64_t luck[WIDTH];
-} Columns;
+} Playouts;
 
 /* The random word of each game's next ply. A loop apart, as some vectors cannot multiply these. */
-INLINE void draw_words(Columns *games) {
+INLINE void draw_words(Playouts *games) {
     for (int i = 0; i < WIDTH; i++) {
         games->luck[i] += LUCK_STEP;
         games->draws[i] = (uint32_t)(scramble(games->luck[i]) >> 32);
@@ -27,7 +27,7 @@ INLINE void draw_words(Columns *games) {
 
 /* Inlined on purpose: where GCC 12 does not vectorise this loop, it can take the function for one
  * without effects, and drop the call. */
-INLINE void play_ply(Mode mode, const Rules *restrict rules, Columns *restrict games) {
+INLINE void play_ply(Mode mode, const Rules *restrict rules, Playouts *restrict games) {
     Family family = mode.family;
     for (int i = 0; i < WIDTH; i++) {
         Roll roll = first_roll(family, rules, games->throws[i]);
@@ -47,7 +47,7 @@ INLINE void play_ply(Mode mode, const Rules *restrict rules, Columns *restrict g
     }
 }
 
-static void start_game(const Match *match, size_t index, Columns *games, int i, Stream *stream) {
+static void start_game(const Match *match, size_t index, Playouts *games, int i, Stream *stream) {
     Position start = match->setup.start;
     games->mine[i] = start.board.mine;
     games->theirs[i] = start.board.theirs;
@@ -57,13 +57,13 @@ static void start_game(const Match *match, size_t index, Columns *games, int i, 
         stream_open(stream, (StreamPlace){.key = match->key, .game = match->first_game + index});
 }
 
-INLINE bool has_ended(Family family, Match *match, const Columns *games, int i, uint64_t game) {
+INLINE bool has_ended(Family family, Match *match, const Playouts *games, int i, uint64_t game) {
     Board board = {games->mine[i], games->theirs[i]};
     Outcome outcome =
         outcome_in(family, &match->setup, board, match->setup.max_plies - games->plies_left[i]);
     if (outcome != IN_PLAY)
         match_score(
-            match, game,
+            match, game, outcome,
             position_winner(match->setup.rules, position_with(board, games->turn_state[i])));
     return outcome != IN_PLAY;
 }
@@ -74,7 +74,7 @@ bool playout_suits(const Match *match) {
 }
 
 INLINE Status playout_match_body(Kernel kernel, Family family, Match *match, Stop *stop) {
-    Columns games = {0};
+    Playouts games = {0};
     Stream streams[WIDTH];
     bool busy[WIDTH] = {0};
     size_t started = 0;

@@ -19,6 +19,17 @@ static PyObject *logs_new(const Match *match) {
     return logs;
 }
 
+/* A flag for each game that was capped, whose score it turns into a draw. */
+static PyObject *take_capped(Match *match) {
+    uint8_t *flags, *scores = match->scores;
+    PyObject *capped = bytearray_new(match->count, (void **)&flags);
+    for (size_t i = 0, count = capped ? match->count : 0; i < count; i++) {
+        flags[i] = scores[i] == SCORE_CAPPED;
+        scores[i] = flags[i] ? 1 : scores[i];
+    }
+    return capped;
+}
+
 /* Plays a match that lacks only its scores and logs. */
 static PyObject *run(Match *match, Bot bots[2], bool keep_logs, PyObject *poll, PyObject *blame) {
     PyObject *scores = bytearray_new(match->count, (void **)&match->scores);
@@ -32,8 +43,9 @@ static PyObject *run(Match *match, Bot bots[2], bool keep_logs, PyObject *poll, 
     interrupt.poll = is_given(poll) ? poll : NULL;
     interrupt.progress = &match->finished;
     Status status = match_play(match, &interrupt.stop);
-    PyObject *result =
-        interrupt_end(&interrupt, status) ? Py_BuildValue("ON", scores, logs_new(match)) : NULL;
+    PyObject *result = interrupt_end(&interrupt, status)
+                           ? Py_BuildValue("ONN", scores, logs_new(match), take_capped(match))
+                           : NULL;
 
     for (int i = 0; !result && keep_logs && i < 2; i++) {
         if (!bot_is_to_blame(&bots[i], &interrupt)) continue;
@@ -90,7 +102,7 @@ PyMethodDef match_functions[] = {
     {"play_games", WITH_ARGUMENTS(play_games),
      "play_games($module, setup, a, b, seed, first, count, keep_logs, poll, blame, on_faults, "
      "/)\n--\n\n"
-     "A range of a match's games: a's half points in each, and their logs if they are kept.\n\n"
+     "A range of a match's games: a's half points in each, any logs, and a flag if capped.\n\n"
      "poll(games finished) is called now and then. With logs, a bot's failure is raised as\n"
      "blame(error, 0 for a or 1 for b, game, log, whether it was surely that game).\n"
      "With on_faults, a callable for each bot, it forfeits the game after a call with (error, "
