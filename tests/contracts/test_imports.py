@@ -19,9 +19,9 @@ def test_a_module_shows_only_its_public_names(name):
     assert shown - {"envs", "states", "svg", "widget"} == set(module.__all__)
 
 
-def test_importing_senet_loads_no_library_but_its_loader():
+def test_importing_senet_loads_no_library_but_numpy_and_its_loader():
     script = """if True:
-        import sys
+        import sys, numpy
         before = set(sys.modules)
         import senet
         loaded = {name.partition(".")[0] for name in set(sys.modules) - before}
