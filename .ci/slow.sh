@@ -1,6 +1,6 @@
 # The tests that take long or need an extra: frameworks, Dask, a browser, the notebooks, training.
 source .ci/common.sh
-need_packages chromium chromium-driver firefox-esr nodejs libsimde-dev
+need_packages chromium chromium-driver firefox-esr webkit2gtk-driver xvfb nodejs libsimde-dev
 enter_everything
 from_conda gecko geckodriver
 PATH=$PATH:$SENET_CI_DIR/conda/gecko/bin

@@ -5,7 +5,9 @@ one for the rules named here, by which a first visit plays.
 """
 
 import argparse
+import sys
 import webbrowser
+from pathlib import Path
 
 from senet._base.files import write_atomically
 from senet._cli import options
@@ -19,11 +21,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_rule_flags(parser)
 
 
+def _usual_path() -> Path:
+    """Always the same file, since Firefox keeps a page's games under its address."""
+    hidden = saves.folder() / "senet.html"
+    # Ubuntu's browsers are snaps, which can read neither a hidden folder nor the temporary one.
+    has_snaps = (Path.home() / "snap").is_dir()
+    if sys.platform != "linux" or (hidden.exists() and not has_snaps):
+        return hidden
+    visible = Path.home() / "senet-web" / "senet.html"
+    if hidden.exists() and not visible.exists():
+        print(f"The page is moving to where a snap can read it. The earlier one stays at {hidden}")
+    return visible
+
+
 def run(arguments: argparse.Namespace) -> int:
     rules, path = options.rules_from(arguments), arguments.out
     if path is None:
-        # Always the same file, since a browser keeps a page's game under its address.
-        path = saves.folder() / "senet.html"
+        path = _usual_path()
         path.parent.mkdir(parents=True, exist_ok=True)
     pages.check_path(path)
     write_atomically(path, game_page(rules).encode())

@@ -112,7 +112,8 @@ def _areas(side: int) -> dict[str, list[float]]:
     size = layout.HOUSE_WIDTH, layout.HOUSE_HEIGHT
     boxes = {str(house): (*layout.corner(house), *size) for house in range(1, 31)}
     top, height = layout.WELL_TOP, layout.WELL_HEIGHT
-    boxes[str(OFF)] = (layout.WELL_LEFT[side], top, layout.WELL_WIDTH, height)
+    for place, owner in ((OFF, side), (OFF + 1, 1 - side)):
+        boxes[str(place)] = (layout.WELL_LEFT[owner], top, layout.WELL_WIDTH, height)
     left = layout.WELL_LEFT[0] + layout.WELL_WIDTH + 12
     boxes["sticks"] = (left, top, layout.WIDTH - 2 * left, height)
     whole = (layout.WIDTH, layout.HEIGHT) * 2

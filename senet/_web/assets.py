@@ -34,14 +34,14 @@ def _shared() -> dict[str, Any]:
 
 @cache
 def for_replays() -> str:
-    looks = {"css": sources.style_sheet("board/stage"), "markup": sources.markup("hosts/replay")}
+    looks = {"css": sources.style_sheet("board/board"), "markup": sources.markup("hosts/replay")}
     return pack(_shared() | looks | {"art": art.fragments()})
 
 
 @cache
 def for_app() -> str:
     looks = {
-        "css": sources.style_sheet("board/stage", "app/shell", "app/panels"),
+        "css": sources.style_sheet("board/board", "app/shell", "app/panels"),
         "markup": sources.markup("app/shell"),
     }
     drawn = art.fragments() | art.fragments_of_play()

@@ -1,22 +1,24 @@
-"""Browsers, and a JupyterLab for them to visit. None reaches beyond loopback."""
+"""Browsers, and the board as they show it. None reaches beyond loopback."""
 
-import json
 import os
-import secrets
 import shutil
 import subprocess
-import sys
 import time
 from contextlib import contextmanager
-from pathlib import Path
 
-import nbformat
-from selenium import webdriver
-from selenium.webdriver import ActionChains
-from selenium.webdriver.common.actions.action_builder import ActionBuilder
-from selenium.webdriver.common.actions.pointer_input import PointerInput
+import pytest
 
 import senet
+
+pytest.importorskip("selenium")
+if not (shutil.which("chromium") and shutil.which("chromedriver")):
+    pytest.skip("needs chromium and chromedriver", allow_module_level=True)
+
+from selenium import webdriver
+from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
+from selenium.webdriver.support.select import Select as Select
 
 
 def until(condition, seconds=120):
@@ -49,6 +51,8 @@ def chromium(downloads):
 
 @contextmanager
 def firefox():
+    if not shutil.which("geckodriver"):
+        pytest.skip("needs Firefox and geckodriver")
     options = webdriver.FirefoxOptions()
     options.binary_location = shutil.which("firefox-esr") or shutil.which("firefox")
     options.add_argument("--headless")
@@ -56,6 +60,29 @@ def firefox():
     service = webdriver.FirefoxService(shutil.which("geckodriver"))
     with webdriver.Firefox(options, service) as driver:
         yield driver
+
+
+@contextmanager
+def webkit():
+    """WebKitGTK, which has the engine of every browser on an iPhone, on a display of its own."""
+    if not (shutil.which("WebKitWebDriver") and shutil.which("Xvfb")):
+        pytest.skip("needs WebKitWebDriver and Xvfb")
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x1024x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            display = {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            service = webdriver.WebKitGTKService(
+                shutil.which("WebKitWebDriver"), env=os.environ | display
+            )
+            with webdriver.WebKitGTK(service=service) as driver:
+                yield driver
+        finally:
+            screen.terminate()
+
+
+def resize(driver, width, height):
+    metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500}
+    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
 
 class Shown:
@@ -117,82 +144,72 @@ class Shell(Shown):
         actions.pointer_action.move_to(self[selector]).pointer_down().pointer_up()
         return self.answer(actions.perform)
 
+    def drag(self, source, target, pointer="mouse"):
+        """Carry what is on one place of the board to another, by a detour."""
+        actions = ActionBuilder(self.driver, mouse=PointerInput(pointer, pointer), duration=0)
+        start, end = (self[f'[data-area="{place}"]'] for place in (source, target))
+        actions.pointer_action.move_to(start).pointer_down().move_by(-40, 0)
+        actions.pointer_action.move_to(end).pointer_up()
+        actions.perform()
 
-class Lab:
-    def __init__(self, driver, folder, url, token):
-        self.driver, self.folder, self.url, self.token = driver, folder, url, token
+    def swipe(self, selector, right, down):
+        """Draw a finger from the middle of an element, by so many pixels."""
+        actions = ActionBuilder(self.driver, mouse=PointerInput("touch", "finger"), duration=20)
+        actions.pointer_action.move_to(self[selector]).pointer_down()
+        for _ in range(3):
+            actions.pointer_action.move_by(right // 3, down // 3)
+        actions.pointer_action.pointer_up()
+        actions.perform()
 
-    def open(self):
-        """Open a notebook of one empty cell, and wait for its kernel."""
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell()], metadata=kernel)
-        nbformat.write(notebook, self.folder / "play.ipynb")
-        self.driver.get(f"{self.url}doc/tree/play.ipynb?token={self.token}")
-        status = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
-        until(lambda: self.driver.execute_script(f"return {status}") == "idle")
 
-    def command(self, name, **arguments):
-        self.driver.execute_script(
-            "await jupyterapp.commands.execute(...arguments)", name, arguments
+class Page(Shell):
+    def __init__(self, driver, url):
+        driver.get("about:blank")
+        driver.get(url)
+        self.driver = driver
+        self.settle()
+
+    def settle(self):
+        until(lambda: self.driver.execute_script("return Boolean(window.senet)"))
+        super().__init__(self.driver, "main")
+        until(lambda: self.phase != "wait")
+
+    def reload(self):
+        self.driver.refresh()
+        self.settle()
+
+    def record(self):
+        return self.driver.execute_script("return senet.record()")
+
+    def play_out(self, means):
+        while (phase := self.phase) != "over":
+            houses = self.glowing() if phase == "move" else []
+            if means == "keys":
+                self.keys(*[Keys.LEFT] * bool(houses))
+                self.press(Keys.ENTER)
+            else:
+                use = self.tap if means == "touch" else self.click
+                use(f'[data-area="{houses[-1]}"]' if houses else "[data-do=primary]")
+        return senet.Game.from_record(self.record())
+
+    def choose(self, words):
+        """Press one of the coach's buttons."""
+        found = f"all('.side button').find((b) => b.textContent.startsWith('{words}'))"
+        until(lambda: self.read(found)).click()
+
+    def says(self, words):
+        return until(lambda: words in self.text(".notice"), 30)
+
+    def links(self):
+        """What follows the # in each of Share's links."""
+        self["[data-panel=share]"].click()
+        links = until(lambda: self.read("all('.link input').map((field) => field.value)"))
+        self.keys(Keys.ESCAPE)
+        return [link.partition("#")[2] for link in links]
+
+    def is_in_view(self, selector):
+        box = self.read(f"all('{selector}')[0].getBoundingClientRect()")
+        width, height = self.driver.execute_script("return [innerWidth, innerHeight]")
+        return (
+            0 <= box["left"] < box["right"] <= width and 0 <= box["top"] < box["bottom"] <= height
         )
-
-    def run(self, code):
-        """Run `code` in the cell, in place of what it held."""
-        self.driver.execute_script(
-            "jupyterapp.shell.currentWidget.content.activeCell.model.sharedModel"
-            ".setSource(arguments[0])",
-            code,
-        )
-        self.command("notebook:run-cell")
-
-    def evaluate(self, expression):
-        """The value, by way of JSON, of an expression in the notebook's kernel."""
-        reply = self.driver.execute_script(
-            "const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;"
-            "const request = { code: '', user_expressions: { value: arguments[0] } };"
-            "return (await kernel.requestExecute(request).done).content.user_expressions.value",
-            f"__import__('IPython').display.JSON([{expression}])",
-        )
-        assert reply["status"] == "ok", reply
-        return reply["data"]["application/json"][0]
-
-
-@contextmanager
-def jupyter_lab(driver, folder):
-    token, runtime = secrets.token_hex(16), folder / "runtime"
-    settings = {
-        "JUPYTER_RUNTIME_DIR": runtime,
-        "JUPYTER_CONFIG_DIR": folder / "config",
-        "JUPYTER_DATA_DIR": folder / "data",
-        "IPYTHONDIR": folder / "ipython",
-        "JUPYTER_TOKEN": token,
-        "PYTHONPATH": Path(senet.__file__).parents[1],
-    }
-    notices = folder / "config/lab/user-settings/@jupyterlab/apputils-extension"
-    notices.mkdir(parents=True)
-    (notices / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
-    command = [
-        *(
-            sys.executable,
-            "-m",
-            "jupyterlab",
-            "--no-browser",
-            "--allow-root",
-            "--expose-app-in-browser",
-        ),
-        *("--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder}"),
-        *("--LabApp.extension_manager=readonly", "--LabApp.news_url=None"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    environment = os.environ | {name: str(value) for name, value in settings.items()}
-    with (folder / "lab.log").open("w") as log:
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log, cwd=folder)
-    try:
-        announcement = until(lambda: next(runtime.glob("jpserver-*.json"), None))
-        until(lambda: announcement.read_text().rstrip().endswith("}"))
-        lab = Lab(driver, folder, json.loads(announcement.read_text())["url"], token)
-        lab.open()
-        yield lab
-    finally:
-        server.terminate()
-        server.wait(30)

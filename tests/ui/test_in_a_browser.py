@@ -1,22 +1,16 @@
 """The widget in a real JupyterLab, and replays, in Chromium."""
 
-import shutil
-
 import pytest
+from support.browser import ActionChains, Keys, Select, Shell, Shown, chromium, until
+from support.jupyter import jupyter_lab
 
 import senet
 from senet import Game
 from senet._records.narration import describe_position
 
 pytestmark = pytest.mark.slow
-for library in ("anywidget", "jupyterlab", "selenium"):
+for library in ("anywidget", "jupyterlab"):
     pytest.importorskip(library)
-if not (shutil.which("chromium") and shutil.which("chromedriver")):
-    pytest.skip("needs chromium and chromedriver", allow_module_level=True)
-
-from selenium.webdriver import ActionChains, Keys  # noqa: E402
-from selenium.webdriver.support.select import Select  # noqa: E402
-from support.browser import Shell, Shown, chromium, jupyter_lab, until  # noqa: E402
 
 NAME = "<img src=x onerror='document.title=1'>"
 

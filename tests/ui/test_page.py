@@ -1,94 +1,21 @@
 """`senet web`'s page and a saved review, opened from disk in real browsers."""
 
 import importlib.util
-import shutil
 from pathlib import Path
 
 import pytest
+from support.browser import Keys, Page, Select, firefox, resize, until, webkit
 
 import senet
-from senet import Game, Rules
-from senet._web.page import game_page
+from senet import Game
 
 pytestmark = pytest.mark.slow
-pytest.importorskip("selenium")
-if not (shutil.which("chromium") and shutil.which("chromedriver")):
-    pytest.skip("needs chromium and chromedriver", allow_module_level=True)
-
-from selenium.webdriver import Keys  # noqa: E402
-from selenium.webdriver.support.select import Select  # noqa: E402
-from support.browser import Shell, chromium, firefox, until  # noqa: E402
 
 MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def near_the_end(rules="standard"):
     return f"rules={rules}&position={senet.Position([24, 25], [22, 23], rules=rules)}"
-
-
-@pytest.fixture(scope="module")
-def folder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("page")
-    (folder / "senet.html").write_text(game_page(Rules()), encoding="utf-8")
-    return folder
-
-
-@pytest.fixture(scope="module")
-def driver(folder):
-    with chromium(folder) as driver:
-        yield driver
-
-
-class Page(Shell):
-    def __init__(self, driver, url):
-        driver.get("about:blank")
-        driver.get(url)
-        self.driver = driver
-        self.settle()
-
-    def settle(self):
-        until(lambda: self.driver.execute_script("return Boolean(window.senet)"))
-        super().__init__(self.driver, "main")
-        until(lambda: self.phase != "wait")
-
-    def reload(self):
-        self.driver.refresh()
-        self.settle()
-
-    def record(self):
-        return self.driver.execute_script("return senet.record()")
-
-    def play_out(self, means):
-        while (phase := self.phase) != "over":
-            houses = self.glowing() if phase == "move" else []
-            if means == "keys":
-                self.keys(*[Keys.LEFT] * bool(houses))
-                self.press(Keys.ENTER)
-            else:
-                use = self.tap if means == "touch" else self.click
-                use(f'[data-area="{houses[-1]}"]' if houses else "[data-do=primary]")
-        return Game.from_record(self.record())
-
-    def choose(self, words):
-        """Press one of the coach's buttons."""
-        found = f"all('.side button').find((b) => b.textContent.startsWith('{words}'))"
-        until(lambda: self.read(found)).click()
-
-    def says(self, words):
-        return until(lambda: words in self.text(".notice"), 30)
-
-
-@pytest.fixture
-def visit(driver, folder):
-    yield lambda address, name="senet.html": Page(driver, f"{(folder / name).as_uri()}#{address}")
-    assert [entry for entry in driver.get_log("browser") if entry["level"] == "SEVERE"] == []
-    driver.execute_script("localStorage.clear(); sessionStorage.clear()")
-    driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-
-
-def resize(driver, width, height):
-    metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": width < 500}
-    driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", metrics)
 
 
 def assert_as_in_python(game, level, seed):
@@ -117,9 +44,9 @@ def test_a_game_to_its_end(visit, means, rules, level, theme):
     ]
 
 
-@pytest.mark.skipif(not shutil.which("geckodriver"), reason="needs Firefox and geckodriver")
-def test_a_game_and_its_review_in_firefox(folder):
-    with firefox() as driver:
+@pytest.mark.parametrize("browser", [firefox, webkit])
+def test_a_game_and_its_review_in_other_browsers(browser, folder):
+    with browser() as driver:
         address = f"{near_the_end()}&opponent=expert&seed=2&pace=0"
         page = Page(driver, f"{(folder / 'senet.html').as_uri()}#{address}")
         page.click("[data-do=primary]")
@@ -127,6 +54,8 @@ def test_a_game_and_its_review_in_firefox(folder):
         assert_as_in_python(page.play_out("keys"), "expert", "2")
         page.click("[data-do=primary]")
         until(lambda: page.phase == "review")
+        style = "getComputedStyle(all('.board')[0])"
+        assert page.read(f"{style}.userSelect ?? {style}.webkitUserSelect") == "none"
 
 
 def test_throwing_by_itself_leaves_only_the_choices(visit):
@@ -147,9 +76,7 @@ def test_a_game_survives_a_reload_a_new_game_and_a_link(visit):
     page.reload()
     assert page.record() == record != Game(seed=1).to_record()
 
-    page["[data-panel=share]"].click()
-    whole, position = until(lambda: page.read("all('.link input').map((i) => i.value)") or None)
-    page.keys(Keys.ESCAPE)
+    whole, position, _ = page.links()
     page["[data-panel=setup]"].click()
     Select(page["[name=set]"]).select_by_value("skyruk")
     page.click("[type=submit]")
@@ -157,9 +84,9 @@ def test_a_game_survives_a_reload_a_new_game_and_a_link(visit):
     page.choose("Back to it")
     assert page.record() == record
     assert visit("").record() == record
-    start = Game.from_record(visit(position.partition("#")[2]).record()).start
+    start = Game.from_record(visit(position).record()).start
     assert start == Game.from_record(record).position
-    assert visit(whole.partition("#")[2]).record() == record
+    assert visit(whole).record() == record
 
 
 def test_what_is_damaged_gets_a_message_and_loses_nothing(visit, driver, folder):
@@ -213,11 +140,9 @@ def test_a_house_a_hint_a_warning_and_a_resignation(visit):
     assert "My mistakes (0)" in page.text(".extras")
 
 
-def test_a_saved_review_steps_and_lets_one_try_again(visit, folder):
+def test_a_saved_review_steps_and_lets_one_try_again(reviewed):
+    review, page = reviewed
     game = senet.play("easy", "easy", seed=1)
-    review = senet.review(game, "hard")
-    review.save(folder / "review.html")
-    page = visit("", "review.html")
     assert page.record() == game.to_record()
     for totals in review.totals.values():
         assert f"{abs(100 * totals.luck):.1f}{100 * totals.error:.1f}" in page.text(".totals")
@@ -257,6 +182,69 @@ def test_everything_fits_a_laptop_and_a_house_fits_a_finger(visit, driver):
     assert driver.execute_script(scrolled)[0] == 390
 
 
+@pytest.mark.parametrize("size", [(844, 390), (750, 340), (667, 375), (932, 430)])
+def test_a_phone_held_sideways_shows_the_board_and_throw(visit, driver, size):
+    resize(driver, *size)
+    page = visit("seed=1")
+    assert all(map(page.is_in_view, [".board", "[data-do=primary]", ".status"]))
+    assert page.read("all('[data-area]')[0].getBoundingClientRect().width") >= 34
+    assert driver.execute_script("return document.documentElement.scrollWidth") <= size[0]
+
+
+@pytest.fixture
+def reviewed(visit, folder):
+    """A saved review, opened."""
+    review = senet.review(senet.play("easy", "easy", seed=1), "hard")
+    review.save(folder / "review.html")
+    return review, visit("", "review.html")
+
+
+@pytest.mark.parametrize("size", [(390, 664), (844, 390)])
+def test_on_a_phone_a_review_keeps_the_board_in_view(reviewed, driver, size):
+    review, page = reviewed
+    resize(driver, *size)
+    [worst] = review.worst(1)
+    assert page.says(f"move {worst.ply}, ")
+    page.choose("Worst mistake")
+    assert page.text(".count").startswith(f"{worst.ply} /")
+    driver.execute_script("scrollTo(0, document.documentElement.scrollHeight)")
+    assert driver.execute_script("return scrollY") > 100
+    assert page.is_in_view(".board")
+
+
+def test_a_finger_scrolls_over_the_chart_and_drags_along_it(reviewed, driver):
+    review, page = reviewed
+    resize(driver, 390, 664)
+    page.swipe(".chart", 3, -120)
+    assert page.text(".count").startswith("0 /")
+    page.swipe(".chart", 90, 0)
+    assert int(page.text(".count").split()[0]) == pytest.approx(0.74 * len(review.plies), rel=0.05)
+
+
+@pytest.mark.parametrize("pointer", ["mouse", "touch"])
+def test_a_piece_is_dragged_to_its_ring_and_nowhere_else(visit, pointer):
+    page = visit(f"position={senet.Position([10, 20], [1, 12])}&roll=2&opponent=human")
+    before = page.pieces()
+    page.drag(10, 5, pointer)
+    assert page.says("that piece has one move: 10 to 12")
+    page.drag(10, 10, pointer)
+    assert (page.pieces(), Game.from_record(page.record()).history) == (before, ())
+    page.answer(lambda: page.drag(10, 12, pointer))
+    assert [str(move) for move in Game.from_record(page.record()).history] == ["10-12"]
+
+
+def test_the_focus_is_drawn_under_a_values_label(visit):
+    page = visit(f"position={senet.Position([10, 20], [1, 12])}&roll=2&opponent=human")
+    page.press("h")
+    page.keys(Keys.RIGHT)
+    assert page.read("all('.glow.focused, .value').map((each) => each.classList[0])") == [
+        "glow",
+        "value",
+        "value",
+    ]
+    assert page.read("getComputedStyle(all('.areas :focus')[0]).outlineStyle") == "none"
+
+
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_axe_finds_nothing_on_any_screen(visit, driver, theme):
     if not (package := importlib.util.find_spec("axe_playwright_python")):
@@ -264,9 +252,9 @@ def test_axe_finds_nothing_on_any_screen(visit, driver, theme):
     page = visit(f"position={senet.Position([21, 26], [19, 22])}&roll=1&pace=60&theme={theme}")
     driver.execute_script(Path(package.origin).with_name("axe.min.js").read_text("utf-8"))
     audit = "return (await axe.run()).violations.map((v) => [v.id, v.nodes.map((n) => n.html)])"
-    panels = [f"[data-panel={name}]" for name in ("rules", "share", "setup")]
-    tabs = [f"[data-tab={name}]" for name in ("review", "puzzles", "learn")]
-    for selector in ["[data-do=hint]", '[data-area="26"]', *tabs, *panels]:
+    panels = [f"[data-panel={name}]" for name in ("rules", "games", "share", "setup")]
+    tabs = [f"[data-tab={name}]" for name in ("review", "puzzles", "learn", "analysis")]
+    for selector in ["[data-do=hint]", '[data-area="26"]', *tabs, "[data-do=edit]", *panels]:
         if selector in panels:
             page.keys(Keys.ESCAPE)
             page[selector].click()

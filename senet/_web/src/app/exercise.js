@@ -5,24 +5,32 @@ import { capital, describePly, YOU } from "../engine/words.js";
 import { advice, explain, faults, nameOf } from "./reasons.js";
 
 /**
+ * @import { Ranking } from "../engine/coach.js"
+ * @import { Shell } from "./shell.js"
+ * @import { Action, Button, Change, Notice, Ply, Position, Tab, View } from "./state.js"
+ *
  * @typedef {object} Task
- * @property {string} tab
- * @property {import("../engine/position.js").Position} position
+ * @property {Tab} tab
+ * @property {Position} position
  * @property {number} roll
  * @property {string} goal
- * @property {import("./shell.js").Notice} notice
- * @property {(ply: any) => {isRight: boolean, words: string}} verdict
- * @property {[string, () => any]} onward the main button, once it is done
- * @property {import("../engine/coach.js").Ranking} [ranking] the answer, for those who give up
+ * @property {Notice} notice
+ * @property {(ply: Ply) => {isRight: boolean, words: string}} verdict
+ * @property {Button} onward the main button, once it is done
+ * @property {Ranking} [ranking] the answer, for those who give up
  * @property {boolean} [mustThrow]
- * @property {object} [marks] for the scene
- * @property {() => any[]} [extras]
+ * @property {Partial<import("../board/scene.js").Scene>} [marks] for the scene
+ * @property {() => HTMLElement[]} [extras]
  * @property {(isAtOnce: boolean) => void} [onDone]
  */
 
-/** The part of a Task that is to find the best move of a ranking. */
+/**
+ * The part of a Task that is to find the best move of a ranking.
+ * @param {Ranking} ranking
+ */
 export function findTheBest(ranking) {
   const [{ ply: best }, { ply: second }] = ranking;
+  /** @param {Ply} ply */
   const verdict = (ply) => {
     const error = errorOf(ranking, ply);
     if (ply.source === best.source) return { isRight: true, words: `That is the best move. ${explain(best, second)}` };
@@ -37,13 +45,14 @@ export function findTheBest(ranking) {
 }
 
 export class Exercise {
-  played = null;
+  /** @type {Ply | undefined} */
+  played;
   tries = 0;
   isRight = false;
   isRevealed = false;
 
   /**
-   * @param {import("./shell.js").Shell} shell
+   * @param {Shell} shell
    * @param {Task} task
    */
   constructor(shell, task) {
@@ -54,10 +63,10 @@ export class Exercise {
     shell.show(this, { news: null });
   }
 
-  /** @returns {import("./shell.js").View} */
+  /** @returns {View} */
   view() {
     const { task, played, names, isThrown, isRevealed } = this;
-    const { tab, position, roll, notice } = task;
+    const { tab, position, roll, notice, ranking } = task;
     const isOpen = isThrown && !played && !isRevealed;
     const [primary, act] = this.primary();
     const scene = {
@@ -70,44 +79,51 @@ export class Exercise {
     return {
       tab,
       phase: isOpen ? "move" : isThrown ? "over" : "throw",
-      scene: { ...scene, moves: isOpen ? position.moves(roll) : [], ranking: isRevealed ? task.ranking : [] },
+      scene: { ...scene, moves: isOpen ? position.moves(roll) : [], ranking: isRevealed ? ranking : [] },
+      rollInHand: isThrown && !played ? roll : 0,
       status: played ? describePly(played, names) : isThrown ? `You threw ${roll}: ${task.goal}.` : "Your throw.",
       notice,
       primary,
-      actions: { primary: act, hint: task.ranking && !this.isRight && !isRevealed && (() => this.reveal()) },
+      actions: { primary: act, hint: !this.isRight && !isRevealed && ranking && (() => this.reveal(ranking)) },
       play: (ply) => this.try(ply),
       extras: task.extras?.(),
     };
   }
 
-  /** @returns {[string, (() => any)?]} */
+  /** @returns {[string, Action?]} */
   primary() {
     const { position, roll, onward, ranking } = this.task;
     const [first] = position.moves(roll);
-    if (!this.isThrown) return ["Throw", () => this.change({ isThrown: true }, { event: "throw" })];
+    if (!this.isThrown) return ["Throw", () => this.change({ isThrown: true }, { happening: "throw" })];
     if (this.isRight || this.isRevealed) return onward;
-    if (this.played) return ["Try again", () => this.change({ played: null }, { news: null })];
+    if (this.played) return ["Try again", () => this.change({ played: undefined }, { news: null })];
     if (first.isPass) return ["Pass", () => this.try(first)];
-    return ranking ? ["Show me", () => this.reveal()] : [onward[0]];
+    return ranking ? ["Show me", () => this.reveal(ranking)] : [onward[0]];
   }
 
-  change(state, shown) {
-    Object.assign(this, state);
+  /**
+   * @param {Partial<Pick<Exercise, "played" | "tries" | "isRight" | "isRevealed" | "isThrown">>} progress
+   * @param {Change} shown
+   */
+  change(progress, shown) {
+    Object.assign(this, progress);
     this.shell.show(this, shown);
   }
 
+  /** @param {Ply} ply */
   try(ply) {
     const { isRight, words } = this.task.verdict(ply);
     if (isRight) this.task.onDone?.(this.tries === 0);
     const news = isRight
       ? { kind: "right", title: "Well played", words }
       : { kind: "mistake", title: "Not quite", words };
-    this.change({ played: ply, isRight, tries: this.tries + 1 }, { event: ply, news });
+    this.change({ played: ply, isRight, tries: this.tries + 1 }, { happening: ply, news });
   }
 
-  reveal() {
+  /** @param {Ranking} ranking */
+  reveal(ranking) {
     this.task.onDone?.(false);
-    const news = { kind: "hint", title: "The answer", words: advice(this.task.ranking) };
-    this.change({ played: null, isRevealed: true }, { news });
+    const news = { kind: "hint", title: "The answer", words: advice(ranking) };
+    this.change({ played: undefined, isRevealed: true }, { news });
   }
 }

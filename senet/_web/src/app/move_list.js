@@ -1,47 +1,67 @@
-// The whole game, a line for each ply.
+// A whole game or line of play, with a row for each ply.
 
 import { element } from "../board/dom.js";
 import { SIDES } from "../engine/position.js";
 import { describeMove, describePly } from "../engine/words.js";
 
-export class MoveList {
-  shown = [];
+/**
+ * @import { Ply } from "./state.js"
+ *
+ * @typedef {object} Listing
+ * @property {Ply[]} plies
+ * @property {string[]} names
+ * @property {(number: number) => unknown} onPick gets the number, from 1, of a ply that is clicked
+ * @property {(string | undefined)[]} [grades] each ply's
+ * @property {number} [current] the number of the ply to scroll to; by default the last
+ */
 
-  /** `onPick` gets the number of a ply that is clicked. */
-  constructor(list, onPick) {
+export class MoveList {
+  /** @type {{ply: Ply, grade: string | undefined, row: HTMLElement}[]} */
+  #shown = [];
+  /** @type {Listing | undefined} */
+  #listing;
+
+  /** @param {HTMLElement} list */
+  constructor(list) {
     this.list = list;
-    this.onPick = onPick;
   }
 
-  line(ply, number, grade, names) {
+  /**
+   * @param {Listing} listing
+   * @param {number} index
+   */
+  #row({ plies, names, grades }, index) {
+    const [ply, grade] = [plies[index], grades?.[index] ?? ""];
+    /** @type {(className: string, words: string) => HTMLElement} */
     const part = (className, words) => element("span", { className }, words);
+    const thrown = part(`thrown ${SIDES[ply.side]}`, `${ply.roll}`);
+    Object.assign(thrown, { role: "img", ariaLabel: `${names[ply.side]} threw ${ply.roll}` });
     return element(
       "li",
-      { title: describePly(ply, names), data: { grade: grade?.name ?? "" }, onclick: () => this.onPick(number) },
-      part("number", `${number}`),
-      element(
-        "span",
-        { className: `thrown ${SIDES[ply.side]}`, role: "img", ariaLabel: `${names[ply.side]} threw ${ply.roll}` },
-        `${ply.roll}`,
-      ),
+      { title: describePly(ply, names), data: { grade }, onclick: () => this.#listing?.onPick(index + 1) },
+      part("number", `${index + 1}`),
+      thrown,
       part("deed", describeMove(ply)),
-      grade ? part("grade", grade.name) : "",
+      grade && part("grade", grade),
     );
   }
 
-  /** Scrolls to ply number `current`, or else to the end. `rows` are an analysis's. */
-  show({ plies, names, rows = [], current = undefined }) {
-    const { list, shown } = this;
-    const stale = shown.findIndex(({ ply, grade }, i) => ply !== plies[i] || grade !== rows[i]?.grade);
-    if (stale >= 0) for (const { line } of shown.splice(stale)) line.remove();
+  /** @param {Listing | undefined} listing none hides the list */
+  show(listing) {
+    const [list, shown] = [this.list, this.#shown];
+    this.#listing = listing;
+    list.hidden = !listing;
+    if (!listing) return;
+    const { plies, grades = [], current } = listing;
+    const stale = shown.findIndex(({ ply, grade }, i) => ply !== plies[i] || grade !== grades[i]);
+    if (stale >= 0) for (const { row } of shown.splice(stale)) row.remove();
     for (let i = shown.length; i < plies.length; i++) {
-      const [ply, grade] = [plies[i], rows[i]?.grade];
-      shown.push({ ply, grade, line: list.appendChild(this.line(ply, i + 1, grade, names)) });
+      shown.push({ ply: plies[i], grade: grades[i], row: list.appendChild(this.#row(listing, i)) });
     }
     list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const line = shown[current - 1]?.line;
-    line?.setAttribute("aria-current", "step");
-    if (line) list.scrollTop = line.offsetTop - list.clientHeight / 2 + line.offsetHeight / 2;
+    const row = current ? shown[current - 1].row : undefined;
+    row?.setAttribute("aria-current", "step");
+    if (row) list.scrollTop = row.offsetTop - list.clientHeight / 2 + row.offsetHeight / 2;
     else list.scrollTop = current === 0 ? 0 : list.scrollHeight;
   }
 }

@@ -1,29 +1,154 @@
-// What opens over the board: the rules, a new game, and the ways to share one.
+// What opens over the board: the rules, a new game, past games, and the ways to share one.
 
-import { button, element } from "../board/dom.js";
-import { markingOf } from "../board/scene.js";
+import { button, element, find, findAs, withData } from "../board/dom.js";
+import { iconOf } from "../board/scene.js";
 import { freshSeed, Game } from "../engine/game.js";
 import { SIDES } from "../engine/position.js";
 import { describeHouse, describeRules, houseName, markedHouses } from "../engine/rulebook.js";
 import { Session } from "../engine/session.js";
-import { fillRuleFields, readRuleFields } from "./rules_form.js";
+import { fillRuleFields, menuOf, readRuleFields } from "./rules_form.js";
 
-function fillRules(panel, rules) {
-  const entry = (title, words) => [element("h3", {}, title), element("p", {}, words)];
+/**
+ * @import { Shell } from "./shell.js"
+ * @import { PastGame } from "./state.js"
+ */
+
+/** @type {Record<string, (shell: Shell, panel: HTMLElement) => unknown>} */
+const FILLERS = { rules: fillRules, setup: fillSetup, games: fillPastGames, share: fillLinks };
+
+/** @param {Shell} shell */
+export function listenToPanels(shell) {
+  const { root } = shell;
+  for (const [each, name] of withData(root, "panel")) each.onclick = () => shell.openPanel(name || null);
+  for (const each of root.querySelectorAll(".save")) each.addEventListener("click", () => shell.save());
+  const veil = find(root, ".veil");
+  veil.addEventListener("click", ({ target }) => target === veil && shell.openPanel(null));
+
+  const chooser = findAs(root, "[type=file]", HTMLInputElement);
+  find(root, ".browse").onclick = () => chooser.click();
+  chooser.onchange = async () => {
+    const file = chooser.files?.[0];
+    if (!file) return;
+    shell.openPanel(null);
+    await shell.attempt(() => shell.openFile(file));
+    chooser.value = "";
+  };
+
+  const form = find(root, ".setup");
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    shell.openPanel(null);
+    shell.attempt(() => {
+      const [opponent, side, first] = ["opponent", "side", "first"].map((name) => menuOf(form, name).value);
+      shell.replace(new Session(new Game(readRuleFields(form), { first, seed: freshSeed() }), opponent, Number(side)));
+    });
+  };
+}
+
+/** @param {Shell} shell */
+export function drawPanel(shell) {
+  const { root, state } = shell;
+  for (const [name, fill] of Object.entries(FILLERS)) {
+    const panel = find(root, `.panel.${name}`);
+    panel.hidden = name !== state.panel;
+    if (!panel.hidden) shell.attempt(() => fill(shell, panel));
+  }
+  find(root, ".veil").hidden = !state.panel;
+  find(root, ".case").inert = Boolean(state.panel);
+  (state.panel ? find(root, ".sheet") : root).focus({ preventScroll: true });
+}
+
+/**
+ * @param {Shell} shell
+ * @param {HTMLElement} panel
+ */
+function fillRules(shell, panel) {
+  const { rules } = shell.view.scene.position;
+  /** @param {string[]} paragraph */
+  const entry = ([title, words]) => [element("h3", {}, title), element("p", {}, words)];
+  /** @param {number} house */
   const key = (house) =>
     element(
       "div",
       {},
-      element("div", { className: "icon", innerHTML: markingOf(rules).icons[house] }),
-      ...entry(`${house} · ${houseName(house, rules)}`, describeHouse(house, rules)),
+      element("div", { className: "icon", innerHTML: iconOf(house, rules) }),
+      ...entry([`${house} · ${houseName(house, rules)}`, describeHouse(house, rules)]),
     );
-  const paragraphs = describeRules(rules).map(([title, words]) => element("div", {}, ...entry(title, words)));
-  panel.querySelector(".paragraphs").replaceChildren(...paragraphs);
-  panel.querySelector(".key").replaceChildren(...markedHouses(rules).map(key));
+  find(panel, ".paragraphs").replaceChildren(...describeRules(rules).map((each) => element("div", {}, ...entry(each))));
+  find(panel, ".key").replaceChildren(...markedHouses(rules).map(key));
 }
 
+/**
+ * @param {Shell} shell
+ * @param {HTMLElement} form
+ */
+function fillSetup({ session, backend }, form) {
+  const { game, opponent, side } = session;
+  const offered = backend.opponents();
+  if (!offered.some(([value]) => value === opponent)) offered.push([opponent, opponent]);
+  menuOf(form, "opponent").replaceChildren(...offered.map(([value, label]) => new Option(label, value)));
+  menuOf(form, "opponent").value = opponent;
+  menuOf(form, "side").value = `${side}`;
+  menuOf(form, "first").value = game.openingRolls.length ? "throw" : SIDES[game.start.turn];
+  fillRuleFields(form, game.rules);
+}
+
+/**
+ * @param {Shell} shell
+ * @param {HTMLElement} panel
+ */
+function fillPastGames(shell, panel) {
+  const { pastGames } = shell.backend;
+  /** @param {PastGame} game */
+  const entry = (game) => {
+    const { time, players, rules, plies, result, rating, text } = game;
+    const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    /** @param {boolean} isReview */
+    const open = (isReview) => {
+      shell.openPanel(null);
+      shell.attempt(() => {
+        shell.open(text);
+        return isReview && shell.review();
+      });
+    };
+    const forget = button("Delete", () => {
+      if (forget.textContent === "Delete") return forget.replaceChildren("Really delete?");
+      pastGames?.forget(game);
+      drawPanel(shell);
+    });
+    return element(
+      "li",
+      {},
+      element("h3", {}, players),
+      element("p", {}, `${result || "Unfinished."} ${rating && `Rating: ${rating}.`}`),
+      element("p", { className: "about" }, `${when} · ${rules} · ${plies} ${plies === 1 ? "throw" : "throws"}`),
+      element(
+        "div",
+        { className: "buttons" },
+        result ? "" : button("Play on", () => open(false)),
+        button("Review", () => open(true)),
+        forget,
+      ),
+    );
+  };
+  find(panel, ".past").replaceChildren(...(pastGames?.list() ?? []).map(entry));
+}
+
+/**
+ * @param {Shell} shell
+ * @param {HTMLElement} panel
+ */
+async function fillLinks({ backend, session, view }, panel) {
+  const list = find(panel, ".links");
+  list.replaceChildren();
+  const links = await backend.links?.(session, view.scene.position, view.rollInHand);
+  list.replaceChildren(...(links ?? []).map(link));
+}
+
+/** @param {string[]} labelAndAddress */
 function link([label, address]) {
-  const field = element("input", { readOnly: true, value: address, onfocus: () => field.select() });
+  const field = element("input", { readOnly: true, value: address });
+  field.onfocus = () => field.select();
   const copy = button("Copy", async () => {
     field.focus();
     // Where the browser keeps the clipboard from us, the address is at least selected.
@@ -33,69 +158,4 @@ function link([label, address]) {
     );
   });
   return element("div", { className: "link" }, element("label", {}, label, field), copy);
-}
-
-export class Panels {
-  isOpen = false;
-
-  /** @param {import("./shell.js").Shell} shell */
-  constructor(shell) {
-    this.shell = shell;
-    this.form = shell.find(".setup");
-    for (const each of shell.all("[data-panel]")) each.onclick = () => this.open(each.dataset.panel || null);
-    const veil = shell.find(".veil");
-    veil.addEventListener("click", ({ target }) => target === veil && this.open(null));
-    for (const each of shell.all(".save")) each.onclick = () => shell.save();
-
-    const chooser = shell.find("[type=file]");
-    shell.find(".browse").onclick = () => chooser.click();
-    chooser.onchange = async () => {
-      const [file] = chooser.files;
-      if (!file) return;
-      this.open(null);
-      await shell.attempt(() => shell.openFile(file));
-      chooser.value = "";
-    };
-    this.form.onsubmit = (event) => {
-      event.preventDefault();
-      this.open(null);
-      shell.attempt(() => this.start());
-    };
-  }
-
-  /** Opens the panel of this name; null closes it. */
-  open(name) {
-    const { shell } = this;
-    this.isOpen = name !== null;
-    if (name === "rules") fillRules(shell.find(".rules"), shell.view.scene.position.rules);
-    if (name === "setup") this.fillSetup();
-    if (name === "share") shell.attempt(() => this.fillLinks());
-    for (const panel of shell.all(".panel")) panel.hidden = !panel.classList.contains(name);
-    shell.find(".veil").hidden = !this.isOpen;
-    shell.find(".case").inert = this.isOpen;
-    (this.isOpen ? shell.find(".sheet") : shell.root).focus({ preventScroll: true });
-  }
-
-  async fillLinks() {
-    const { shell } = this;
-    shell.find(".links").replaceChildren(...(await shell.backend.links(shell.play.session)).map(link));
-  }
-
-  fillSetup() {
-    const { game, opponent, side } = this.shell.play.session;
-    const { elements } = this.form;
-    const offered = this.shell.backend.opponents();
-    if (!offered.some(([value]) => value === opponent)) offered.push([opponent, opponent]);
-    elements.opponent.replaceChildren(...offered.map(([value, label]) => new Option(label, value)));
-    elements.opponent.value = opponent;
-    elements.side.value = side;
-    elements.first.value = game.openingRolls.length ? "throw" : SIDES[game.start.turn];
-    fillRuleFields(this.form, game.rules);
-  }
-
-  start() {
-    const { opponent, side, first } = this.form.elements;
-    const game = new Game(readRuleFields(this.form), { first: first.value, seed: freshSeed() });
-    this.shell.replace(new Session(game, opponent.value, Number(side.value)));
-  }
 }

@@ -5,7 +5,13 @@ import { describeAim } from "../engine/rulebook.js";
 import { HUMAN } from "../engine/session.js";
 import { capital, describeOpening, describePly, describeResult, listed, toThrow } from "../engine/words.js";
 import { advice, faults, nameOf } from "./reasons.js";
+import { ratingsOf } from "./review.js";
 import { startTutorial } from "./tutorial.js";
+
+/**
+ * @import { Shell } from "./shell.js"
+ * @import { Action, Button, Change, Notice, Ply, Session, View } from "./state.js"
+ */
 
 export class Play {
   /** Counts the changes to the game, so that an answer about an earlier state is dropped. */
@@ -14,12 +20,14 @@ export class Play {
   ranking = [];
   isWaiting = false;
   failure = "";
+  /** @type {Ply | null} */
   warnedOf = null;
+  /** @type {ReturnType<typeof analyse> | null} */
   analysed = null;
 
   /**
-   * @param {import("./shell.js").Shell} shell
-   * @param {import("../engine/session.js").Session} session
+   * @param {Shell} shell
+   * @param {Session} session
    */
   constructor(shell, session) {
     this.shell = shell;
@@ -32,7 +40,10 @@ export class Play {
     return this.session.isPerson(this.game.position.turn);
   }
 
-  /** What happens without a click, if anything. */
+  /**
+   * What happens without a click, if anything.
+   * @returns {Action | undefined}
+   */
   get next() {
     const { game, isPersonsTurn } = this;
     const { auto_throw, play_forced } = this.backend.settings;
@@ -42,13 +53,14 @@ export class Play {
     return play_forced || !isPersonsTurn ? () => this.make(game.moves[0].source) : undefined;
   }
 
+  /** @returns {View["phase"]} */
   get phase() {
     if (this.game.outcome) return "over";
     if (this.next || this.isWaiting) return "wait";
     return this.failure ? "stuck" : this.session.isThrown ? "move" : "throw";
   }
 
-  /** @returns {import("./shell.js").View} */
+  /** @returns {View} */
   view() {
     const { game, session, phase, ranking } = this;
     const { names, isThrown } = session;
@@ -70,6 +82,7 @@ export class Play {
         threats: this.backend.settings.show_threats ? [0, 1] : [],
         ranking,
       },
+      rollInHand: isThrown ? game.roll : 0,
       status: this.status(),
       log: [describeOpening(game, names), ...told].filter(Boolean).slice(-2),
       notice: this.notice(),
@@ -82,11 +95,11 @@ export class Play {
       },
       play: (ply) => this.choose(ply),
       next: this.next,
-      list: { plies: game.plies, names },
+      list: { plies: game.plies, names, onPick: (number) => this.shell.review(number) },
     };
   }
 
-  /** @returns {[string, (() => any)?]} */
+  /** @returns {[string, Action?]} */
   primary() {
     const [first, ...others] = this.game.moves;
     if (this.phase === "over") return ["Review", () => this.shell.review()];
@@ -103,7 +116,7 @@ export class Play {
     if (game.outcome) return describeResult(game, session.names);
     if (!session.isThrown) return toThrow(name);
     const threw = `${name} threw ${game.roll}`;
-    if (moves.at(-1).isPass)
+    if (moves.every((ply) => ply.isPass))
       return `${threw}: ${position.sides[position.turn].isFrozen ? "no way out of the water" : "no piece can move"}.`;
     if (this.failure) return `${threw}. Ask again, or move for it.`;
     if (!this.isPersonsTurn) return `${threw}.`;
@@ -114,16 +127,16 @@ export class Play {
     return `${threw}: ${moves.length === 1 ? "only one piece can move" : "choose a piece"}.`;
   }
 
-  /** @returns {import("./shell.js").Notice} */
+  /** @returns {Notice} */
   notice() {
     const { game, session, shell } = this;
     if (this.failure) return { kind: "trouble", words: `${session.names[game.position.turn]} failed. ${this.failure}` };
     if (game.outcome) {
       const words = "The review shows what was luck and what was error, and lets you try each mistake again.";
-      return { title: "The game is over", words, buttons: [["Play again", () => shell.panels.open("setup")]] };
+      return { title: "The game is over", words, buttons: [["Play again", () => shell.openPanel("setup")]] };
     }
     const yours = session.opponent === HUMAN ? "" : `You have the ${["light cones", "dark spools"][session.side]}.`;
-    const caveat = session.opponent === "expert" ? this.backend.caveat?.(game.rules) : "";
+    const caveat = session.opponent === "expert" ? this.backend.caveat(game.rules) : "";
     return {
       title: game.rules.text === game.rules.nearest ? `${game.rules.nearest} rules` : "Custom rules",
       words: [yours, describeAim(game.rules), caveat || "Click a marked house to learn what it does."].join(" "),
@@ -131,10 +144,12 @@ export class Play {
     };
   }
 
-  redraw(change) {
-    if (this.shell.mode === this) this.shell.show(this, change);
+  /** @param {Change} change */
+  redraw(change = {}) {
+    if (this.shell.state.mode === this) this.shell.show(this, change);
   }
 
+  /** @param {Change} change */
   changed(change) {
     Object.assign(this, { ranking: [], isWaiting: false, failure: "", warnedOf: null, analysed: null });
     this.version += 1;
@@ -143,30 +158,43 @@ export class Play {
     if (this.game.outcome) this.shell.attempt(() => this.analysis());
   }
 
-  /** Gives what `work` comes to, or undefined if the game has changed meanwhile. */
+  /**
+   * Gives what `work` comes to, or undefined if the game has changed meanwhile.
+   * @template Result
+   * @param {Promise<Result>} work
+   */
   async answer(work) {
     const { version } = this;
     const result = await work;
-    return version === this.version && this.shell.play === this ? result : undefined;
+    return version === this.version && this.shell.state.play === this ? result : undefined;
   }
 
+  /** @param {Change} change */
   throw(change = {}) {
     this.game.throw();
     this.session.isThrown = true;
-    this.changed({ event: "throw", ...change });
+    this.changed({ happening: "throw", ...change });
   }
 
+  /**
+   * @param {number} source
+   * @param {Change} change
+   */
   make(source, change = {}) {
-    const event = this.game.play(source);
+    const happening = this.game.play(source);
     this.session.isThrown = false;
-    this.changed({ event, ...change });
+    this.changed({ happening, ...change });
   }
 
-  /** Waits for `work` with the game held still. */
+  /**
+   * Waits for `work` with the game held still. A failure is given as its Error.
+   * @template Result
+   * @param {Promise<Result>} work
+   */
   async held(work) {
     Object.assign(this, { isWaiting: true, failure: "" });
     this.redraw();
-    return this.answer(work.catch((error) => error));
+    return this.answer(work.catch((/** @type {Error} */ error) => error));
   }
 
   async askBot() {
@@ -179,16 +207,21 @@ export class Play {
     }
   }
 
-  /** A person's move. A blunder is queried once, if they asked for that. */
+  /**
+   * A person's move. A blunder is queried once, if they asked for that.
+   * @param {Ply} ply
+   */
   async choose(ply) {
     if (this.isWaiting) return;
     const mayWarn = this.backend.settings.warn_blunders && this.isPersonsTurn && ply.isChoice && this.warnedOf !== ply;
     const ranking = mayWarn ? await this.held(rank(this.backend.judge, ply.before, ply.roll)) : null;
     if (ranking === undefined) return;
-    if (!Array.isArray(ranking) || gradeOf(errorOf(ranking, ply)) !== GRADES[0])
-      return this.make(ply.source, { news: null });
+    if (!Array.isArray(ranking)) return this.make(ply.source, { news: null });
+    const error = errorOf(ranking, ply) ?? 0;
+    if (gradeOf(error) !== GRADES[0]) return this.make(ply.source, { news: null });
     const [fault] = faults(ply, ranking[0].ply);
-    const cost = `gives away ${points(errorOf(ranking, ply))} points of your chance to win`;
+    const cost = `gives away ${points(error)} points of your chance to win`;
+    /** @type {Button[]} */
     const buttons = [
       ["Think again", () => this.shell.tell(null)],
       ["Play it anyway", () => this.choose(ply)],
@@ -202,7 +235,7 @@ export class Play {
     const ranking = await this.answer(rank(this.backend.judge, this.game.position, this.game.roll));
     if (!ranking) return;
     this.ranking = ranking.length > 1 ? ranking : [];
-    const words = `${advice(ranking)} ${this.backend.caveat?.(this.game.rules) ?? ""}`.trim();
+    const words = `${advice(ranking)} ${this.backend.caveat(this.game.rules)}`.trim();
     this.redraw({ news: { kind: "hint", title: "Hint", words } });
   }
 
@@ -230,11 +263,16 @@ export class Play {
     });
   }
 
-  /** The game as it stands, weighed. The person's clear mistakes are kept for puzzles. */
+  /**
+   * The game as it stands, weighed. The person's clear mistakes are kept for puzzles.
+   * @returns {ReturnType<typeof analyse>}
+   */
   analysis() {
+    const { version } = this;
     this.analysed ??= analyse(this.backend.judge, this.game).then(
       (analysis) => {
         this.shell.puzzles.remember(analysis.rows.filter(({ ply }) => this.session.isPerson(ply.side)));
+        if (version === this.version) this.backend.pastGames?.rate(this.session, ratingsOf(analysis, this.session));
         return analysis;
       },
       (error) => {

@@ -7,6 +7,8 @@ import { Position } from "../engine/position.js";
 import { Rules } from "../engine/rules.js";
 import { Exercise, findTheBest } from "./exercise.js";
 
+/** @import { Action, Notice, Ply } from "./state.js" */
+
 const MOST_KEPT = 100;
 
 export class Puzzles {
@@ -19,7 +21,10 @@ export class Puzzles {
     this.backend = shell.backend;
   }
 
-  /** Each is `rules|position|roll`, the oldest first. */
+  /**
+   * Each is `rules|position|roll`, the oldest first.
+   * @param {string[]} mistakes
+   */
   set mistakes(mistakes) {
     this.backend.mistakes = [...new Set(mistakes)].slice(-MOST_KEPT);
   }
@@ -28,7 +33,10 @@ export class Puzzles {
     return this.backend.mistakes;
   }
 
-  /** Keeps the mistakes and blunders among the rows of an analysis. */
+  /**
+   * Keeps the mistakes and blunders among the rows of an analysis.
+   * @param {{ply: Ply, error: number}[]} rows
+   */
   remember(rows) {
     const plies = rows.filter(({ error }) => error >= GRADES[1].least).map(({ ply }) => ply);
     this.mistakes = [
@@ -38,7 +46,7 @@ export class Puzzles {
   }
 
   async next() {
-    const { rules } = this.shell.play.game;
+    const { rules } = this.shell.session.game;
     const search = findPuzzle(this.backend.judge, rules).then((ranking) => ranking ?? null);
     const ranking = await this.shell.waitFor("Looking for a puzzle…", search);
     if (ranking === null) throw new Refusal("No clear puzzle turned up under these rules.");
@@ -68,7 +76,13 @@ export class Puzzles {
     if (ranking) this.pose(ranking, notice, () => this.nextOwn(), mistake);
   }
 
+  /**
+   * @param {import("../engine/coach.js").Ranking} ranking
+   * @param {Notice} notice
+   * @param {Action} next
+   */
   pose(ranking, notice, next, mistake = "") {
+    /** @param {boolean} isAtOnce */
     const onDone = (isAtOnce) => {
       this.tried += 1;
       this.solved += Number(isAtOnce);
@@ -86,6 +100,7 @@ export class Puzzles {
   }
 
   extras() {
+    /** @type {(words: string, act: Action) => HTMLElement} */
     const choice = (words, act) => button(words, () => this.shell.attempt(act));
     return [
       element(

@@ -7,30 +7,51 @@ import { describeMove, hitName, listed, percent } from "../engine/words.js";
 
 const AS_GOOD = 0.001;
 
+/** @param {number[]} numbers */
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+/** @param {Ply} ply */
 const own = (ply) => ply.after.sides[ply.side];
+/** @param {Ply} ply */
 const enemy = (ply) => ply.after.sides[1 - ply.side];
+/** @type {(houses: number[], others: number[]) => number[]} */
 const without = (houses, others) => houses.filter((house) => !others.includes(house));
 
-/** The chance that a side's next throw leaves it only moves of some kind. */
+/**
+ * The chance that a side's next throw leaves it only moves of some kind.
+ * @param {Ply} ply
+ * @param {number} side
+ * @param {(next: Ply) => boolean} isOfKind
+ */
 function forced(ply, side, isOfKind) {
   if (ply.after.isOver) return 0;
   const position = ply.after.withTurn(side);
   return position.rules.rollOfFaces.filter((roll) => position.moves(roll).every(isOfKind)).length / 16;
 }
 
+/** @param {Ply} ply */
 const isRetreat = (ply) => ply.isBackward || ply.isPass;
+/** @param {Ply} ply */
 const drowning = (ply) => forced(ply, ply.side, (next) => next.isWater && next.splashes);
+/** @param {Ply} ply */
 const stalling = (ply) => forced(ply, ply.side, isRetreat);
+/** @param {Ply} ply */
 const blocking = (ply) => forced(ply, 1 - ply.side, isRetreat);
+/** @param {Ply} ply */
 const exposure = (ply) => sum(own(ply).threats.map(([, odds]) => odds));
+/** @param {Ply} ply */
 const setback = (ply) => (ply.isHit ? ply.target - ply.refuge : 0);
 
-/** "keeps" or "makes", and the houses of a formation that `ply` has more of than `other`. */
+/**
+ * "keeps" or "makes", and the houses of a formation that `ply` has more of than `other`.
+ * @param {Ply} ply
+ * @param {Ply} other
+ * @param {"walls" | "guarded"} kind
+ */
 function formation(ply, other, kind) {
   const [houses, before] = [own(ply)[kind], ply.before.sides[ply.side][kind]];
   if (houses.length <= own(other)[kind].length) return undefined;
   const extra = without(houses, own(other)[kind]);
+  /** @type {(a: number, b: number) => boolean} */
   const inRow = (a, b) => houses.filter((h) => h >= Math.min(a, b) && h <= Math.max(a, b)).length > Math.abs(a - b);
   const row = houses.filter((house) => inRow(house, extra[0]));
   return { verb: without(row, before).length ? "makes" : "keeps", row };
@@ -58,7 +79,7 @@ function merits(ply, other) {
     safe.includes(ply.target) && !safe.includes(other.target) && `reaches safety on ${ply.target}`,
     enemy(ply).guarded.length < enemy(other).guarded.length && `leaves the enemy unprotected on ${listed(loosened)}`,
     blocking(ply) > blocking(other) && `leaves the enemy no way forward on ${percent(blocking(ply))} of throws`,
-  ].filter(Boolean);
+  ].flatMap((reason) => reason || []);
 }
 
 /**
@@ -67,7 +88,9 @@ function merits(ply, other) {
  * @param {Ply} other
  */
 export function faults(ply, other) {
+  /** @type {(move: Ply, house: number) => number} */
   const oddsBy = (move, house) => own(move).threats.find(([at]) => at === house)?.[1] ?? 0;
+  /** @param {number[]} threat */
   const added = ([house, odds]) => odds - oddsBy(other, house);
   const [open] = [...own(ply).threats].sort((a, b) => added(b) - added(a) || b[0] - a[0]);
   return [
@@ -79,16 +102,21 @@ export function faults(ply, other) {
     exposure(ply) > exposure(other) &&
       `leaves the piece on ${open[0]} open to a ${hitName(ply.before.rules)} on ${percent(open[1] / 16)} of enemy throws`,
     stalling(ply) > stalling(other) && `leaves no way forward on ${percent(stalling(ply))} of next throws`,
-  ].filter(Boolean);
+  ].flatMap((reason) => reason || []);
 }
 
+/** @param {Ply} ply */
 export function nameOf(ply) {
   if (ply.isPass) return "passing";
   if (ply.isWater && ply.aim === WATER) return `the fall from ${ply.source}`;
   return ply.isOff ? `bearing off from ${ply.source}` : `${ply.source} to ${ply.isWater ? ply.aim : ply.target}`;
 }
 
-/** A sentence on why `best` beats `other`. */
+/**
+ * A sentence on why `best` beats `other`.
+ * @param {Ply} best
+ * @param {Ply} other
+ */
 export function explain(best, other) {
   const [good, bad] = [merits(best, other).slice(0, 2), faults(other, best).slice(0, 2)];
   if (good.length && bad.length) return `It ${listed(good)}, while ${nameOf(other)} ${listed(bad)}.`;

@@ -1,104 +1,169 @@
 // The mode in which the chart, the move list and the board are stepped together.
 
-import { element } from "../board/dom.js";
+import { element, find } from "../board/dom.js";
 import { sceneAt } from "../board/scene.js";
 import { Stepper } from "../board/stepper.js";
 import { FEWEST_RATED, GRADES, points, TITLES, totalsOf } from "../engine/coach.js";
 import { Refusal } from "../engine/engine.js";
+import { HUMAN } from "../engine/session.js";
 import { capital, caption, percent } from "../engine/words.js";
 import { Chart } from "./chart.js";
 import { Exercise, findTheBest } from "./exercise.js";
 import { explain, nameOf } from "./reasons.js";
 
-const SCALE =
-  `A point is 1% of win chance. ${GRADES.map(({ name, least }) => `${capital(name)}: ${points(least)} or more.`).join(" ")} ` +
-  `The rating goes by the points lost in a choice, over ${FEWEST_RATED} or more: ` +
-  `${TITLES.slice(0, -1)
-    .map(({ name, most }) => `${name} up to ${points(most, 2)}`)
-    .join(", ")}, then ${TITLES.at(-1).name}.`;
+/**
+ * @import { Shell } from "./shell.js"
+ * @import { Button, Notice, Session, View } from "./state.js"
+ * @typedef {Awaited<ReturnType<typeof import("../engine/coach.js").analyse>>} Analysis
+ */
 
-function totalsTable(rows, names) {
+function gradingNote() {
+  const grades = GRADES.map(({ name, least }) => `${capital(name)}: ${points(least)} or more.`);
+  const titles = TITLES.map(({ name, most }) =>
+    Number.isFinite(most) ? `${name} up to ${points(most, 2)}` : `then ${name}`,
+  );
+  const words =
+    `A point is 1% of win chance. ${grades.join(" ")} ` +
+    `The rating goes by the points lost in a choice, over ${FEWEST_RATED} or more: ${titles.join(", ")}.`;
+  const summary = element("summary", {}, "How moves are graded");
+  return element("details", { className: "grading" }, summary, element("p", {}, words));
+}
+
+/**
+ * A side's title and the points that it lost in a choice; empty if it made too few.
+ * @param {Analysis} analysis
+ * @param {number} side
+ */
+function ratingOf(analysis, side) {
+  const { error, choices, title } = totalsOf(analysis.rows, side);
+  return title ? `${title.name}, ${points(error / choices, 2)}` : "";
+}
+
+/**
+ * The rating of the person, or of both people.
+ * @param {Analysis} analysis
+ * @param {Session} session
+ */
+export function ratingsOf(analysis, session) {
+  if (session.opponent !== HUMAN) return ratingOf(analysis, session.side);
+  const ratings = session.names.map((name, side) => [name, ratingOf(analysis, side)]);
+  return ratings.flatMap(([name, rating]) => (rating ? `${name}, ${rating}` : [])).join("; ");
+}
+
+/**
+ * @param {Analysis} analysis
+ * @param {string[]} names
+ */
+function totalsTable(analysis, names) {
+  /** @type {(tag: "th" | "td", words: string[]) => HTMLElement} */
   const line = (tag, [first, ...cells]) =>
     element("tr", {}, element("th", {}, first), ...cells.map((words) => element(tag, {}, words)));
-  const figures = (name, side) => {
-    const { luck, error, choices, title } = totalsOf(rows, side);
-    const rating = title ? `${title.name}, ${points(error / choices, 2)}` : "too few choices";
+  const figures = names.map((name, side) => {
+    const { luck, error } = totalsOf(analysis.rows, side);
+    const rating = ratingOf(analysis, side) || "too few choices";
     return line("td", [name, `${luck < 0 ? "−" : "+"}${points(Math.abs(luck))}`, points(error), rating]);
-  };
-  return element(
-    "table",
-    { className: "totals" },
-    line("th", ["Points", "Luck", "Errors", "Rating"]),
-    ...names.map(figures),
-  );
+  });
+  return element("table", { className: "totals" }, line("th", ["Points", "Luck", "Errors", "Rating"]), ...figures);
 }
 
 export class Review {
-  /** The plies whose better move has been asked for. */
+  /** @type {Set<number>} The numbers of the plies whose better move has been asked for. */
   revealed = new Set();
 
-  /** @param {import("./shell.js").Shell} shell */
+  /**
+   * @param {Shell} shell
+   * @param {number} played
+   */
   static async open(shell, played) {
-    const { play } = shell;
+    const { play } = shell.state;
     if (!play.game.plies.length) throw new Refusal("There is nothing to review until a move is made.");
     const analysis = await shell.waitFor("Weighing every move…", play.analysis());
-    if (analysis && shell.play === play) new Review(shell, analysis).stepper.go(played ?? 0);
+    if (analysis && shell.state.play === play) new Review(shell, analysis).stepper.go(played);
   }
 
-  /** @param {import("./shell.js").Shell} shell */
+  /**
+   * @param {Shell} shell
+   * @param {Analysis} analysis
+   */
   constructor(shell, analysis) {
     const { rows, chances } = analysis;
+    const { session } = shell;
     this.shell = shell;
-    this.session = shell.play.session;
+    this.session = session;
     this.rows = rows;
     this.chances = chances;
+    this.grades = rows.map(({ grade }) => grade?.name);
     /** The numbers of the people's graded plies. */
-    this.slips = rows.flatMap(({ ply, grade }, index) => (grade && this.session.isPerson(ply.side) ? [index + 1] : []));
-    this.stepper = new Stepper(shell.find(".steps"), rows.length, (at, isNext) =>
-      shell.show(this, { event: isNext && !this.revealed.has(at) && rows[at - 1].ply, news: null }),
+    this.slips = rows.flatMap(({ ply, grade }, index) => (grade && session.isPerson(ply.side) ? [index + 1] : []));
+    /** @type {Stepper} */
+    this.stepper = new Stepper(find(shell.root, ".steps"), rows.length, (at, isNext) =>
+      shell.show(this, { happening: isNext && !this.revealed.has(at) ? rows[at - 1].ply : undefined, news: null }),
     );
-    this.chart = new Chart(analysis, (played) => this.stepper.go(played));
-    this.totals = totalsTable(rows, this.session.names);
+    this.chart = new Chart(chances, this.grades, (played) => this.stepper.go(played));
+    this.extras = [this.chart.element, totalsTable(analysis, session.names), gradingNote()];
   }
 
-  /** @returns {import("./shell.js").View} */
+  /** @returns {View} */
   view() {
     const { rows } = this;
     const { game, names } = this.session;
     const { at } = this.stepper;
     const scene = sceneAt(game, at, names);
-    const answer = this.revealed.has(at) && {
-      position: scene.last.before,
-      last: undefined,
-      ranking: rows[at - 1].ranking,
-    };
+    const row = this.revealed.has(at) ? rows[at - 1] : undefined;
     this.chart.pointAt(at);
     return {
       tab: "review",
       phase: "review",
-      scene: { ...scene, ...answer },
+      scene: row ? { ...scene, position: row.ply.before, last: undefined, ranking: row.ranking } : scene,
+      rollInHand: row?.ply.roll ?? 0,
       status: caption(game, at, names),
       notice: at ? this.comment(at) : this.summary(),
-      list: { plies: rows.map(({ ply }) => ply), names, rows, current: at },
-      extras: [this.chart.element, this.totals],
+      list: {
+        plies: rows.map(({ ply }) => ply),
+        names,
+        grades: this.grades,
+        current: at,
+        onPick: (number) => this.stepper.go(number),
+      },
+      extras: this.extras,
     };
   }
 
-  /** @returns {[string, () => any][]} */
+  /**
+   * @returns {Button[]}
+   * @param {number} at
+   */
   onward(at) {
     const next = this.slips.find((number) => number > at);
     return next ? [[at ? "Next mistake" : "First mistake", () => this.stepper.go(next)]] : [];
   }
 
-  /** @returns {import("./shell.js").Notice} */
+  /** @returns {Notice} */
   summary() {
-    const count = this.slips.length;
-    const title = count ? `${count} ${count > 1 ? "moves" : "move"} to look at` : "No mistakes";
-    const words = `${SCALE} ${this.shell.backend.caveat?.(this.session.game.rules) ?? ""}`.trim();
-    return { title, words, buttons: this.onward(0) };
+    const { rows, slips, session } = this;
+    const caveat = this.shell.backend.caveat(session.game.rules);
+    if (!slips.length) return { title: "No mistakes", words: `No move gave away much. ${caveat}`.trim() };
+    const errorAt = (/** @type {number} */ number) => rows[number - 1].error;
+    const worst = slips.reduce((a, b) => (errorAt(b) > errorAt(a) ? b : a));
+    const total = points(slips.reduce((sum, number) => sum + errorAt(number), 0));
+    const { ply } = rows[worst - 1];
+    const move = `${session.opponent === HUMAN ? `${session.names[ply.side]}'s ` : ""}move ${worst}, ${nameOf(ply)},`;
+    if (slips.length === 1) {
+      const words = `${capital(move)} gave away ${total} points of win chance. ${caveat}`.trim();
+      return { title: "1 move to look at", words, buttons: [["Go to it", () => this.stepper.go(worst)]] };
+    }
+    const words = `Together they gave away ${total} points of win chance. The worst was ${move} with ${points(errorAt(worst))}.`;
+    return {
+      title: `${slips.length} moves to look at`,
+      words: `${words} ${caveat}`.trim(),
+      buttons: [["Worst mistake", () => this.stepper.go(worst)], ...this.onward(0)],
+    };
   }
 
-  /** @returns {import("./shell.js").Notice} */
+  /**
+   * @returns {Notice}
+   * @param {number} at
+   */
   comment(at) {
     const { ply, ranking, luck, error, grade, isChoice } = this.rows[at - 1];
     const chance = `Light's chance to win is now ${percent(this.chances[at])}.`;
@@ -129,6 +194,7 @@ export class Review {
     };
   }
 
+  /** @param {number} at */
   retry(at) {
     const { ply, ranking } = this.rows[at - 1];
     const back = () => this.stepper.go(at);
@@ -141,7 +207,7 @@ export class Review {
         buttons: [["Back to the review", back]],
       },
       onward: ["Back", back],
-      extras: () => [this.chart.element, this.totals],
+      extras: () => this.extras,
     });
   }
 }

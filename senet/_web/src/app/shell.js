@@ -1,119 +1,100 @@
-// The front end of the page, the widget and a saved review. It draws the view of one mode at a time.
+// The application of the page, the widget and a saved review. It holds the state, and shows one mode at a time.
 
 import { Board } from "../board/board.js";
-import { button, download, element, followTheme, mount, once, onKeys } from "../board/dom.js";
-import { assets } from "../engine/assets.js";
+import { download, find, followTheme, mount } from "../board/dom.js";
 import { brief, Refusal } from "../engine/engine.js";
-import { describeHouse, houseName, markedHouses } from "../engine/rulebook.js";
 import { MOST_CHARACTERS, Session } from "../engine/session.js";
-import { diceName, hitName } from "../engine/words.js";
+import { draw, drawNotice } from "./draw.js";
+import { clickOnBoard, dropOnBoard, listen } from "./input.js";
 import { MoveList } from "./move_list.js";
-import { Panels } from "./panels.js";
+import { drawPanel, listenToPanels } from "./panels.js";
 import { Play } from "./play.js";
 import { Puzzles } from "./puzzles.js";
 import { Review } from "./review.js";
-import { startTutorial } from "./tutorial.js";
 
-/**
- * What differs between the page and the notebook.
- * @typedef {object} Backend
- * @property {Record<string, any>} settings the switches, `theme` and `pace`
- * @property {(name: string, value: any) => void} set changes a setting
- * @property {import("../engine/coach.js").Judge} judge
- * @property {(session: Session) => Promise<number>} [choose] the source of the bot's move; without it, only a review
- * @property {(session: Session) => void} [keep] is told of every change to the game
- * @property {() => string[][]} [opponents] the value and the label of each on offer
- * @property {(opponent: string) => boolean} [canSeat]
- * @property {any[]} mistakes the person's, for puzzles
- * @property {(session: Session) => Promise<string[][]>} [links] a label and an address for each way to share
- * @property {(rules: any) => string} [caveat] why the judge may mislead under these rules
- *
- * @typedef {{kind?: string, title?: string, words: string, buttons?: [string, () => any][]}} Notice
- *
- * What a mode's `view()` gives.
- * @typedef {object} View
- * @property {string} tab
- * @property {string} phase throw, move, wait, stuck, over or review
- * @property {import("../board/scene.js").Scene} scene
- * @property {string} status
- * @property {Notice} notice what the coach says unless there is news
- * @property {string[]} [log]
- * @property {string} [primary] the words on the main button
- * @property {Record<string, any>} [actions] by button, what it does; a button with none is greyed out
- * @property {(ply: any) => any} [play] makes one of the scene's moves
- * @property {() => any} [next] what happens by itself, after the pace
- * @property {any} [list] for the MoveList
- * @property {any[]} [extras] elements to show beside the board
- */
+/** @import { Action, Backend, Change, Mode, Notice, Settings, State, View } from "./state.js" */
 
 export class Shell {
-  /** @type {Notice | null} */
-  news = null;
-  /** @type {Play} */
-  play;
+  /** @type {State} */
+  state;
+  /** @type {View} What the mode gave when it was last drawn. */
+  view;
+  #timer = 0;
+  #signal;
+  #updateTheme;
 
-  /** @param {Backend} backend */
-  constructor(host, backend, signal) {
+  /**
+   * Nothing is drawn, and no bot moves, until a mode is shown.
+   * @param {HTMLElement} host
+   * @param {Backend} backend
+   * @param {Session} session
+   * @param {AbortSignal} signal ends its life
+   */
+  constructor(host, backend, session, signal) {
     this.backend = backend;
-    this.signal = signal;
-    this.root = mount(host, assets.markup);
+    this.#signal = signal;
+    this.root = mount(host);
     this.root.dataset.host = host.dataset.host;
-    this.root.classList.toggle("sealed", !backend.choose);
-    this.board = new Board(this.root, (place) => this.click(place));
-    this.moveList = new MoveList(this.find(".moves"), (number) => this.review(number));
-    this.panels = new Panels(this);
+    /** @type {Board} */
+    this.board = new Board(
+      this.root,
+      (place) => this.attempt(() => clickOnBoard(this, place)),
+      (from, to) => this.attempt(() => dropOnBoard(this, from, to)),
+    );
+    /** @type {MoveList} */
+    this.moveList = new MoveList(find(this.root, ".moves"));
+    /** @type {Puzzles} */
     this.puzzles = new Puzzles(this);
-    this.updateTheme = followTheme(this.root, () => backend.settings.theme, signal);
-    signal.addEventListener("abort", () => this.halt());
-    this.listen();
+    const play = new Play(this, session);
+    this.state = { play, mode: play, news: null, panel: null };
+    this.view = play.view();
+    this.#updateTheme = followTheme(this.root, () => backend.settings.theme, signal);
+    signal.addEventListener("abort", () => this.#halt());
+    listen(this);
+    listenToPanels(this);
   }
 
-  find(selector) {
-    return this.root.querySelector(selector);
+  /** The game in progress, with its players. */
+  get session() {
+    return this.state.play.session;
   }
 
-  all(selector) {
-    return [...this.root.querySelectorAll(selector)];
-  }
-
-  listen() {
-    const tabs = {
-      play: () => this.show(this.play, { news: null }),
-      review: () => this.review(),
-      puzzles: () => this.puzzles.next(),
-      learn: () => startTutorial(this),
-    };
-    for (const tab of this.all("[data-tab]")) tab.onclick = () => this.attempt(tabs[tab.dataset.tab]);
-    for (const each of this.all("[data-do]")) each.onclick = once(() => this.press(each.dataset.do));
-    for (const box of this.all("[data-switch]")) box.onchange = () => this.set(box.dataset.switch, box.checked);
-    this.find(".theme").onclick = () => this.set("theme", this.root.dataset.theme === "dark" ? "light" : "dark");
-    onKeys(this.root, (key, target) => this.actionFor(key, target));
-  }
-
-  set(name, value) {
-    this.backend.set(name, value);
+  /** @param {Partial<Settings>} changes */
+  set(changes) {
+    this.backend.set(changes);
     this.draw();
   }
 
-  /** Runs `act`, and shows what it refuses. */
+  /**
+   * Runs `act`, and shows what it refuses.
+   * @param {Action} act
+   */
   async attempt(act) {
     try {
       await act();
     } catch (error) {
-      this.tell({ kind: "trouble", words: error.message });
+      if (error instanceof Error) this.tell({ kind: "trouble", words: error.message });
       if (!(error instanceof Refusal)) throw error;
     }
   }
 
-  /** Takes up a game, without telling the back end. */
+  /**
+   * Takes up a game, without telling the back end.
+   * @param {Session} session
+   * @param {Notice | null} news
+   */
   seat(session, news = null) {
-    this.play = new Play(this, session);
-    this.show(this.play, { news });
+    this.state.play = new Play(this, session);
+    this.show(this.state.play, { news });
   }
 
-  /** Takes up a game in place of another, which is offered back if it was under way. */
-  replace(session, earlier = this.play?.session, words = "") {
-    const isUnderWay = earlier && !earlier.game.outcome && earlier.choices(true).length > 0;
+  /**
+   * Takes up a game in place of the one in progress, which is offered back if it was under way.
+   * @param {Session} session
+   */
+  replace(session, words = "") {
+    const earlier = this.session;
+    const isUnderWay = !earlier.game.outcome && earlier.choices(true).length > 0 && earlier.text !== session.text;
     /** @type {Notice} */
     const offer = {
       words: `${words} Your earlier game was unfinished.`,
@@ -123,14 +104,19 @@ export class Shell {
     this.seat(session, isUnderWay ? offer : words ? { words } : null);
   }
 
-  /** Reads a saved game. It never chooses an opponent that the back end does not offer. */
-  open(text, earlier = this.play?.session) {
-    const read = Session.read(text, earlier);
-    if (this.backend.canSeat(read.opponent)) return this.replace(read, earlier);
+  /**
+   * Reads a saved game. It never chooses an opponent that the back end does not offer.
+   * @param {string} text
+   */
+  open(text) {
+    const read = Session.read(text, this.session);
+    if (this.backend.canSeat(read.opponent)) return this.replace(read);
     const words = `That game was against ${brief(read.opponent)}, who is not here.`;
-    this.replace(new Session(read.game, earlier?.opponent ?? "normal", read.side), earlier, words);
+    read.opponent = this.session.opponent;
+    this.replace(Session.read(read.text), words);
   }
 
+  /** @param {File} file */
   async openFile(file) {
     try {
       this.open(await file.slice(0, 4 * MOST_CHARACTERS + 4).text());
@@ -140,144 +126,64 @@ export class Shell {
   }
 
   save() {
-    download(this.play.session.text);
+    download(this.session.text);
   }
 
-  /** Opens the review after `played` plies; by default at its summary. */
-  review(played) {
-    if (this.mode instanceof Review) return played && this.mode.stepper.go(played);
-    return this.attempt(() => Review.open(this, played));
+  /** Opens the review of the game in progress after `played` plies; by default at its summary. */
+  async review(played = 0) {
+    if (!(this.state.mode instanceof Review)) await this.attempt(() => Review.open(this, played));
   }
 
-  /** Waits for `work` with a word to the person. Gives undefined if they have gone elsewhere meanwhile. */
+  /**
+   * Waits for `work` with a word to the person. Gives undefined if they have gone elsewhere meanwhile.
+   * @template Result
+   * @param {string} words
+   * @param {Promise<Result>} work
+   */
   async waitFor(words, work) {
     const waiting = { words };
     this.tell(waiting);
     const result = await work;
-    return this.news === waiting ? result : undefined;
+    return this.state.news === waiting ? result : undefined;
   }
 
   /** @param {Notice | null} news */
   tell(news) {
-    this.news = news;
-    if (this.view) this.drawNotice();
+    this.state.news = news;
+    drawNotice(this);
   }
 
-  /** Makes `mode` the one on show. `event` is what to animate, and `news` stays unless it is given. */
-  show(mode, { event = undefined, news = this.news } = {}) {
-    if (mode !== this.mode) this.halt();
-    this.mode = mode;
-    this.news = news;
+  /** @param {string | null} name null closes the one that is open */
+  openPanel(name) {
+    this.state.panel = name;
+    drawPanel(this);
+  }
+
+  /**
+   * Makes `mode` the one on show.
+   * @param {Mode} mode
+   * @param {Change} change
+   */
+  show(mode, { happening, news = this.state.news } = {}) {
+    if (mode !== this.state.mode) this.#halt();
+    this.state.mode = mode;
+    this.state.news = news;
     this.draw();
-    if (event) this.board.animate(event, this.backend.settings.sound);
+    if (happening) this.board.animate(happening, this.backend.settings.sound);
   }
 
-  halt() {
-    clearTimeout(this.timer);
-    this.mode?.stepper?.stop();
+  #halt() {
+    clearTimeout(this.#timer);
+    this.state.mode.stepper?.stop();
   }
 
   draw() {
-    if (this.signal.aborted || !this.mode) return;
-    const { settings } = this.backend;
-    /** @type {View} */
-    const view = this.mode.view();
-    const focused = this.find(":focus");
-    this.view = view;
-    this.updateTheme();
-    this.board.show(view.scene, view.phase === "throw");
-    this.drawControls();
-    this.drawNotice();
-    this.find(".status").textContent = view.status;
-    this.find(".log").replaceChildren(...(view.log ?? []).map((words) => element("p", {}, words)));
-    this.find(".extras").replaceChildren(...(view.extras ?? []));
-    this.find(".moves").hidden = !view.list;
-    const serial = Number(this.root.dataset.serial ?? 0) + 1;
-    Object.assign(this.root.dataset, { mode: view.tab, phase: view.phase, serial });
-    if (view.list) this.moveList.show(view.list);
-    // Or the keys would go dead when the button that was pressed goes.
-    if (focused && !focused.offsetParent) this.root.focus({ preventScroll: true });
-
-    clearTimeout(this.timer);
-    if (view.next) this.timer = setTimeout(() => this.attempt(view.next), 1000 * settings.pace);
-  }
-
-  drawControls() {
-    const { tab, primary = "", actions = {}, scene } = this.view;
-    for (const each of this.all("[data-tab]")) each.ariaCurrent = each.dataset.tab === tab;
-    for (const each of this.all("[data-do]")) each.ariaDisabled = !actions[each.dataset.do];
-    for (const box of this.all("[data-switch]")) box.checked = this.backend.settings[box.dataset.switch];
-    for (const word of this.all(".hit")) word.textContent = hitName(scene.position.rules);
-    this.find("[data-do=primary]").textContent = primary;
-  }
-
-  drawNotice() {
-    const notice = this.news ?? this.view.notice;
-    const { kind = "", title = "", words, buttons = [] } = notice;
-    const card = this.find(".notice");
-    const hadFocus = card.matches(":focus-within");
-    card.dataset.kind = kind;
-    // Left alone if it is the same, or a screen reader would say it at every move.
-    for (const [part, text] of [
-      ["h2", title],
-      ["p", words],
-    ]) {
-      if (card.querySelector(part).textContent !== text) card.querySelector(part).textContent = text;
-    }
-    card.querySelector("h2").hidden = !title;
-    card
-      .querySelector(".buttons")
-      .replaceChildren(...buttons.map(([label, act]) => button(label, () => this.attempt(act))));
-    if (hadFocus) this.root.focus({ preventScroll: true });
-  }
-
-  press(name) {
-    const act = this.view.actions?.[name];
-    if (act) this.attempt(act);
-  }
-
-  click(place) {
-    const { phase, scene, play } = this.view;
-    const { position } = scene;
-    const move = this.board.moveAt(place);
-    if (move) return this.attempt(() => play(move));
-    if (place === "sticks") return phase === "throw" && this.press("primary");
-    const isOwn = position.sides[position.turn].houses.includes(place);
-    if (markedHouses(position.rules).includes(place) && !(isOwn && scene.moves?.length)) {
-      const title = `${place} · ${houseName(place, position.rules)}`;
-      return this.tell({ title, words: describeHouse(place, position.rules) });
-    }
-    if (phase === "throw") return this.tell({ kind: "barred", words: `Throw the ${diceName(position.rules)} first.` });
-    try {
-      if (scene.moves?.length && place <= 30) position.move(scene.roll, place);
-    } catch (error) {
-      this.tell({ kind: "barred", words: error.message });
-    }
-  }
-
-  actionFor(key, target) {
-    if (this.panels.isOpen) return key === "Escape" && (() => this.panels.open(null));
-    if (this.mode.stepper) return this.mode.stepper.actionFor(key, target);
-    const isOnPrimary = target.dataset.do === "primary";
-    const confirm =
-      (isOnPrimary || !target.matches("input, :not(.areas) > button")) && (() => this.confirm(isOnPrimary));
-    const pass = this.view.scene.moves?.find((ply) => ply.isPass);
-    return {
-      ArrowLeft: () => this.board.choosePiece(-1),
-      ArrowRight: () => this.board.choosePiece(1),
-      h: () => this.press("hint"),
-      u: () => this.press("undo"),
-      p: () => pass && this.attempt(() => this.view.play(pass)),
-      " ": confirm,
-      Enter: confirm,
-    }[key];
-  }
-
-  confirm(isOnPrimary) {
-    const move = this.board.focusedMove;
-    const isPrimaryMeant = isOnPrimary && this.view.primary === "Pass";
-    if (move) this.attempt(() => this.view.play(move));
-    else if (this.board.moves.length && !isPrimaryMeant && this.view.primary !== "Move") this.board.choosePiece(1);
-    else this.press("primary");
+    if (this.#signal.aborted) return;
+    this.view = this.state.mode.view();
+    this.#updateTheme();
+    draw(this);
+    const { next } = this.view;
+    clearTimeout(this.#timer);
+    if (next) this.#timer = setTimeout(() => this.attempt(next), 1000 * this.backend.settings.pace);
   }
 }

@@ -5,7 +5,18 @@ import { LIGHT, Position } from "../engine/position.js";
 import { Rules } from "../engine/rules.js";
 import { Exercise } from "./exercise.js";
 
-export const LESSONS = [
+/**
+ * @typedef {object} Lesson
+ * @property {string} title
+ * @property {string} words
+ * @property {{light: number[], dark: number[]} & Pick<import("./exercise.js").Task, "roll" | "mustThrow" | "marks">} setup
+ * @property {string} goal
+ * @property {(ply: import("./state.js").Ply) => boolean} isRight
+ * @property {string} after what is said once it is done
+ */
+
+/** @type {Lesson[]} */
+const LESSONS = [
   {
     title: "The race",
     words:
@@ -79,11 +90,12 @@ export const LESSONS = [
 export function startTutorial(shell, index = 0) {
   const { title, words, setup, goal, isRight, after } = LESSONS[index];
   const { light, dark, ...rest } = setup;
+  /** @type {(lesson: Lesson, i: number) => HTMLElement} */
   const line = (lesson, i) =>
     element(
       "li",
       {},
-      button(lesson.title, () => startTutorial(shell, i), { ariaCurrent: i === index }),
+      button(lesson.title, () => startTutorial(shell, i), { ariaCurrent: `${i === index}` }),
     );
   new Exercise(shell, {
     ...rest,
@@ -95,7 +107,7 @@ export function startTutorial(shell, index = 0) {
     onward:
       index + 1 < LESSONS.length
         ? ["Next", () => startTutorial(shell, index + 1)]
-        : ["Play", () => shell.show(shell.play, { news: null })],
+        : ["Play", () => shell.show(shell.state.play, { news: null })],
     extras: () => [element("ol", { className: "lessons", ariaLabel: "Lessons" }, ...LESSONS.map(line))],
   });
 }

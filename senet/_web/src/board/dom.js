@@ -2,37 +2,75 @@
 
 import { assets } from "../engine/assets.js";
 
+/** @typedef {() => unknown} Action */
+
 const night = matchMedia("(prefers-color-scheme: dark)");
 
 /**
  * Strings among the children become text, never markup.
- * @param {string} tag
- * @param {Record<string, any>} settings its properties, with its dataset as `data`
- * @returns {any}
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]> & {data?: Record<string, string>}} settings its properties, with its
+ *   dataset as `data`
+ * @param {(Node | string)[]} children
  */
 export function element(tag, settings = {}, ...children) {
   const { data, ...properties } = settings;
-  const made = Object.assign(document.createElement(tag), properties);
+  const made = document.createElement(tag);
+  Object.assign(made, properties);
   Object.assign(made.dataset, data);
   made.append(...children);
   return made;
 }
 
-/** The second click of a double click would fall on whatever the first one brought. */
-export const once = (act) => (event) => event.detail < 2 && act();
+/**
+ * An element of this kind, which our own markup is sure to have.
+ * @template {Element} Kind
+ * @param {ParentNode} parent
+ * @param {string} selector
+ * @param {new () => Kind} kind
+ */
+export function findAs(parent, selector, kind) {
+  const found = parent.querySelector(selector);
+  if (found instanceof kind) return found;
+  throw new Error(`the markup lacks ${selector}`);
+}
 
+/** @type {(parent: ParentNode, selector: string) => HTMLElement} */
+export const find = (parent, selector) => findAs(parent, selector, HTMLElement);
+
+/**
+ * Each element that has the attribute `data-<name>`, with its value.
+ * @param {ParentNode} parent
+ * @param {string} name
+ * @returns {[HTMLElement, string][]}
+ */
+export function withData(parent, name) {
+  const found = /** @type {NodeListOf<HTMLElement>} */ (parent.querySelectorAll(`[data-${name}]`));
+  return [...found].map((each) => [each, each.dataset[name] ?? ""]);
+}
+
+/**
+ * Ignores the second click of a double click, which would fall on whatever the first one brought.
+ * @type {(act: Action) => (event: MouseEvent) => void}
+ */
+export const onFirstClick = (act) => (event) => {
+  if (event.detail < 2) act();
+};
+
+/** @type {(words: string, act: Action, properties?: Partial<HTMLButtonElement>) => HTMLButtonElement} */
 export const button = (words, act, properties = {}) =>
-  element("button", { type: "button", onclick: once(act), ...properties }, words);
+  element("button", { type: "button", onclick: onFirstClick(act), ...properties }, words);
 
 /**
  * Builds the markup in a shadow root, out of reach of a notebook's styles and shortcuts.
- * @returns {any}
+ * @param {HTMLElement} host
  */
-export function mount(host, markup) {
+export function mount(host) {
   host.dataset.lmSuppressShortcuts = "true";
   const shadow = host.shadowRoot ?? host.attachShadow({ mode: "open" });
-  shadow.innerHTML = `<style>${assets.css}</style>${markup}`;
-  return shadow.querySelector(".senet");
+  shadow.innerHTML = `<style>${assets.css}</style>${assets.markup}`;
+  return find(shadow, ".senet");
 }
 
 function pageTheme() {
@@ -42,7 +80,12 @@ function pageTheme() {
   return night.matches ? "dark" : "light";
 }
 
-/** Keeps `root` in the theme that `wanted()` names until `signal` aborts. Returns the updater. */
+/**
+ * Keeps `root` in the theme that `wanted()` names until `signal` aborts. Returns the updater.
+ * @param {HTMLElement} root
+ * @param {() => string} wanted
+ * @param {AbortSignal} signal
+ */
 export function followTheme(root, wanted, signal) {
   const update = () => {
     root.dataset.theme = wanted() === "auto" ? pageTheme() : wanted();
@@ -55,11 +98,16 @@ export function followTheme(root, wanted, signal) {
   return update;
 }
 
-/** Sends the keys pressed within `root` to what `actionFor(key, target)` gives, if anything. */
+/**
+ * Sends the keys pressed within `root` to what `actionFor` gives, if anything. Letters come in lower case.
+ * @param {HTMLElement} root
+ * @param {(key: string, target: HTMLElement) => Action | undefined} actionFor
+ */
 export function onKeys(root, actionFor) {
   root.onkeydown = (event) => {
     const { key, target, altKey, ctrlKey, metaKey } = event;
-    const action = !(altKey || ctrlKey || metaKey) && actionFor(key.length === 1 ? key.toLowerCase() : key, target);
+    if (altKey || ctrlKey || metaKey || !(target instanceof HTMLElement)) return;
+    const action = actionFor(key.length === 1 ? key.toLowerCase() : key, target);
     if (!action) return;
     event.preventDefault();
     event.stopPropagation();
@@ -67,6 +115,7 @@ export function onKeys(root, actionFor) {
   };
 }
 
+/** @param {string} text */
 export function download(text, name = "game.senet") {
   const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
   element("a", { href, download: name }).click();

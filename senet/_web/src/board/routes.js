@@ -6,7 +6,8 @@ import { WATER } from "../engine/position.js";
 /** @typedef {import("../engine/position.js").Ply} Ply */
 
 export const middle = (house) => assets.art.middles[house];
-const inWell = (ply, side, index) => assets.art.wells[side][ply.before.rules.values.pieces][index].at;
+export const slotInWell = (rules, side, index) => assets.art.wells[side][rules.values.pieces][index].at;
+const inWell = (ply, side, index) => slotInWell(ply.before.rules, side, index);
 
 /**
  * The mover's start, and each of its stops.

@@ -8,6 +8,8 @@ import { middle, routeOf, routesOfOthers } from "./routes.js";
 
 /**
  * @typedef {import("../engine/position.js").Ply} Ply
+ * @typedef {any} Art
+ * @typedef {number[]} Point
  * @typedef {object} Scene
  * @property {import("../engine/position.js").Position} position
  * @property {string[]} names
@@ -28,7 +30,9 @@ const fill = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => v
 const marked = (scene, mark) => (scene[mark] ?? []).flatMap((side) => scene.position.sides[side][mark]);
 
 /** The fragments that depend on which houses bear a sign. */
-export const markingOf = (rules) => assets.art.markings[`${markedHouses(rules)} ${rules.values.water !== "none"}`];
+const markingOf = (rules) => assets.art.markings[`${markedHouses(rules)} ${rules.values.water !== "none"}`];
+
+export const iconOf = (house, rules) => markingOf(rules).icons[house];
 
 function toward(start, end, distance) {
   const [x, y, toX, toY] = [...start, ...end];
@@ -158,7 +162,7 @@ function describeScene(scene) {
 }
 
 /** @param {Scene} scene */
-export const draw = (scene) =>
+export const svgOf = (scene) =>
   `${fill(assets.art.tag, { label: escaped(describeScene(scene)) })}${layers(scene).join("")}</svg>`;
 
 /**

@@ -1,4 +1,6 @@
-// Wood, water and a chime, made from a few falling tones: [start, from Hz, to Hz, length].
+// The sounds of wood, water and a chime, made from a few falling tones.
+
+/** Each tone is its start in seconds, the Hz that it goes from and to, and its length. */
 const SOUNDS = {
   throw: [
     [0, 900, 500, 0.04],
@@ -22,16 +24,22 @@ const SOUNDS = {
   ],
 };
 
+/** @type {AudioContext | undefined} */
 let audio;
 
-/** @param {import("../engine/position.js").Ply} ply */
-export function soundOf({ isPass, splashes, isOff, isHit }) {
-  return Object.entries({ pass: isPass, water: splashes, off: isOff, hit: isHit, move: true }).find(([, is]) => is)[0];
+/** @param {"throw" | import("../engine/position.js").Ply} happening */
+function tonesOf(happening) {
+  if (happening === "throw") return SOUNDS.throw;
+  if (happening.isPass) return SOUNDS.pass;
+  if (happening.splashes) return SOUNDS.water;
+  if (happening.isOff) return SOUNDS.off;
+  return happening.isHit ? SOUNDS.hit : SOUNDS.move;
 }
 
-export function playSound(name) {
+/** @param {"throw" | import("../engine/position.js").Ply} happening */
+export function playSound(happening) {
   audio ??= new AudioContext();
-  for (const [start, from, to, length] of SOUNDS[name]) {
+  for (const [start, from, to, length] of tonesOf(happening)) {
     const begin = audio.currentTime + start;
     const tone = new OscillatorNode(audio, { type: "triangle" });
     const volume = new GainNode(audio);

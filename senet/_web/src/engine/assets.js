@@ -1,8 +1,34 @@
-// What Python packs for the browser (senet/_web/assets.py): the engine, the art, the rule fields.
+// What senet/_web/assets.py packs for the browser: the engine, the board's art, the markup and the rule fields.
 
-/** @type {Record<string, any>} Empty until `openAssets` has finished. */
-export const assets = {};
+/**
+ * @typedef {string | number | boolean | number[]} FieldValue
+ *
+ * One rule's control in the form for a new game.
+ * @typedef {object} Control
+ * @property {string} name
+ * @property {"flag" | "menu" | "boxes"} kind
+ * @property {string} label
+ * @property {[string | number, string, Record<string, string[]>?][]} choices a value, its label and, if it is not
+ *   always open, the settings that open it
+ *
+ * @typedef {object} Assets
+ * @property {string} engine the WebAssembly module, in base 64
+ * @property {{name: string, kind: string, choices: [string | number, string][]}[]} fields
+ * @property {Record<string, Record<string, any>>} sets each rule set's fields
+ * @property {string[]} levels
+ * @property {number} maxPlies
+ * @property {number} pliesLimit
+ * @property {Record<string, Record<string, string>>} book
+ * @property {string} css
+ * @property {string} markup
+ * @property {import("../board/scene.js").Art} art
+ * @property {{groups: [string, Control[]][], summaries: Record<string, string>}} form a replay has none
+ */
 
+/** Empty until `openAssets` has finished. */
+export const assets = /** @type {Assets} */ ({});
+
+/** @param {string} text */
 export function fromBase64(text) {
   const letters = atob(text);
   const bytes = new Uint8Array(letters.length);
@@ -10,10 +36,24 @@ export function fromBase64(text) {
   return bytes;
 }
 
-export const piped = (bytes, transform) => new Response(new Blob([bytes]).stream().pipeThrough(transform));
+/**
+ * The bytes after they have passed through `transform`.
+ * @param {BodyInit | null} bytes
+ * @param {GenericTransformStream} transform
+ */
+export function piped(bytes, transform) {
+  // Not a Blob's stream, which WebKit refuses in the worker of a page that was opened from a file.
+  return new Response(new Response(bytes).body?.pipeThrough(transform));
+}
 
+/**
+ * The inverse of `pack` in assets.py.
+ * @param {string} packed
+ * @returns {Promise<unknown>}
+ */
 export const unpack = (packed) => piped(fromBase64(packed), new DecompressionStream("gzip")).json();
 
+/** @param {string} packed */
 export async function openAssets(packed) {
   Object.assign(assets, await unpack(packed));
 }

@@ -7,16 +7,28 @@ import { Position, SIDES } from "../engine/position.js";
 import { oneOf, Rules } from "../engine/rules.js";
 import { HUMAN, MOST_CHARACTERS, Session } from "../engine/session.js";
 
-const OF_A_GAME = ["rules", "opponent", "side", "seed", "first", "position", "roll"];
-const KEYS = [...OF_A_GAME, "game", "pace", "theme"];
+/**
+ * What an address asks for.
+ * @typedef {object} Address
+ * @property {Partial<import("../app/state.js").Settings>} settings
+ * @property {Session} [session] a game to play
+ * @property {{position: Position, roll: number}} [analysis] what to put on the analysis board
+ */
 
-/** Latin-1 as in Python, or UTF-8 for text beyond that. */
+const OF_A_GAME = ["rules", "opponent", "side", "seed", "first", "position", "roll"];
+const KEYS = [...OF_A_GAME, "game", "tab", "pace", "theme"];
+
+/**
+ * Latin-1 as in Python, or UTF-8 for text beyond that.
+ * @param {string} text
+ */
 function seedOf(text) {
   if (!text) throw new Refusal("a seed may not be empty");
-  const codes = Array.from(text, (letter) => letter.codePointAt(0));
+  const codes = Array.from(text, (letter) => letter.codePointAt(0) ?? 0);
   return codes.every((code) => code < 256) ? Uint8Array.from(codes) : new TextEncoder().encode(text);
 }
 
+/** @param {string} packed */
 async function inflate(packed) {
   let size = 0;
   const limit = new TransformStream({
@@ -28,19 +40,21 @@ async function inflate(packed) {
   });
   try {
     const bytes = fromBase64(packed.replaceAll("-", "+").replaceAll("_", "/"));
-    return await new Response(piped(bytes, new DecompressionStream("deflate")).body.pipeThrough(limit)).text();
+    return await piped(piped(bytes, new DecompressionStream("deflate")).body, limit).text();
   } catch {
     throw new Refusal("the game in it is cut short, altered or too long");
   }
 }
 
+/** @param {string} text */
 async function deflate(text) {
   const bytes = new Uint8Array(await piped(text, new CompressionStream("deflate")).arrayBuffer());
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
-function sessionFrom({ rules, opponent = "normal", side = "light", seed, first, position, roll }) {
+/** @param {Record<string, string | undefined>} given */
+function sessionFrom({ rules = "", opponent = "normal", side = "light", seed, first, position, roll }) {
   const stated = Rules.parse(rules);
   const start = position === undefined ? undefined : Position.parse(stated, position);
   const game = new Game(start?.rules ?? stated, {
@@ -55,16 +69,24 @@ function sessionFrom({ rules, opponent = "normal", side = "light", seed, first, 
   return session;
 }
 
-export const usualSession = (rules) => sessionFrom(/** @type {any} */ ({ rules }));
+/** @param {string} rules */
+export const usualSession = (rules) => sessionFrom({ rules });
 
-/** The settings that an address gives, and its game if it has one: by `rules`, unless it names others. */
+/**
+ * The settings that an address gives, and its game if it has one: by `rules`, unless it names others.
+ * @param {string} hash
+ * @param {string} rules
+ * @param {(opponent: string) => boolean} canSeat
+ * @returns {Promise<Address>}
+ */
 export async function readAddress(hash, rules, canSeat) {
-  /** @type {any} */
+  /** @type {Record<string, string>} */
   const given = {};
   for (const [key, value] of new URLSearchParams(hash.slice(1))) {
     if (oneOf("setting", key, KEYS) in given) throw new Refusal(`${key} is given twice`);
     given[key] = value;
   }
+  /** @type {Address["settings"]} */
   const settings = {};
   if ("theme" in given) settings.theme = oneOf("theme", given.theme, ["auto", "light", "dark"]);
   if ("pace" in given) {
@@ -74,26 +96,31 @@ export async function readAddress(hash, rules, canSeat) {
   }
   const named = OF_A_GAME.find((key) => key in given);
   if (named && "game" in given) throw new Refusal(`a game brings its own ${named}: leave it out`);
-  const session = "game" in given ? Session.read(await inflate(given.game)) : named && sessionFrom({ rules, ...given });
-  if (session && !canSeat(session.opponent)) {
+  if (oneOf("tab", given.tab ?? "play", ["play", "analysis"]) === "analysis") {
+    const unused = ["game", "opponent", "side", "seed", "first"].find((key) => key in given);
+    if (unused) throw new Refusal(`the analysis board takes no ${unused}: leave it out`);
+    const { position, roll } = sessionFrom({ rules, ...given }).game;
+    return { settings, analysis: { position, roll: "roll" in given ? roll : 0 } };
+  }
+  if (!named && !("game" in given)) return { settings };
+  const session = named ? sessionFrom({ rules, ...given }) : Session.read(await inflate(given.game));
+  if (!canSeat(session.opponent)) {
     throw new Refusal(`unknown opponent ${brief(session.opponent)}: choose a level, or ${HUMAN}`);
   }
   return { settings, session };
 }
 
 /**
- * What follows the # for the whole game, and for the position with any roll in hand.
+ * The label of each link, and what follows its #: for the game in progress, and for the position on show.
  * @param {Session} session
+ * @param {Position} position
+ * @param {number} roll the one in hand, or 0
  */
-export async function addressesOf(session) {
-  const { game, opponent, isThrown } = session;
-  const { rules, text, turn } = game.position;
-  const roll = isThrown && game.roll ? { roll: `${game.roll}` } : {};
+export async function addressesOf(session, { rules, text, turn }, roll) {
+  const shown = { rules: rules.text, position: text, ...(roll ? { roll: `${roll}` } : {}) };
   return [
-    ["The whole game", `game=${await deflate(session.text)}`],
-    [
-      "This position",
-      `${new URLSearchParams({ rules: rules.text, position: text, ...roll, opponent, side: SIDES[turn] })}`,
-    ],
+    ["Your game", `game=${await deflate(session.text)}`],
+    ["This position", `${new URLSearchParams({ ...shown, opponent: session.opponent, side: SIDES[turn] })}`],
+    ["This position, on the analysis board", `${new URLSearchParams({ ...shown, tab: "analysis" })}`],
   ];
 }

@@ -1,89 +1,134 @@
 // The entry point of `senet web`'s page, and of a saved review. senet/_web/page.py writes both.
 
-import { USUAL_SETTINGS } from "../app/settings.js";
+import { AnalysisBoard } from "../app/analysis_board.js";
 import { Shell } from "../app/shell.js";
-import { download } from "../board/dom.js";
+import { USUAL_SETTINGS } from "../app/state.js";
+import { download, find } from "../board/dom.js";
 import { unpack } from "../engine/assets.js";
 import { Refusal, startEngine } from "../engine/engine.js";
 import { readRecord, writeRecord } from "../engine/records.js";
 import { HUMAN, Session } from "../engine/session.js";
 import { readAddress, usualSession } from "./address.js";
-import { allTabs, PageBackend, thisTab } from "./page_backend.js";
+import { PageBackend } from "./page_backend.js";
+import { allTabs, freshKey, thisTab } from "./storage.js";
 
-const host = document.querySelector("main");
+/**
+ * @import { Backend, Notice } from "../app/state.js"
+ * @import { GamePage } from "./page_backend.js"
+ * @typedef {{record: string, answers: number[][], warnings: string}} ReviewPage what `review_page` packs
+ */
+
+const UNKEPT = "This browser will not store the game: download it from Share before you leave.";
+
+const host = find(document, "main");
 const forever = new AbortController().signal;
 
-/** The stored game, or else a notice of what is wrong with it. A damaged one is put aside, not lost. */
-function storedGame(backend) {
-  const text = thisTab.get("game") ?? allTabs.get("game");
+/**
+ * A stored game, or else a notice of what is wrong with it. A damaged one is put aside, not lost.
+ * @param {PageBackend} backend
+ * @param {string | undefined} text
+ * @returns {{session?: Session, trouble?: Notice}}
+ */
+function readStored(backend, text) {
+  if (text === undefined) return {};
   try {
-    const session = text === null ? undefined : Session.read(text);
-    if (session && !backend.canSeat(session.opponent)) throw new Refusal("its opponent is unknown");
+    const session = Session.read(text);
+    if (!backend.canSeat(session.opponent)) throw new Refusal("its opponent is unknown");
     return { session };
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     allTabs.put("damaged", text);
     const words = `The stored game is damaged, and has been put aside: ${error.message}`;
-    return { news: { kind: "trouble", words, buttons: [["Download it", () => download(text, "damaged.senet")]] } };
+    return { trouble: { kind: "trouble", words, buttons: [["Download it", () => download(text, "damaged.senet")]] } };
   }
 }
 
-/** Applies the address. Its game is begun once: after a reload, the stored one goes on. */
-async function followAddress(shell, backend, earlier) {
-  let trouble;
-  let asked;
+/**
+ * What the address asks for, or else a notice of what is wrong with it.
+ * @param {PageBackend} backend
+ * @returns {Promise<Partial<import("./address.js").Address> & {trouble?: Notice}>}
+ */
+async function readLocation(backend) {
   try {
-    const { settings, session } = await readAddress(location.hash, backend.rules, (opponent) =>
-      backend.canSeat(opponent),
-    );
-    Object.assign(backend.settings, settings);
-    if (!earlier || thisTab.get("address") !== location.hash) asked = session;
-    thisTab.put("address", location.hash);
+    return await readAddress(location.hash, backend.rules, (opponent) => backend.canSeat(opponent));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    trouble = { kind: "trouble", words: `The address was not followed: ${error.message}` };
+    return { trouble: { kind: "trouble", words: `The address was not followed: ${error.message}` } };
   }
-  if (asked || !earlier) shell.replace(asked ?? usualSession(backend.rules), earlier);
-  else shell.seat(earlier);
+}
+
+/**
+ * Shows the game of this entry in the tab's history. An address begins its game only once: after a reload, or after
+ * Back and Forward, the game goes on from where it was left.
+ * @param {Shell} shell
+ * @param {PageBackend} backend
+ * @param {boolean} hasGame whether the shell's game is the person's own, not a stand-in
+ */
+async function followAddress(shell, backend, hasGame) {
+  const address = await readLocation(backend);
+  const slot = history.state?.slot;
+  const left = slot === backend.slot ? {} : readStored(backend, thisTab.get(`game.${slot}`));
+  const isFollowed = hasGame && (slot === backend.slot || thisTab.get("address") === location.hash);
+  const next = left.session ?? (isFollowed ? undefined : address.session);
+
+  Object.assign(backend.settings, address.settings);
+  backend.pastGames.keep(shell.session);
+  if (next) backend.slot = left.session ? slot : freshKey();
+  history.replaceState({ slot: backend.slot }, "");
+  thisTab.put("address", location.hash);
+
+  shell.replace(next ?? shell.session);
+  if (address.analysis) AnalysisBoard.open(shell, address.analysis.position, address.analysis.roll);
+  const trouble = left.trouble ?? address.trouble;
   if (trouble) shell.tell(trouble);
 }
 
+/**
+ * @param {string} packedAssets
+ * @param {GamePage} page
+ */
 async function openGame(packedAssets, page) {
   const backend = new PageBackend(packedAssets, page);
-  const shell = new Shell(host, backend, forever);
-  backend.onUnkept = () =>
-    shell.tell({
-      kind: "trouble",
-      words: "This browser will not store the game: download it from Share before you leave.",
-    });
-  const { session, news } = storedGame(backend);
-  await followAddress(shell, backend, session);
-  if (news) shell.tell(/** @type {any} */ (news));
-  addEventListener("hashchange", () => followAddress(shell, backend, shell.play.session));
+  backend.slot = thisTab.get("slot") ?? freshKey();
+  const { session, trouble } = readStored(backend, thisTab.get("game") ?? allTabs.get("game"));
+  const shell = new Shell(host, backend, session ?? usualSession(backend.rules), forever);
+  backend.onUnkept = () => shell.tell({ kind: "trouble", words: UNKEPT });
+  await followAddress(shell, backend, Boolean(session));
+  if (trouble) shell.tell(trouble);
+  addEventListener("hashchange", () => followAddress(shell, backend, true));
   return shell;
 }
 
-/** A saved review has no bots and no judge: it brings the answers that its own judge gave. */
+/**
+ * A saved review has no bots and no judge: it brings the answers that its own judge gave.
+ * @param {ReviewPage} page
+ */
 async function openReview({ record, answers, warnings }) {
   const settings = { ...USUAL_SETTINGS };
-  const set = (name, value) => Object.assign(settings, { [name]: value });
-  const shell = new Shell(
-    host,
-    { settings, set, judge: async () => answers, mistakes: [], caveat: () => warnings },
-    forever,
-  );
-  shell.seat(new Session(readRecord(record), HUMAN));
-  shell.halt();
+  /** @type {Backend} */
+  const backend = {
+    settings,
+    set: (changes) => Object.assign(settings, changes),
+    judge: async () => answers,
+    caveat: () => warnings,
+    choose: async () => null,
+    keep() {},
+    opponents: () => [],
+    canSeat: () => false,
+    mistakes: [],
+  };
+  const shell = new Shell(host, backend, new Session(readRecord(record), HUMAN), forever);
+  shell.root.classList.add("review-only");
   await shell.review();
   return shell;
 }
 
 async function main() {
-  const packedAssets = document.getElementById("assets").textContent;
+  const [packedAssets, packedPage] = ["#assets", "#page"].map((id) => find(document, id).textContent);
   await startEngine(packedAssets);
-  const page = await unpack(document.getElementById("page").textContent);
-  const shell = await (page.record ? openReview(page) : openGame(packedAssets, page));
-  Object.assign(window, { senet: { record: () => writeRecord(shell.play.game) } });
+  const page = /** @type {GamePage | ReviewPage} */ (await unpack(packedPage));
+  const shell = await ("record" in page ? openReview(page) : openGame(packedAssets, page));
+  Object.assign(window, { senet: { record: () => writeRecord(shell.session.game) } });
   if (window === window.top) shell.root.focus({ preventScroll: true });
 }
 

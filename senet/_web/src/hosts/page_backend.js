@@ -1,135 +1,111 @@
 // The page's back end: the engine in a worker, and the browser's storage.
 
-import { USUAL_SETTINGS } from "../app/settings.js";
+import { USUAL_SETTINGS } from "../app/state.js";
 import { assets } from "../engine/assets.js";
 import { HUMAN } from "../engine/session.js";
 import { ANY_RULES } from "../engine/thinker.js";
 import { capital } from "../engine/words.js";
 import { addressesOf } from "./address.js";
-
-const DEEPEST = 4;
-const NO_WORKER = "The browser did not start the worker in which the bots and the coach think. A site may forbid one.";
-
-const carried = (network) => document.getElementById(`network-${network}`);
+import { allTabs, StoredGames, storedSettings, storeSettings, thisTab } from "./storage.js";
+import { WorkerClient } from "./worker_client.js";
 
 /**
- * One kind of storage, which a browser may withhold.
- * @param {"sessionStorage" | "localStorage"} kind
+ * @import { Backend, Position, Rules, Session, Settings } from "../app/state.js"
+ *
+ * What `game_page` in senet/_web/page.py packs.
+ * @typedef {object} GamePage
+ * @property {string} source the worker's
+ * @property {string} rules those of a first visit
+ * @property {Parameters<import("./worker.js").Tasks["load"]>[2]} telling
  */
-function shelf(kind) {
-  return {
-    get(name) {
-      try {
-        return window[kind].getItem(`senet.${name}`);
-      } catch {
-        return null;
-      }
-    },
-    put(name, text) {
-      try {
-        window[kind].setItem(`senet.${name}`, text);
-        return true;
-      } catch {
-        return false;
-      }
-    },
-  };
-}
 
-/** Each tab has its own game, and a new tab goes on with the latest of all. */
-export const [thisTab, allTabs] = [shelf("sessionStorage"), shelf("localStorage")];
+const DEEPEST = 4;
 
-/** A line `name=value` for each setting that the person has changed. Any other line is passed over. */
-function storedSettings() {
-  const pairs = (allTabs.get("settings") ?? "").split("\n").map((line) => line.split("="));
-  const isSwitch = (name) => typeof USUAL_SETTINGS[name] === "boolean";
-  const known = pairs.filter(([name, value]) => isSwitch(name) || (name === "theme" && /^(light|dark)$/.test(value)));
-  return Object.fromEntries(known.map(([name, value]) => [name, isSwitch(name) ? value === "true" : value]));
-}
+/** @param {string} network */
+const carried = (network) => document.getElementById(`network-${network}`)?.textContent ?? "";
 
+/** @implements {Backend} */
 export class PageBackend {
   settings = { ...USUAL_SETTINGS, ...storedSettings() };
-  #waiting = new Map();
-  #asked = 0;
-  #loaded = new Set();
-  /** @type {(error: Error) => void} */
-  #giveUp;
-  /** Rejects once the worker is of no use, and so does every question, asked before or after. */
-  #breakdown = new Promise((_, reject) => {
-    this.#giveUp = reject;
-  });
+  pastGames = new StoredGames();
+  /** Names the game of this entry in the tab's history. Entries that go on with one game have the same name. */
+  slot = "";
   /** Called once, if the game cannot be stored. */
   onUnkept = () => {};
+  /** @type {Set<string>} */
+  #loaded = new Set();
+  /** @type {string[]} For a browser that stores nothing. */
+  #mistakes = [];
 
+  /**
+   * @param {string} packedAssets
+   * @param {GamePage} page
+   */
   constructor(packedAssets, { source, rules, telling }) {
-    /** Those of a first visit. */
     this.rules = rules;
     this.telling = telling;
-    this.worker = new Worker(URL.createObjectURL(new Blob([source], { type: "text/javascript" })));
-    this.worker.onmessage = ({ data: { id, answer, error } }) => {
-      const { resolve, reject } = this.#waiting.get(id);
-      this.#waiting.delete(id);
-      if (error) reject(new Error(error));
-      else resolve(answer);
-    };
-    this.worker.onerror = () => this.#giveUp(new Error(NO_WORKER));
-    this.#ask("start", packedAssets).catch(this.#giveUp);
+    this.worker = new WorkerClient(source);
+    this.worker.require("start", packedAssets);
   }
 
-  #ask(task, ...values) {
-    const id = this.#asked++;
-    this.worker.postMessage({ id, task, values });
-    const answer = new Promise((resolve, reject) => this.#waiting.set(id, { resolve, reject }));
-    return Promise.race([this.#breakdown, answer]);
-  }
-
-  /** The name of the network that the page has for these rules, which the worker then has too. */
+  /**
+   * The name of the network that the page has for these rules, which the worker then has too.
+   * @param {Rules} rules
+   */
   #network(rules) {
     const name = carried(rules.network) ? rules.network : ANY_RULES;
-    if (!this.#loaded.has(name)) this.#ask("load", name, carried(name).textContent, this.telling).catch(this.#giveUp);
+    if (!this.#loaded.has(name)) this.worker.require("load", name, carried(name), this.telling);
     this.#loaded.add(name);
     return name;
   }
 
+  /** @param {Rules} rules */
   caveat({ network }) {
     const words = `The page has no room for the ${network} network, so its expert uses the one for any rules.`;
     return network && !carried(network) ? words : "";
   }
 
-  judge = (rules, questions) => this.#ask("values", this.#network(rules), rules.text, questions);
+  /** @type {Backend["judge"]} */
+  judge = (rules, questions) => this.worker.ask("values", this.#network(rules), rules.text, questions);
 
-  /** @param {import("../engine/session.js").Session} session */
+  /** @param {Session} session */
   choose(session) {
     const { rules, position, roll, seed } = session.game;
-    const player = [session.opponent, seed, session.choices(false).length];
-    return this.#ask("choose", this.#network(rules), rules.text, position.text, roll, ...player);
+    const [network, draws] = [this.#network(rules), session.choices(false).length];
+    return this.worker.ask("choose", network, rules.text, position.text, roll, session.opponent, seed, draws);
   }
 
   opponents() {
     return [...assets.levels.map((level) => [level, capital(level)]), [HUMAN, "Another person"]];
   }
 
+  /** @param {string} opponent */
   canSeat(opponent) {
-    const [, level, depth = 0] = opponent.match(/^([a-z]+)(?::([0-9]))?$/) ?? [];
+    const [, level = "", depth = 0] = opponent.match(/^([a-z]+)(?::([0-9]))?$/) ?? [];
     return opponent === HUMAN || (assets.levels.includes(level) && Number(depth) <= DEEPEST);
   }
 
-  set(name, value) {
-    this.settings[name] = value;
-    const lines = Object.entries({ ...storedSettings(), [name]: value }).map((pair) => pair.join("="));
-    allTabs.put("settings", lines.join("\n"));
+  /** @param {Partial<Settings>} changes */
+  set(changes) {
+    Object.assign(this.settings, changes);
+    storeSettings(changes);
   }
 
-  /** @param {import("../engine/session.js").Session} session */
+  /**
+   * Each tab has its own game, and a new tab goes on with the latest of all.
+   * @param {Session} session
+   */
   keep(session) {
     this.#network(session.game.rules); // ahead of the first question
     const { text } = session;
-    if ([thisTab, allTabs].filter((each) => each.put("game", text)).length) return;
+    const isKept = [thisTab, allTabs].filter((each) => each.put("game", text)).length > 0;
+    thisTab.put("slot", this.slot);
+    thisTab.put(`game.${this.slot}`, text);
+    this.pastGames.keep(session);
+    if (isKept) return;
     queueMicrotask(this.onUnkept);
     this.onUnkept = () => {};
   }
-
-  #mistakes = [];
 
   get mistakes() {
     return allTabs.get("mistakes")?.split("\n").filter(Boolean) ?? this.#mistakes;
@@ -140,7 +116,13 @@ export class PageBackend {
     allTabs.put("mistakes", mistakes.join("\n"));
   }
 
-  async links(session) {
-    return (await addressesOf(session)).map(([label, hash]) => [label, `${location.href.split("#")[0]}#${hash}`]);
+  /**
+   * @param {Session} session
+   * @param {Position} position
+   * @param {number} roll
+   */
+  async links(session, position, roll) {
+    const addresses = await addressesOf(session, position, roll);
+    return addresses.map(([label, hash]) => [label, `${location.href.split("#")[0]}#${hash}`]);
   }
 }

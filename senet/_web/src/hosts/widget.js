@@ -1,59 +1,101 @@
 // The notebook's back end. The kernel has the live game and the bots: senet/widget/_board.py.
 
-import { USUAL_SETTINGS } from "../app/settings.js";
 import { Shell } from "../app/shell.js";
+import { USUAL_SETTINGS } from "../app/state.js";
 import { element } from "../board/dom.js";
 import { Refusal, startEngine } from "../engine/engine.js";
-import { Session } from "../engine/session.js";
+import { HUMAN, Session } from "../engine/session.js";
 
-class Kernel {
+/**
+ * @import { Backend, Settings } from "../app/state.js"
+ * @typedef {{id: string, answer?: unknown, error?: string}} Reply
+ * @typedef {{stamp: string, text: string, isThrown: boolean, names: string[], opponents: string[][]}} KernelState
+ * @typedef {Settings & {_assets: string, _state: KernelState}} Traits
+ *
+ * What we use of anywidget's model.
+ * @typedef {object} Model
+ * @property {<Name extends keyof Traits>(name: Name) => Traits[Name]} get
+ * @property {(name: string, value: unknown) => void} set
+ * @property {() => void} save_changes
+ * @property {(request: object) => void} send
+ * @property {(event: string, handler: (reply: Reply) => void) => void} on
+ * @property {(event: string, handler: (reply: Reply) => void) => void} off
+ */
+
+const SETTING_NAMES = /** @type {(keyof Settings)[]} */ (Object.keys(USUAL_SETTINGS));
+
+/** @param {KernelState} state */
+const sessionOf = ({ text, isThrown, names }) => Object.assign(Session.read(text), { isThrown, names });
+
+/** @implements {Backend} */
+class KernelBackend {
   /** Tells this copy of the widget from others of the same board. */
   id = `${Math.random()}`;
+  /** @type {string[]} */
   mistakes = [];
+  /** @type {Map<string, (reply: Reply) => void>} */
   #waiting = new Map();
   #count = 0;
 
+  /**
+   * @param {Model} model
+   * @param {HTMLElement} host
+   * @param {AbortSignal} signal
+   */
   constructor(model, host, signal) {
     this.model = model;
+    /** @type {Model["on"]} */
     const watch = (event, handler) => {
       model.on(event, handler);
       signal.addEventListener("abort", () => model.off(event, handler));
     };
-    this.shell = new Shell(host, this, signal);
+    this.stamp = model.get("_state").stamp;
+    /** @type {Shell} */
+    this.shell = new Shell(host, this, sessionOf(model.get("_state")), signal);
     watch("change:_state", () => this.follow());
     watch("msg:custom", (reply) => this.#waiting.get(reply.id)?.(reply));
-    for (const name of Object.keys(USUAL_SETTINGS)) watch(`change:${name}`, () => this.shell.draw());
-    this.follow();
+    for (const name of SETTING_NAMES) watch(`change:${name}`, () => this.shell.draw());
+    this.shell.draw();
   }
 
   get settings() {
-    return Object.fromEntries(Object.keys(USUAL_SETTINGS).map((name) => [name, this.model.get(name)]));
+    return /** @type {Settings} */ (Object.fromEntries(SETTING_NAMES.map((name) => [name, this.model.get(name)])));
   }
 
-  set(name, value) {
-    this.model.set(name, value);
+  /** @param {Partial<Settings>} changes */
+  set(changes) {
+    for (const [name, value] of Object.entries(changes)) this.model.set(name, value);
     this.model.save_changes();
   }
 
   /** Shows the kernel's game, unless it is only an echo of ours. */
   follow() {
-    const { stamp, text, isThrown, names } = this.model.get("_state");
+    const state = this.model.get("_state");
+    const { stamp, names } = state;
     if (!stamp.startsWith(this.id)) {
       this.stamp = stamp;
-      this.shell.seat(Object.assign(Session.read(text), { isThrown, names }));
-    } else if (stamp === this.stamp && `${names}` !== `${this.shell.play.session.names}`) {
-      this.shell.play.session.names = names;
+      this.shell.seat(sessionOf(state));
+    } else if (stamp === this.stamp && `${names}` !== `${this.shell.session.names}`) {
+      this.shell.session.names = names;
       this.shell.draw();
     }
   }
 
-  /** Each change names the one before it, so that the kernel drops those made on a stale game. */
+  /**
+   * Each change names the one before it, so that the kernel drops those made on a stale game.
+   * @param {Session} session
+   */
   keep({ text, isThrown }) {
     const after = this.stamp;
     this.stamp = `${this.id} ${this.#count++}`;
     this.model.send({ action: "keep", after, stamp: this.stamp, text, isThrown });
   }
 
+  /**
+   * @template Answer
+   * @param {object} request
+   * @returns {Promise<Answer>}
+   */
   #ask(request) {
     const id = `${this.id} ${this.#count++}`;
     this.model.send({ ...request, id });
@@ -61,34 +103,40 @@ class Kernel {
       this.#waiting.set(id, ({ answer, error }) => {
         this.#waiting.delete(id);
         if (error) reject(new Refusal(error));
-        else resolve(answer);
+        else resolve(/** @type {Answer} */ (answer));
       });
     });
   }
 
+  /** @type {Backend["judge"]} */
   judge = (rules, questions) => this.#ask({ action: "judge", rules: rules.text, questions });
 
-  choose() {
-    return this.#ask({ action: "choose", stamp: this.stamp });
+  /** @type {Backend["choose"]} */
+  choose = () => this.#ask({ action: "choose", stamp: this.stamp });
+
+  caveat() {
+    return "";
   }
 
   opponents() {
     return [...this.model.get("_state").opponents];
   }
 
+  /** @param {string} opponent */
   canSeat(opponent) {
     const level = opponent.replace(/:([0-9]|1[0-6])$/, "");
     return (
-      opponent === "human" || this.opponents().some(([value]) => value !== "human" && [level, opponent].includes(value))
+      opponent === HUMAN || this.opponents().some(([value]) => value !== HUMAN && [level, opponent].includes(value))
     );
   }
 }
 
 export default {
+  /** @param {{model: Model, el: HTMLElement}} widget */
   async render({ model, el }) {
     const life = new AbortController();
     await startEngine(model.get("_assets"));
-    new Kernel(
+    new KernelBackend(
       model,
       el.appendChild(element("div", { className: "senet-board", data: { host: "notebook" } })),
       life.signal,

@@ -1,14 +1,20 @@
-// Thinks away from the page's thread: one request at a time, in the order in which they came.
+// Thinks away from the page's thread: one task at a time, in the order in which they came.
 
 import { startEngine } from "../engine/engine.js";
 import { thinker } from "../engine/thinker.js";
 
+/**
+ * @typedef {typeof tasks} Tasks
+ * @typedef {{id: number, task: keyof Tasks, values: unknown[]}} Request
+ * @typedef {{id: number, answer?: unknown, error?: string}} Reply
+ */
+
 const tasks = { ...thinker, start: startEngine };
 let queue = Promise.resolve();
 
-self.onmessage = ({ data: { id, task, values } }) => {
+self.onmessage = (/** @type {MessageEvent<Request>} */ { data: { id, task, values } }) => {
   queue = queue
-    .then(() => tasks[task](...values))
+    .then(() => Reflect.apply(tasks[task], tasks, values))
     .then(
       (answer) => postMessage({ id, answer }),
       (error) => postMessage({ id, error: error.message }),

@@ -1,0 +1,35 @@
+"""Where `senet web` puts its page."""
+
+import sys
+
+import pytest
+
+
+@pytest.fixture
+def opened(command, monkeypatch, tmp_path):
+    """Runs `senet web` in an empty home, and gives the address that it opens."""
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
+    monkeypatch.setattr("senet._cli.web.game_page", lambda _rules: "the page")
+
+    def run():
+        addresses = []
+        monkeypatch.setattr("webbrowser.open", addresses.append)
+        assert "No browser" in command("web")[1]
+        return addresses
+
+    return run
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has snaps")
+def test_the_page_is_where_a_snap_can_read_it(opened, tmp_path):
+    visible, hidden = tmp_path / "senet-web/senet.html", tmp_path / ".state/senet/senet.html"
+    assert (opened(), visible.read_text()) == ([visible.as_uri()], "the page")
+
+    # Firefox has the games of an earlier release under that page's address.
+    hidden.parent.mkdir(parents=True)
+    hidden.write_text("an earlier page")
+    assert (opened(), hidden.read_text()) == ([hidden.as_uri()], "the page")
+
+    (tmp_path / "snap").mkdir()
+    assert opened() == [visible.as_uri()]
