@@ -87,7 +87,8 @@ def test_a_match_shows_as_a_table():
     row = words.index("normal")
     assert words[row : row + 3] == ["normal", str(result.wins), f"{result.win_rate:.1%}"]
     assert words[row + 4 : row + 7] == ["random", str(result.losses), f"{1 - result.win_rate:.1%}"]
-    assert f"{result.draws} drawn" in words[-1]
+    assert f"{result.draws} drawn" in words[-2]
+    assert words[-1].startswith(f"{result.capped} of 200 games were capped")
 
 
 def test_a_tournament_shows_as_a_cross_table_in_which_names_stay_text():
