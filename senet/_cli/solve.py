@@ -12,7 +12,7 @@ from tqdm import tqdm
 import senet
 from senet._cli import options
 from senet._exact.layers import Layer
-from senet._exact.solving import Job
+from senet._exact.solving import Solve
 from senet._records.rules_text import rules_text
 
 
@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     options.take_set_argument(arguments, "A folder is given as --path FOLDER")
-    job = Job(options.rules_from(arguments), arguments.path, arguments.threads, None)
+    job = Solve(options.rules_from(arguments), arguments.path, arguments.threads, None)
     if not job.needs.pairs:
         print(f"{rules_text(job.rules)} is already solved.")
     else:

@@ -13,8 +13,8 @@ ROW_STATE_BYTES = 3
 # and the system maps some more around that.
 LARGE_ROWS = 1 << 22
 BAND_INPUT_SHARE = 1 / 8
-# See csrc/engine/solve/script.h. A row has about one cue for each roll and piece, or pass.
-CUE_BYTES = 8
+# See csrc/engine/solve/general/move_lists.h. A row has about one move a roll and piece.
+MOVE_BYTES = 8
 RETURN_SPREAD = 1.6
 
 
@@ -41,15 +41,15 @@ def check_solvable(rules: Rules) -> None:
 
 
 def working_bytes(rules: Rules, pair: Layer) -> int:
-    """What the solver holds beside the values. For scripts this is a generous estimate."""
+    """What the solver holds beside the values. For lists of moves this is a generous estimate."""
     per_row = ROW_STATE_BYTES
     if not rules._is_classic:
-        cues = (
+        moves = (
             len(rules.rolls)
             * (sum(pair) + 1)
             * (RETURN_SPREAD if rules.end_houses == "return" else 1)
         )
-        per_row += int(CUE_BYTES * (1 + len(layers.pair_of(pair)) * (1 + cues)))
+        per_row += int(MOVE_BYTES * (1 + len(layers.pair_of(pair)) * (1 + moves)))
     return per_row * layers.row_count(rules, pair)
 
 

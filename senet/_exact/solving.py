@@ -48,13 +48,13 @@ def solve(
     progress: None shows a bar on a terminal or in a notebook, after a second. True or False
         forces it on or off, and a callable gets (done, total).
     """
-    job = Job(rules, path, threads, progress)
+    job = Solve(rules, path, threads, progress)
     if job.needs.memory > LARGE_BYTES and job.bar.is_visible:
         print(f"Solving {job.rules!r}: {job.needs}.", file=sys.stderr)
     return job.run()
 
 
-class Job:
+class Solve:
     """A solve whose arguments are checked, and that fits. Nothing is changed until `run`."""
 
     def __init__(

@@ -8,8 +8,8 @@
 #include <sys/mman.h>
 
 #include "engine/game/movegen.h"
-#include "engine/solve/shape.h"
-#include "engine/solve/sweep.h"
+#include "engine/solve/table_shape.h"
+#include "engine/solve/classic/classic_sweep.h"
 
 enum { RULES_PER_LAYER = 3, ROWS_PER_RULES = 40, UPDATES = 200 };
 
@@ -69,13 +69,14 @@ static double backed_up(const Rules *rules, Board board, bool scramble) {
     return sum / ROLL_ODDS_TOTAL;
 }
 
-static void update(const Sweep *sweep, uint32_t row) {
-    sweep->states[row].stale = true;
-    sweep_rows(sweep, row, 1);
+static void update(const ClassicSweep *self, uint32_t row) {
+    self->sweep.states[row].stale = true;
+    classic_sweep_rows(self, row, 1);
 }
 
 /* A change in any row of the layer that this board reads must make the board's own row stale. */
-static void check_readers(const Sweep *sweep, Board board) {
+static void check_readers(const ClassicSweep *self, Board board) {
+    const Sweep *sweep = &self->sweep;
     uint32_t row = row_of(board.mine | board.theirs);
     for (Roll roll = 1; roll <= ROLL_PLACES; roll++) {
         Options options = legal_options(&sweep->rules, board, roll);
@@ -88,23 +89,23 @@ static void check_readers(const Sweep *sweep, Board board) {
             if (house_count(occupied) < sweep->pieces || row_of(occupied) == row) continue;
             sweep->states[row].stale = false;
             sweep->states[row_of(occupied)].drift = MAX_DRIFT + 1;
-            update(sweep, row_of(occupied));
+            update(self, row_of(occupied));
             expect(sweep->states[row].stale, "a reader was not marked stale", board);
         }
     }
 }
 
-static void check_row(const Sweep *sweeps, int kernels, int mine, int theirs, Houses occupied) {
-    Board boards[2 * MAX_ROW_LANES];
-    Value first[2 * MAX_ROW_LANES];
+static void check_row(const ClassicSweep *sweeps, int kernels, int mine, int theirs, Houses occupied) {
+    Board boards[2 * MAX_ROW_COLUMNS];
+    Value first[2 * MAX_ROW_COLUMNS];
     int count = list_boards(occupied, mine, theirs, boards);
-    for (int i = 0; i < count; i++) backed_up(&sweeps->rules, boards[i], true);
+    for (int i = 0; i < count; i++) backed_up(&sweeps->sweep.rules, boards[i], true);
     for (int kernel = 0; kernel < kernels; kernel++) {
         for (int i = 0; i < count; i++) *cell(boards[i]) = VALUE_DRAWN;
-        for (int i = 0; i < UPDATES && (!i || sweeps->states[row_of(occupied)].stale); i++)
+        for (int i = 0; i < UPDATES && (!i || sweeps->sweep.states[row_of(occupied)].stale); i++)
             update(&sweeps[kernel], row_of(occupied));
         for (int i = 0; i < count; i++) {
-            double error = *cell(boards[i]) - backed_up(&sweeps->rules, boards[i], false);
+            double error = *cell(boards[i]) - backed_up(&sweeps->sweep.rules, boards[i], false);
             expect(error * error <= (SWEEP_TOLERANCE + 0.5) * (SWEEP_TOLERANCE + 0.5),
                    "a wrong value", boards[i]);
             if (!kernel) first[i] = *cell(boards[i]);
@@ -130,12 +131,12 @@ static Houses random_houses(int pieces) {
 static void check_layer(int kernels, int mine, int theirs) {
     Rules rules = random_rules();
     RowState *states = calloc(rows_on(DRY_TRACK, mine + theirs), sizeof *states);
-    Sweep sweeps[KERNEL_COUNT];
+    ClassicSweep sweeps[KERNEL_COUNT] = {0};
     for (int kernel = 0; kernel < kernels; kernel++) {
-        sweeps[kernel] = (Sweep){.rules = rules,
+        sweeps[kernel].sweep = (Sweep){.rules = rules,
                                  .kernel = (Kernel)kernel,
                                  .pieces = mine + theirs,
-                                 .lanes = lane_count(mine, theirs),
+                                 .columns = column_count(mine, theirs),
                                  .side_count = mine == theirs ? 1 : 2,
                                  .states = states};
         for (int side = 0; side < 2; side++) {
@@ -143,7 +144,7 @@ static void check_layer(int kernels, int mine, int theirs) {
             SweepSide *each = &sweeps[kernel].sides[side];
             *each = (SweepSide){.values = layers[own][other],
                                 .smaller = {layers[own - 1][other], layers[other][own - 1]},
-                                .smaller_lanes = lane_count(own - 1, other)};
+                                .smaller_columns = column_count(own - 1, other)};
             if (!states || !row_moves_init(&each->moves, &rules, own, other, (Kernel)kernel))
                 abort();
         }
@@ -157,11 +158,11 @@ static void check_layer(int kernels, int mine, int theirs) {
 
 int main(int argc, char **argv) {
     int kernels = argc > 1 ? argv[1][0] - '0' : 1;
-    /* Only the pages that are touched take memory. */
+    /* Only the chunks that are touched take memory. */
     for (int mine = 1; mine <= MAX_SOLVED_PIECES; mine++) {
         for (int theirs = 1; theirs <= MAX_SOLVED_PIECES; theirs++) {
             size_t bytes =
-                (layer_size((Shape){.track = DRY_TRACK}, mine, theirs) + SHUFFLE_OVERREAD) *
+                (layer_size((TableShape){.track = DRY_TRACK}, mine, theirs) + SHUFFLE_OVERREAD) *
                 sizeof(Value);
             layers[mine][theirs] = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -169,10 +169,10 @@ def test_a_folder_is_as_documented_and_resumes(tmp_path):
     table.save(tmp_path)
     assert json.loads((tmp_path / "table.json").read_text())["version"] == 2
     data = (tmp_path / "2-1.layer").read_bytes()
-    row, lane = sum(math.comb(30 - house, i + 1) for i, house in enumerate([27, 24, 22])), 1
+    row, column = sum(math.comb(30 - house, i + 1) for i, house in enumerate([27, 24, 22])), 1
     for margin in 0, 1:
         (value,) = struct.unpack_from(
-            "<H", data, 2 * ((margin * math.comb(30, 3) + row) * 3 + lane)
+            "<H", data, 2 * ((margin * math.comb(30, 3) + row) * 3 + column)
         )
         position = senet.Position([22, 27], [24], 0, table.rules, (0, margin))
         assert value / 65535 == pytest.approx(table.evaluate(position), abs=1e-7)

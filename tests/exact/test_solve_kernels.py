@@ -18,9 +18,9 @@ PARTS = (
     "game/fields",
     "game/rules",
     "solve/index",
-    "solve/rowmoves",
+    "solve/classic/row_moves",
     "solve/shuffle",
-    "solve/sweep",
+    "solve/classic/classic_sweep",
 )
 SOURCES = [CSRC / f"engine/{part}.c" for part in PARTS]
 # The program is not built with the sanitizers that may be loaded into Python.

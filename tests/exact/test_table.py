@@ -50,8 +50,8 @@ def documented_index(mine, theirs):
     houses = sorted([*mine, *theirs], reverse=True)
     row = sum(math.comb(30 - house - (house < 27), i + 1) for i, house in enumerate(houses))
     places = [i for i, house in enumerate(houses) if house in mine]
-    lane = sum(math.comb(place, i + 1) for i, place in enumerate(places))
-    return row * math.comb(len(houses), len(mine)) + lane
+    column = sum(math.comb(place, i + 1) for i, place in enumerate(places))
+    return row * math.comb(len(houses), len(mine)) + column
 
 
 def test_a_value_is_for_the_side_to_throw(table):

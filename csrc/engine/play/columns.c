@@ -3,7 +3,7 @@
 #include "engine/base/dispatch.h"
 
 /* Clang needs the group's boards by a pointer of their own to vectorise this. */
-INLINE void play_all(Mode mode, const Rules *restrict rules, Columns *restrict group,
+INLINE void play_all(Mode mode, const Rules *restrict rules, TurnColumns *restrict group,
                      Board *restrict boards, size_t count) {
     for (size_t i = 0; i < count; i++) {
         Position before = position_with(board_at(boards, i), group->turn_states[i]);
@@ -21,16 +21,16 @@ INLINE void play_all(Mode mode, const Rules *restrict rules, Columns *restrict g
     }
 }
 
-INLINE void columns_play_body(Kernel kernel, Family family, const Rules *rules, Columns *group,
+INLINE void columns_play_body(Kernel kernel, Family family, const Rules *rules, TurnColumns *group,
                               size_t count) {
     play_all(for_many(kernel, family), rules, group, group->boards, whole_vectors(kernel, count));
 }
 
 DISPATCHED_WIDE_BY(rules->family, void, columns_play,
-                   (const Rules *rules, Columns *group, size_t count), rules, group, count);
+                   (const Rules *rules, TurnColumns *group, size_t count), rules, group, count);
 
 /* The lanes that must go to their streams are listed first, as a branch would be mispredicted. */
-INLINE void read_lanes(Family family, Columns *restrict group, Turn *const *lanes, size_t count,
+INLINE void read_lanes(Family family, TurnColumns *restrict group, Turn *const *lanes, size_t count,
                        const uint8_t *actions) {
     size_t spent[GROUP_SIZE], spent_count = 0;
 #pragma GCC unroll 2
@@ -50,7 +50,7 @@ INLINE void read_lanes(Family family, Columns *restrict group, Turn *const *lane
     }
 }
 
-INLINE void write_lanes(Family family, const Setup *shared, const Columns *restrict group,
+INLINE void write_lanes(Family family, const Setup *shared, const TurnColumns *restrict group,
                         Turn *const *lanes, size_t count) {
     const Setup setup = *shared; /* a copy, which the stores cannot be suspected of changing */
 #pragma GCC unroll 2
@@ -65,7 +65,7 @@ INLINE void write_lanes(Family family, const Setup *shared, const Columns *restr
 
 INLINE void play_groups_body(Kernel kernel, Family family, const Setup *setup, Turn *const *lanes,
                              size_t count, const uint8_t *actions) {
-    Columns group = {0};
+    TurnColumns group = {0};
     for (size_t done = 0; done < count; done += GROUP_SIZE) {
         size_t size = group_size(count - done);
         read_lanes(family, &group, lanes + done, size, actions + done);

@@ -33,14 +33,14 @@ INLINE void write_lane(const Group *restrict group, size_t i, Lane *restrict lan
 }
 
 void lockstep_settle(Lockstep *self) {
-    if (self->home != IN_GROUPS) return;
+    if (self->current != IN_GROUPS) return;
     const Group *group = self->groups;
     for (size_t done = 0; done < self->size; done += GROUP_SIZE, group++) {
         Lane *lanes = self->lanes + done;
         for (size_t i = 0, size = group_size(self->size - done); i < size; i++)
             write_lane(group, i, &lanes[i]);
     }
-    self->home = IN_BOTH;
+    self->current = IN_BOTH;
 }
 
 INLINE void lockstep_draw_body(Kernel kernel, Family family, const Lockstep *self,
@@ -77,9 +77,9 @@ static DISPATCHED(bool, take_all, (Group * group, const int64_t *actions, size_t
                   actions, count);
 
 bool lockstep_take(Lockstep *self, const int64_t *actions) {
-    if (self->home == IN_LANES) {
+    if (self->current == IN_LANES) {
         for (size_t index = 0; index < self->size; index++) lockstep_rejoin(self, index);
-        self->home = IN_BOTH;
+        self->current = IN_BOTH;
     }
     return take_all(self->groups, actions, self->size);
 }
@@ -131,7 +131,7 @@ static DISPATCHED_UP_TO(KERNEL_AVX512, void, throw_all, (const Lockstep *self, T
 /* Plays a ply in a group with `count` lanes. Bit i of the result is set if game i has ended. */
 INLINE uint64_t play_group_body(Kernel kernel, Family family, const Setup *setup,
                                 Group *restrict group, size_t count, uint8_t *restrict same_turn) {
-    Columns *columns = &group->columns;
+    TurnColumns *columns = &group->columns;
     columns_play(setup->rules, columns, count);
     uint8_t has_ended[GROUP_SIZE];
     uint32_t max_plies = setup->max_plies;
@@ -162,6 +162,6 @@ size_t lockstep_play(Lockstep *self, const Setup *setup, uint8_t *same_turn, Tur
             ended[count++] = &lanes[i].turn;
         }
     }
-    self->home = IN_GROUPS;
+    self->current = IN_GROUPS;
     return count;
 }

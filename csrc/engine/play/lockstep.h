@@ -7,19 +7,19 @@
 
 /* All that a ply changes in GROUP_SIZE lanes. */
 typedef struct {
-    _Alignas(4 * MOST_VECTOR_WORDS) Columns columns;
+    _Alignas(4 * MOST_VECTOR_WORDS) TurnColumns columns;
     uint32_t plies[GROUP_SIZE];
     uint64_t lucks[GROUP_SIZE], aheads[GROUP_SIZE];
 } Group;
 
 /* Where the games are up to date. */
-typedef enum { IN_LANES, IN_BOTH, IN_GROUPS } Home;
+typedef enum { IN_LANES, IN_BOTH, IN_GROUPS } CurrentCopy;
 
 typedef struct {
     Lane *lanes;
     size_t size;
     Group *groups;
-    Home home;
+    CurrentCopy current;
 } Lockstep;
 
 /* False if memory ran out. */
@@ -32,7 +32,7 @@ void lockstep_settle(Lockstep *self);
 /* Comes before they are changed. */
 INLINE void lockstep_leave(Lockstep *self) {
     lockstep_settle(self);
-    self->home = IN_LANES;
+    self->current = IN_LANES;
 }
 
 /* choose_by_chance for every game, unless they are only IN_LANES. */

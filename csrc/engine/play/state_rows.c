@@ -53,10 +53,10 @@ typedef struct {
     Houses actions[GROUP_SIZE]; /* each a set of one */
     uint32_t rolls[GROUP_SIZE], same_turn[GROUP_SIZE];
     uint32_t doubts[GROUP_SIZE]; /* not 0 for a row that is left to step_one */
-} Columns;
+} StateColumns;
 
 /* Steps the usual rows, in which a game goes on by a legal action. Gives 0 if all were such. */
-INLINE uint32_t step_columns(Mode mode, const Rules *rules, Columns *group, size_t count) {
+INLINE uint32_t step_columns(Mode mode, const Rules *rules, StateColumns *group, size_t count) {
     uint32_t any = 0;
     for (size_t i = 0; i < count; i++) {
         PackedState state = {group->light[i], group->dark[i], group->turn_states[i]};
@@ -90,7 +90,7 @@ INLINE size_t states_step_body(Kernel kernel, Family family, const StateRows *sh
     const StateSteps out = *steps;
     memset(out.reward, 0, shared->count * sizeof *out.reward);
     memset(out.terminated, false, shared->count);
-    Columns group;
+    StateColumns group;
     for (size_t first = 0; first < shared->count; first += GROUP_SIZE) {
         const StateRows rows = state_rows_from(*shared, first, GROUP_SIZE);
         for (size_t i = 0; i < rows.count; i++) {

@@ -43,7 +43,7 @@ static DISPATCHED_BY(batch_family(batch), void, observe_lanes, (const Batch *bat
 INLINE void observe_groups_body(Kernel kernel, Family family, const Rules *rules,
                                 const Group *group, size_t count, float *rows) {
     for (size_t done = 0; done < count; done += GROUP_SIZE, group++) {
-        const Columns *columns = &group->columns;
+        const TurnColumns *columns = &group->columns;
         for (size_t i = 0, size = group_size(count - done); i < size; i++)
             encode_observation(family, rules,
                                position_with(columns->boards[i], columns->turn_states[i]),
@@ -56,13 +56,13 @@ static DISPATCHED_WIDE_BY(rules->family, void, observe_groups,
                           rules, group, count, rows);
 
 void batch_observe(const Batch *batch, float *rows) {
-    if (batch->lockstep.home == IN_LANES) observe_lanes(batch, rows);
+    if (batch->lockstep.current == IN_LANES) observe_lanes(batch, rows);
     else observe_groups(batch->setups->rules, first_group(batch), batch->size, rows);
 }
 
 INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *rows) {
     size_t count = batch->size;
-    if (batch->lockstep.home == IN_LANES) {
+    if (batch->lockstep.current == IN_LANES) {
         for (const Lane *lane = batch->lanes, *end = lane + count; lane < end;
              lane++, rows += ACTION_COUNT)
             encode_mask_in(kernel, lane->turn.options, rows);

@@ -44,9 +44,9 @@ Houses houses_on(Track track, uint32_t row, int pieces) {
     return occupied;
 }
 
-int colouring_lane(Colouring colouring, int pieces) {
-    uint32_t lane = 0;
+int colouring_column(Colouring colouring, int pieces) {
+    uint32_t column = 0;
     for (; colouring; colouring = drop_rear(colouring))
-        lane += CHOOSE[pieces - 1 - __builtin_ctz(colouring)][__builtin_popcount(colouring)];
-    return (int)lane;
+        column += CHOOSE[pieces - 1 - __builtin_ctz(colouring)][__builtin_popcount(colouring)];
+    return (int)column;
 }

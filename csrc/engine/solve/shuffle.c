@@ -5,43 +5,45 @@
 
 #include "engine/base/memory.h"
 
-/* Each of these takes some of the lanes from `first` on out of `map`, and fills in a span. */
+/* Each of these takes some of the columns from `first` on out of `map`, and fills in a span. */
 
-static void take_lane(LaneMap *map, int lane) {
-    map->lanes.words[lane / 64] &= ~((uint64_t)1 << lane % 64);
+static void take_column(ColumnMap *map, int column) {
+    map->columns.words[column / 64] &= ~((uint64_t)1 << column % 64);
 }
 
-/* The lowest source lane that any of `count` lanes reads; 0 if none is mapped. */
-static uint8_t first_read(const LaneMap *map, int first, int count) {
-    int lowest = MAX_ROW_LANES;
-    for (int lane = first; lane < first + count; lane++)
-        if (has_lane(&map->lanes, lane) && map->from[lane] < lowest) lowest = map->from[lane];
-    return (uint8_t)(lowest % MAX_ROW_LANES);
+/* The lowest source column that any of `count` columns reads; 0 if none is mapped. */
+static uint8_t first_read(const ColumnMap *map, int first, int count) {
+    int lowest = MAX_ROW_COLUMNS;
+    for (int column = first; column < first + count; column++)
+        if (has_column(&map->columns, column) && map->from[column] < lowest)
+            lowest = map->from[column];
+    return (uint8_t)(lowest % MAX_ROW_COLUMNS);
 }
 
-/* For 8 lanes that pick bytes from one window, which it returns. */
-static uint8_t cut_bytes(LaneMap *map, int first, uint8_t *picks) {
+/* For 8 columns that pick bytes from one window, which it returns. */
+static uint8_t cut_bytes(ColumnMap *map, int first, uint8_t *picks) {
     uint8_t window = first_read(map, first, 8);
     for (int i = 0; i < 8; i++) {
         int pick = map->from[first + i] - window;
-        if (!has_lane(&map->lanes, first + i) || pick >= 8) continue;
+        if (!has_column(&map->columns, first + i) || pick >= 8) continue;
         picks[2 * i] = (uint8_t)(2 * pick);
         picks[2 * i + 1] = (uint8_t)(2 * pick + 1);
-        take_lane(map, first + i);
+        take_column(map, first + i);
     }
     return window;
 }
 
 #ifdef SENET_NEON
-static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
+static void cut_portable(ColumnMap *map, int first, Span *span, Picks *picks) {
     span->window[0] = cut_bytes(map, first, picks->of);
 }
 #else
-/* Fills in the masks of a span, and counts the lanes in them. */
-static int mask_span(const LaneMap *map, int target, int window, Picks *picks) {
+/* Fills in the masks of a span, and counts the columns in them. */
+static int mask_span(const ColumnMap *map, int target, int window, Picks *picks) {
     int count = 0;
     for (int i = 0; i < 8; i++) {
-        bool mapped = (unsigned)(target + i) < MAX_ROW_LANES && has_lane(&map->lanes, target + i);
+        bool mapped =
+            (unsigned)(target + i) < MAX_ROW_COLUMNS && has_column(&map->columns, target + i);
         for (int reversed = 0; reversed < 2; reversed++) {
             bool taken = mapped && map->from[target + i] == window + (reversed ? 7 - i : i);
             picks->masks[reversed][i] = (Value)-taken;
@@ -51,10 +53,10 @@ static int mask_span(const LaneMap *map, int target, int window, Picks *picks) {
     return count;
 }
 
-static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
-    int lane = 0;
-    while (!has_lane(&map->lanes, first + lane)) lane++;
-    int from = map->from[first + lane], ahead = from - lane, reversed = from - (7 - lane);
+static void cut_portable(ColumnMap *map, int first, Span *span, Picks *picks) {
+    int column = 0;
+    while (!has_column(&map->columns, first + column)) column++;
+    int from = map->from[first + column], ahead = from - column, reversed = from - (7 - column);
     int window = reversed;
     if (reversed < 0 || (ahead >= 0 && mask_span(map, first, ahead, picks) >=
                                            mask_span(map, first, reversed, picks)))
@@ -64,38 +66,38 @@ static void cut_portable(LaneMap *map, int first, Span *span, Picks *picks) {
     *span = (Span){(uint8_t)(first + shift), {(uint8_t)(window + shift)}};
     mask_span(map, span->target, span->window[0], picks);
     for (int i = 0; i < 8; i++)
-        if (picks->masks[0][i] | picks->masks[1][i]) take_lane(map, span->target + i);
+        if (picks->masks[0][i] | picks->masks[1][i]) take_column(map, span->target + i);
 }
 #endif
 
-static void cut_avx2(LaneMap *map, int first, Span *span, Picks *picks) {
+static void cut_avx2(ColumnMap *map, int first, Span *span, Picks *picks) {
     for (int half = 0; half < 2; half++)
         span->window[half] = cut_bytes(map, first + 8 * half, picks->of + 16 * half);
 }
 
-static void cut_avx512(LaneMap *map, int first, Span *span, Picks *picks) {
+static void cut_avx512(ColumnMap *map, int first, Span *span, Picks *picks) {
     int window = span->window[0] = first_read(map, first, 32);
     for (int i = 0; i < 32; i++) {
         int pick = map->from[first + i] - window;
-        if (!has_lane(&map->lanes, first + i) || pick >= 32) continue;
+        if (!has_column(&map->columns, first + i) || pick >= 32) continue;
         picks->of[i] = (uint8_t)pick;
-        take_lane(map, first + i);
+        take_column(map, first + i);
     }
 }
 
-typedef void Cut(LaneMap *map, int first, Span *span, Picks *picks);
+typedef void Cut(ColumnMap *map, int first, Span *span, Picks *picks);
 static Cut *const CUTS[KERNEL_COUNT] = {cut_portable, cut_avx2, cut_avx512};
 
-bool shuffle_compile(Shuffle *shuffle, const LaneMap *map, Kernel kernel) {
-    Span spans[MAX_ROW_LANES];
-    Picks picks[MAX_ROW_LANES];
-    LaneMap left = *map;
-    int count = 0, lanes = vector_lanes(kernel);
+bool shuffle_compile(Shuffle *shuffle, const ColumnMap *map, Kernel kernel) {
+    Span spans[MAX_ROW_COLUMNS];
+    Picks picks[MAX_ROW_COLUMNS];
+    ColumnMap left = *map;
+    int count = 0, columns = vector_values(kernel);
     /* Round and round the row, so that a span seldom waits for the store of the one before it. */
     for (int before = -1; count > before;) {
         before = count;
-        for (int first = 0; first < MAX_ROW_LANES; first += lanes) {
-            if (!(left.lanes.words[first / 64] >> first % 64 << (64 - lanes))) continue;
+        for (int first = 0; first < MAX_ROW_COLUMNS; first += columns) {
+            if (!(left.columns.words[first / 64] >> first % 64 << (64 - columns))) continue;
             spans[count] = (Span){.target = (uint8_t)first};
             memset(&picks[count], NO_PICK, sizeof *picks);
             CUTS[kernel](&left, first, &spans[count], &picks[count]);

@@ -1,4 +1,4 @@
-/* A map from the lanes of one row to those of another, cut into pieces that one vector
+/* A map from the columns of one row to those of another, cut into pieces that one vector
  * instruction can do. This is all that the solver's kernels differ in. */
 #ifndef SENET_SHUFFLE_H
 #define SENET_SHUFFLE_H
@@ -19,29 +19,29 @@
 enum { SHUFFLE_OVERREAD = 32 };
 
 typedef struct {
-    uint64_t words[MAX_ROW_LANES / 64];
-} LaneSet;
+    uint64_t words[MAX_ROW_COLUMNS / 64];
+} ColumnSet;
 
-/* Each lane in `lanes` takes its value from lane from[lane] of the source. */
+/* Each column in `columns` takes its value from column from[column] of the source. */
 typedef struct {
-    LaneSet lanes;
-    uint8_t from[MAX_ROW_LANES];
-} LaneMap;
+    ColumnSet columns;
+    uint8_t from[MAX_ROW_COLUMNS];
+} ColumnMap;
 
 /* How many values a kernel's vectors hold. */
-INLINE int vector_lanes(Kernel kernel) { return 8 << kernel; }
+INLINE int vector_values(Kernel kernel) { return 8 << kernel; }
 
-/* The kernel for rows of so many lanes. Wider vectors than a row fills are only slower. */
-INLINE Kernel kernel_for(Kernel best, int lanes) {
-    return best == KERNEL_AVX512 && lanes <= vector_lanes(KERNEL_AVX2) ? KERNEL_AVX2 : best;
+/* The kernel for rows of so many columns. Wider vectors than a row fills are only slower. */
+INLINE Kernel kernel_for(Kernel best, int columns) {
+    return best == KERNEL_AVX512 && columns <= vector_values(KERNEL_AVX2) ? KERNEL_AVX2 : best;
 }
 
-/* One vector of lanes, from `target` on, picks from one or two windows of the source. */
+/* One vector of columns, from `target` on, picks from one or two windows of the source. */
 typedef struct {
     uint8_t target, window[2];
 } Span;
 
-/* Which value each lane of a span takes, in the form that its kernel's `RaiseSpan` reads. */
+/* Which value each column of a span takes, in the form that its kernel's `RaiseSpan` reads. */
 typedef union {
     _Alignas(32) uint8_t of[32];
     Value masks[2][8];
@@ -56,34 +56,36 @@ typedef struct {
 } Shuffle;
 
 /* False if there is no memory. */
-bool shuffle_compile(Shuffle *shuffle, const LaneMap *map, Kernel kernel);
+bool shuffle_compile(Shuffle *shuffle, const ColumnMap *map, Kernel kernel);
 void shuffle_free(Shuffle *shuffle);
 
-/* In one word of a LaneSet, which is not empty: its lowest lane, and the word without that. */
-INLINE int first_lane(uint64_t word) { return __builtin_ctzll(word); }
-INLINE uint64_t drop_lane(uint64_t word) { return word & (word - 1); }
+/* In one word of a ColumnSet, which is not empty: its lowest column, and the word without that. */
+INLINE int first_column(uint64_t word) { return __builtin_ctzll(word); }
+INLINE uint64_t drop_column(uint64_t word) { return word & (word - 1); }
 
-INLINE bool has_lane(const LaneSet *set, int lane) {
-    return set->words[lane / 64] >> lane % 64 & 1;
+INLINE bool has_column(const ColumnSet *set, int column) {
+    return set->words[column / 64] >> column % 64 & 1;
 }
-INLINE void add_lane(LaneSet *set, int lane) { set->words[lane / 64] |= (uint64_t)1 << lane % 64; }
+INLINE void add_column(ColumnSet *set, int column) {
+    set->words[column / 64] |= (uint64_t)1 << column % 64;
+}
 
 INLINE void fetch_ahead(const Value *values, size_t ahead) {
     if (ahead) __builtin_prefetch((const void *)((uintptr_t)values + ahead * sizeof *values), 0, 2);
 }
 
-INLINE void raise_lane(Value *best, Value value) { *best = value > *best ? value : *best; }
+INLINE void raise_column(Value *best, Value value) { *best = value > *best ? value : *best; }
 
-/* The part of `raise_lanes` that one vector does. `best` is at the span's target. */
+/* The part of `raise_columns` that one vector does. `best` is at the span's target. */
 typedef void RaiseSpan(Value *best, const Value *source, Value invert, const Span *span,
                        const Picks *picks);
 
-/* For each mapped lane, best[lane] = max(best[lane], source[from[lane]] ^ invert).
- * `best` has MAX_ROW_LANES lanes and SHUFFLE_OVERREAD more, and is aligned to 64 bytes. Unless
+/* For each mapped column, best[column] = max(best[column], source[from[column]] ^ invert).
+ * `best` has MAX_ROW_COLUMNS columns and SHUFFLE_OVERREAD more, and is aligned to 64 bytes. Unless
  * `ahead` is 0, it also fetches into the cache what the same call would read that many values
  * further on. */
-INLINE void raise_lanes(RaiseSpan *raise, Value *best, const Value *source, Value invert,
-                        Shuffle shuffle, size_t ahead) {
+INLINE void raise_columns(RaiseSpan *raise, Value *best, const Value *source, Value invert,
+                          Shuffle shuffle, size_t ahead) {
     const Picks *picks = shuffle.picks;
     for (const Span *span = shuffle.spans, *end = span + shuffle.count; span < end; span++) {
         fetch_ahead(source + span->window[0], ahead);
@@ -92,7 +94,7 @@ INLINE void raise_lanes(RaiseSpan *raise, Value *best, const Value *source, Valu
 }
 
 #ifdef SENET_NEON
-/* The vector picks bytes from one window of 8 lanes. */
+/* The vector picks bytes from one window of 8 columns. */
 INLINE void raise_portable(Value *best, const Value *source, Value invert, const Span *span,
                            const Picks *picks) {
     uint16x8_t window = veorq_u16(vld1q_u16(source + span->window[0]), vdupq_n_u16(invert));
@@ -100,8 +102,8 @@ INLINE void raise_portable(Value *best, const Value *source, Value invert, const
     vst1q_u16(best, vmaxq_u16(vld1q_u16(best), vreinterpretq_u16_u8(picked)));
 }
 #else
-/* SSE2 cannot pick by a table. But most moves keep the order of neighbouring lanes or reverse it,
- * so the vector takes one window of 8 lanes both ways round, each through a mask. */
+/* SSE2 cannot pick by a table. But most moves keep the order of neighbouring columns or reverse it,
+ * so the vector takes one window of 8 columns both ways round, each through a mask. */
 INLINE void raise_portable(Value *best, const Value *source, Value invert, const Span *span,
                            const Picks *picks) {
     typedef Value Vector __attribute__((vector_size(16)));
@@ -124,7 +126,7 @@ INLINE void raise_portable(Value *best, const Value *source, Value invert, const
 #endif
 
 #ifdef SENET_X86
-/* Each half of the vector picks bytes from its own window of 8 lanes. */
+/* Each half of the vector picks bytes from its own window of 8 columns. */
 TARGET_AVX2 INLINE void raise_avx2(Value *best, const Value *source, Value invert, const Span *span,
                                    const Picks *picks) {
     __m256i windows = _mm256_loadu2_m128i((const __m128i *)(source + span->window[1]),
@@ -136,7 +138,7 @@ TARGET_AVX2 INLINE void raise_avx2(Value *best, const Value *source, Value inver
                        _mm256_max_epu16(_mm256_load_si256((__m256i *)best), picked));
 }
 
-/* The vector picks lanes from one window of 32. */
+/* The vector picks columns from one window of 32. */
 TARGET_AVX512 INLINE void raise_avx512(Value *best, const Value *source, Value invert,
                                        const Span *span, const Picks *picks) {
     __m256i indexes = _mm256_load_si256((const __m256i *)picks);

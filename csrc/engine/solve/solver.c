@@ -2,13 +2,14 @@
 
 #include <stdlib.h>
 
-#include "scripted.h"
+#include "classic/classic_sweep.h"
+#include "general/general_sweep.h"
 
 enum {
     ROWS_PER_POLL = 1024,
     /* No rules are known to come near this. It only makes sure that rounding cannot cycle. */
     MAX_SWEEPS = 20000,
-    /* With scripts even an idle sweep reads every row, so a cycle is ended sooner: the tolerance
+    /* With lists even an idle sweep reads every row, so a cycle is ended sooner: the tolerance
      * widens by one after this many sweeps, and the residual with it. */
     SWEEPS_PER_SLACK = 256,
     RESTARTS = 2,
@@ -18,11 +19,10 @@ enum {
     BAND_WAVES = 1 << 16, /* more than any sum of slots */
 };
 
-/* The rows nearest the end of the track are where pieces get stuck, go back and drown. They settle
- * last, and all others rest on them. So each whole sweep follows some over the first bands alone:
- * these are the last band of each. */
-static const int REACHES[] = {0, 0, 1, 0, 0, 1, BANDS};
-enum { REACH_COUNT = sizeof REACHES / sizeof *REACHES };
+/* Positions near the end of the track converge last, and all others rest on them, so they get extra
+ * sweeps. This is the last band of each sweep in a cycle, whose last sweep is whole. */
+static const int LAST_BANDS[] = {0, 0, 1, 0, 0, 1, BANDS};
+enum { CYCLE_SWEEPS = sizeof LAST_BANDS / sizeof *LAST_BANDS };
 
 typedef struct {
     uint32_t first, count; /* rows */
@@ -30,8 +30,8 @@ typedef struct {
 } Block;
 
 struct Solver {
-    Sweep sweep;
-    Scripted *scripted; /* NULL under classic rules */
+    ClassicSweep classic;  /* its sides are unused under other rules */
+    GeneralSweep *general; /* NULL under classic rules */
     Track track;
     uint32_t rows;
     Block *blocks; /* by wave */
@@ -42,8 +42,8 @@ struct Solver {
     bool filling;           /* the first wave is every block, and only sets the starting values */
     bool banded;
     atomic_int band;
-    int reach; /* of this sweep, as an index into REACHES */
-    int sweeps, polishes_left, restarts_left;
+    int in_cycle; /* of this sweep, as an index into LAST_BANDS */
+    int sweeps, final_sweeps_left, restarts_left;
     bool holding; /* some rows are held */
 };
 
@@ -64,7 +64,7 @@ static int band_of(const Solver *solver, uint64_t row) {
 }
 
 static bool list_blocks(Solver *solver) {
-    int pieces = solver->sweep.pieces;
+    int pieces = solver->classic.sweep.pieces;
     /* Bands make the waves smaller, so threads need smaller blocks to share them evenly. */
     int loose = solver->banded && solver->rows >= LARGE_ROWS ? 2 * pieces / 5 : (pieces + 1) / 2;
     int fixed = pieces - loose;
@@ -77,7 +77,7 @@ static bool list_blocks(Solver *solver) {
         int slot = 0;
         for (int piece = 0; piece < fixed; piece++, houses = drop_rear(houses))
             block->wave += slot = slot_on(solver->track, rear_house(houses));
-        if (solver->sweep.rules.returning) block->wave = block->wave * LAST_HOUSE + slot;
+        if (solver->classic.sweep.rules.returning) block->wave = block->wave * LAST_HOUSE + slot;
         block->wave += band_of(solver, first) * BAND_WAVES;
         block->first = first;
         first += block->count = CHOOSE[slot][loose];
@@ -86,49 +86,50 @@ static bool list_blocks(Solver *solver) {
     return true;
 }
 
-static bool side_init(Sweep *sweep, int side, int mine, int theirs, const Layers *layers) {
-    SweepSide *own = &sweep->sides[side];
+static bool side_init(Solver *solver, int side, int mine, int theirs, const Layers *layers) {
+    const Sweep *sweep = &solver->classic.sweep;
+    SweepSide *own = &solver->classic.sides[side];
     own->values = layers->of[mine][theirs];
     if (mine > 1) {
         own->smaller[0] = layers->of[mine - 1][theirs];
         own->smaller[1] = layers->of[theirs][mine - 1];
-        own->smaller_lanes = lane_count(mine - 1, theirs);
+        own->smaller_columns = column_count(mine - 1, theirs);
     }
     return row_moves_init(&own->moves, &sweep->rules, mine, theirs, sweep->kernel);
 }
 
 static bool moves_init(Solver *solver, int mine, int theirs, const Layers *layers) {
-    Sweep *sweep = &solver->sweep;
+    Sweep *sweep = &solver->classic.sweep;
     if (sweep->rules.family == CLASSIC)
-        return side_init(sweep, 0, mine, theirs, layers) &&
-               (mine == theirs || side_init(sweep, 1, theirs, mine, layers));
-    solver->scripted = calloc(1, sizeof *solver->scripted);
-    return solver->scripted && scripted_init(solver->scripted, sweep, mine, theirs, layers);
+        return side_init(solver, 0, mine, theirs, layers) &&
+               (mine == theirs || side_init(solver, 1, theirs, mine, layers));
+    solver->general = calloc(1, sizeof *solver->general);
+    return solver->general && general_sweep_init(solver->general, sweep, mine, theirs, layers);
 }
 
-/* Changes within the tolerance are not passed on, and add up along a game. A polish updates every
- * row once more. Small layers cost little and all others rest on them, so they get several, unless
- * flooding has already passed those changes on. */
-static int polish_count(int pieces) { return pieces <= 4 ? 8 : pieces <= 6 ? 2 : 1; }
+/* Changes within the tolerance are not passed on, and add up along a game, so every row is updated
+ * again at the end. Small layers cost little and all others rest on them, so they get several such
+ * sweeps, unless the early sweeps over all rows have already passed those changes on. */
+static int final_sweep_count(int pieces) { return pieces <= 4 ? 8 : pieces <= 6 ? 2 : 1; }
 
 Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layers) {
     Solver *solver = calloc(1, sizeof *solver);
     if (!solver) return NULL;
     solver->track = layers->shape.track;
     solver->rows = rows_on(solver->track, mine + theirs);
-    Sweep *sweep = &solver->sweep;
+    Sweep *sweep = &solver->classic.sweep;
     *sweep = (Sweep){.rules = *rules,
-                     .kernel = kernel_for(cpu_kernel(), lane_count(mine, theirs)),
+                     .kernel = kernel_for(cpu_kernel(), column_count(mine, theirs)),
                      .pieces = mine + theirs,
-                     .lanes = lane_count(mine, theirs),
+                     .columns = column_count(mine, theirs),
                      .side_count = mine == theirs ? 1 : 2,
                      .states = calloc(solver->rows, sizeof(RowState))};
-    /* The layers of two pieces a side take no time. Scripts keep a row's mark for just one sweep,
+    /* The layers of two pieces a side take no time. MoveLists keep a row's mark for just one sweep,
      * which therefore has to be whole. */
     solver->banded = rules->family == CLASSIC && (mine > 2 || theirs > 2);
-    sweep->flooding = solver->banded;
-    solver->polishes_left = solver->banded ? 1 : polish_count(sweep->pieces);
-    solver->reach = REACH_COUNT - 1;
+    sweep->updates_all = solver->banded;
+    solver->final_sweeps_left = solver->banded ? 1 : final_sweep_count(sweep->pieces);
+    solver->in_cycle = CYCLE_SWEEPS - 1;
     solver->restarts_left = rules->freezes && rules->exit_locks ? RESTARTS : 0;
     if (sweep->states && list_blocks(solver) && moves_init(solver, mine, theirs, layers))
         return solver;
@@ -138,10 +139,10 @@ Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layer
 
 void solver_free(Solver *solver) {
     if (!solver) return;
-    for (int side = 0; side < 2; side++) row_moves_free(&solver->sweep.sides[side].moves);
-    if (solver->scripted) scripts_free(&solver->scripted->scripts);
-    free(solver->scripted);
-    free(solver->sweep.states);
+    for (int side = 0; side < 2; side++) row_moves_free(&solver->classic.sides[side].moves);
+    if (solver->general) move_lists_free(&solver->general->lists);
+    free(solver->general);
+    free(solver->classic.sweep.states);
     free(solver->blocks);
     free(solver);
 }
@@ -163,52 +164,54 @@ static bool any_stale(const Sweep *sweep, uint32_t first, uint32_t count) {
  * game either, a value there that was once too high keeps itself so. So these rows start again from
  * one half, while all others are held at the values that they have come to. */
 static void restart_stalls(Solver *solver) {
-    const Sweep *sweep = &solver->sweep;
+    const Sweep *sweep = &solver->classic.sweep;
     for (uint32_t row = 0; row < solver->rows; row++) {
         Houses occupied = houses_on(solver->track, row, sweep->pieces);
         sweep->states[row].held =
             !(occupied & sweep->rules.freezes && occupied & sweep->rules.exit_locks);
         if (sweep->states[row].held) continue;
-        scripted_reset(solver->scripted, sweep, row);
+        general_sweep_reset(solver->general, sweep, row);
         make_stale(sweep, row, 1);
     }
     solver->holding = true;
 }
 
 /* Once no row is stale: finds more to do, or else is false. */
-static bool stir(Solver *solver) {
+static bool find_more_work(Solver *solver) {
     if (solver->holding) {
-        for (uint32_t row = 0; row < solver->rows; row++) solver->sweep.states[row].held = false;
+        for (uint32_t row = 0; row < solver->rows; row++)
+            solver->classic.sweep.states[row].held = false;
         solver->holding = false;
     } else if (solver->restarts_left) {
         solver->restarts_left--;
         restart_stalls(solver);
         return true;
-    } else if (solver->polishes_left) {
-        solver->polishes_left--;
+    } else if (solver->final_sweeps_left) {
+        solver->final_sweeps_left--;
     } else {
         return false;
     }
-    make_stale(&solver->sweep, 0, solver->rows);
+    make_stale(&solver->classic.sweep, 0, solver->rows);
     return true;
 }
 
-/* Whether a sweep can pass these rows by. A row with a script has to find that out itself. */
+/* Whether a sweep can pass these rows by. A row with a list has to find that out itself. */
 static bool is_idle(const Solver *solver, uint32_t first, uint32_t count) {
-    return !solver->scripted && !any_stale(&solver->sweep, first, count);
+    return !solver->general && !any_stale(&solver->classic.sweep, first, count);
 }
 
 /* False if the layers are solved. */
 static bool start_sweep(Solver *solver) {
     uint32_t rows = solver->rows;
-    if (solver->reach == REACH_COUNT - 1) {
+    if (solver->in_cycle == CYCLE_SWEEPS - 1) {
         if (solver->sweeps == MAX_SWEEPS) return false;
-        if (!any_stale(&solver->sweep, 0, rows) && !stir(solver)) return false;
-        if (solver->sweeps && solver->moved < rows - rows / 5) solver->sweep.flooding = false;
+        if (!any_stale(&solver->classic.sweep, 0, rows) && !find_more_work(solver)) return false;
+        if (solver->sweeps && solver->moved < rows - rows / 5)
+            solver->classic.sweep.updates_all = false;
         solver->sweeps++;
-        if (solver->scripted) solver->sweep.slack = solver->sweeps / SWEEPS_PER_SLACK;
+        if (solver->general) solver->classic.sweep.slack = solver->sweeps / SWEEPS_PER_SLACK;
     }
-    if (solver->banded) solver->reach = (solver->reach + 1) % REACH_COUNT;
+    if (solver->banded) solver->in_cycle = (solver->in_cycle + 1) % CYCLE_SWEEPS;
     solver->moved = 0;
     solver->wave_end = 0;
     return true;
@@ -216,7 +219,7 @@ static bool start_sweep(Solver *solver) {
 
 static bool is_sweep_over(const Solver *solver) {
     return solver->wave_end == solver->block_count ||
-           solver->blocks[solver->wave_end].wave / BAND_WAVES > REACHES[solver->reach];
+           solver->blocks[solver->wave_end].wave / BAND_WAVES > LAST_BANDS[solver->in_cycle];
 }
 
 uint32_t solver_next_wave(Solver *solver) {
@@ -246,16 +249,16 @@ int solver_band(const Solver *solver) { return solver->band; }
 
 /* Starting from one half is what makes endless play come out as a draw. */
 static bool fill_rows(Solver *solver, uint32_t first, uint32_t count) {
-    const Sweep *sweep = &solver->sweep;
+    const Sweep *sweep = &solver->classic.sweep;
     make_stale(sweep, first, count);
-    if (solver->scripted) {
+    if (solver->general) {
         for (uint32_t row = first; row < first + count; row++)
-            scripted_reset(solver->scripted, sweep, row);
-        return scripts_write(&solver->scripted->scripts, first, count);
+            general_sweep_reset(solver->general, sweep, row);
+        return move_lists_write(&solver->general->lists, first, count);
     }
     for (int side = 0; side < sweep->side_count; side++) {
-        Value *values = sweep->sides[side].values + (size_t)first * sweep->lanes;
-        for (size_t i = 0; i < (size_t)count * sweep->lanes; i++) values[i] = VALUE_DRAWN;
+        Value *values = solver->classic.sides[side].values + (size_t)first * sweep->columns;
+        for (size_t i = 0; i < (size_t)count * sweep->columns; i++) values[i] = VALUE_DRAWN;
     }
     return true;
 }
@@ -269,9 +272,10 @@ Status solver_work(Solver *solver, Stop *stop) {
             uint32_t count = left < ROWS_PER_POLL ? left : ROWS_PER_POLL;
             if (solver->filling && !fill_rows(solver, first, count)) return STATUS_NO_MEMORY;
             if (solver->filling || is_idle(solver, first, count)) continue;
-            SweepCounts counts = solver->scripted
-                                     ? scripted_rows(solver->scripted, &solver->sweep, first, count)
-                                     : sweep_rows(&solver->sweep, first, count);
+            SweepCounts counts =
+                solver->general
+                    ? general_sweep_rows(solver->general, &solver->classic.sweep, first, count)
+                    : classic_sweep_rows(&solver->classic, first, count);
             solver->updates += counts.updated;
             solver->moved += counts.moved;
         }
@@ -284,7 +288,7 @@ double solver_progress(const Solver *solver) { return (double)solver->updates / 
 /* Each row was exact, but for rounding, when it was last updated. Since then its own values have
  * moved by at most the tolerance, and those of any other by at most that row's drift. */
 double solver_residual(const Solver *solver) {
-    const Sweep *sweep = &solver->sweep;
+    const Sweep *sweep = &solver->classic.sweep;
     uint32_t rows = solver->rows;
     if (any_stale(sweep, 0, rows)) return 1;
     int drift = SWEEP_TOLERANCE + sweep->slack;

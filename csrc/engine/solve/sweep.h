@@ -1,10 +1,11 @@
-/* One step of value iteration on the stale rows of a run, in place, under classic rules. */
+/* What both kinds of sweep share. A sweep is one step of value iteration, made in place. */
 #ifndef SENET_SWEEP_H
 #define SENET_SWEEP_H
 
 #include <stdatomic.h>
 
-#include "rowmoves.h"
+#include "engine/base/cpu.h"
+#include "engine/game/rules.h"
 
 /* A row makes the rows that read it stale when one update moves a value by more than the
  * tolerance, in 65,535ths. Smaller changes are added up for the residual, and passed on only when
@@ -15,8 +16,8 @@ typedef struct {
     atomic_bool stale; /* it needs an update */
     uint8_t drift;     /* how far its values have moved since it last marked its readers stale */
     union {
-        uint8_t retreats; /* bit r: with a roll of r, some lane moves backward to another row */
-        bool held;        /* in scripted.h: it is not to be updated for now */
+        uint8_t retreats; /* bit r: with a roll of r, some column moves backward to another row */
+        bool held;        /* in general_sweep.h: it is not to be updated for now */
     };
 } RowState;
 
@@ -29,33 +30,19 @@ INLINE bool note_change(RowState *state, int change, int tolerance) {
     return moved;
 }
 
-/* One layer of the pair being solved. Every array has SHUFFLE_OVERREAD values to spare. */
-typedef struct {
-    Value *values;
-    /* Where bearing off leads: [0] if the same side throws again, [1] if the other does. Both are
-     * NULL if it wins. */
-    const Value *smaller[2];
-    int smaller_lanes;
-    RowMoves moves;
-} SweepSide;
-
 /* `mine` against `theirs` and the reverse lead into each other, so they are solved together. */
 typedef struct {
     Rules rules;
     Kernel kernel;
-    int pieces, lanes; /* in a row */
-    int side_count;    /* 1 if the two layers are the same */
-    SweepSide sides[2];
+    int pieces, columns; /* in a row */
+    int side_count;      /* 1 if the two layers are the same */
     RowState *states;
-    int slack;     /* what scripted.h adds to the tolerance */
-    bool flooding; /* nearly all rows are still moving, so all stay stale and none is marked */
+    int slack;        /* what general_sweep.h adds to the tolerance */
+    bool updates_all; /* nearly all rows are still moving, so all stay stale and none is marked */
 } Sweep;
 
 typedef struct {
     uint32_t updated, moved; /* rows; one has moved if its readers need an update */
 } SweepCounts;
-
-/* Updates the stale rows among `count` from `first` on, in order. */
-SweepCounts sweep_rows(const Sweep *sweep, uint32_t first, uint32_t count);
 
 #endif

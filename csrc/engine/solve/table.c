@@ -8,11 +8,11 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "tables are stored little-endian");
 
-size_t layer_blocks(Shape shape, int mine, int theirs) {
+size_t layer_blocks(TableShape shape, int mine, int theirs) {
     return (layer_size(shape, mine, theirs) + SHUFFLE_OVERREAD + BLOCK_VALUES - 1) / BLOCK_VALUES;
 }
 
-size_t layer_bytes(Shape shape, int mine, int theirs) {
+size_t layer_bytes(TableShape shape, int mine, int theirs) {
     return layer_blocks(shape, mine, theirs) * (BLOCK_BYTES + sizeof(uint64_t));
 }
 
@@ -37,11 +37,11 @@ static uint64_t checksum(const Value *image, uint64_t key, int mine, int theirs,
     return sum;
 }
 
-static size_t checksum_offset(Shape shape, int mine, int theirs, size_t block) {
+static size_t checksum_offset(TableShape shape, int mine, int theirs, size_t block) {
     return layer_blocks(shape, mine, theirs) * BLOCK_BYTES + block * sizeof(uint64_t);
 }
 
-void layer_seal(Value *image, Shape shape, uint64_t key, int mine, int theirs, size_t first,
+void layer_seal(Value *image, TableShape shape, uint64_t key, int mine, int theirs, size_t first,
                 size_t count) {
     for (size_t block = first; block < first + count; block++) {
         uint64_t sum = checksum(image, key, mine, theirs, block);
@@ -49,8 +49,8 @@ void layer_seal(Value *image, Shape shape, uint64_t key, int mine, int theirs, s
     }
 }
 
-bool layer_intact(const Value *image, Shape shape, uint64_t key, int mine, int theirs, size_t first,
-                  size_t count) {
+bool layer_intact(const Value *image, TableShape shape, uint64_t key, int mine, int theirs,
+                  size_t first, size_t count) {
     for (size_t block = first; block < first + count; block++) {
         uint64_t sum;
         memcpy(&sum, (const char *)image + checksum_offset(shape, mine, theirs, block), sizeof sum);
@@ -79,7 +79,7 @@ void table_free(Table *table) {
     *table = (Table){0};
 }
 
-INLINE size_t look_up(const Table *table, Shape shape, const Board *boards,
+INLINE size_t look_up(const Table *table, TableShape shape, const Board *boards,
                       const TurnState *turn_states, size_t count, float *values) {
     /* Nearly every look-up misses the cache, so a group's reads all start before any is used. */
     enum { GROUP = 32 };
@@ -124,9 +124,9 @@ INLINE size_t look_up(const Table *table, Shape shape, const Board *boards,
 /* Dispatched, as counting bits is slow without the instruction for it. */
 INLINE size_t table_values_body(Kernel kernel, const Table *table, const Board *boards,
                                 const TurnState *turn_states, size_t count, float *values) {
-    Shape shape = table->layers.shape;
+    TableShape shape = table->layers.shape;
     if (shape.track == DRY_TRACK && !shape.counted)
-        return look_up(table, (Shape){.track = DRY_TRACK}, boards, NULL, count, values);
+        return look_up(table, (TableShape){.track = DRY_TRACK}, boards, NULL, count, values);
     return look_up(table, shape, boards, turn_states, count, values);
 }
 

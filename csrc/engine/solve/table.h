@@ -7,13 +7,13 @@
 
 #include <stdatomic.h>
 
-#include "shape.h"
+#include "table_shape.h"
 
 enum { BLOCK_BYTES = 4096, BLOCK_VALUES = BLOCK_BYTES / sizeof(Value) };
 
 /* Images, by the pieces of the side to throw and of the other; NULL where there is none. */
 typedef struct {
-    Shape shape;
+    TableShape shape;
     Value *of[MAX_SOLVED_PIECES + 1][MAX_SOLVED_PIECES + 1];
 } Layers;
 
@@ -23,15 +23,15 @@ typedef struct {
     atomic_bool *checked[MAX_SOLVED_PIECES + 1][MAX_SOLVED_PIECES + 1]; /* by block */
 } Table;
 
-size_t layer_blocks(Shape shape, int mine, int theirs);
-size_t layer_bytes(Shape shape, int mine, int theirs);
+size_t layer_blocks(TableShape shape, int mine, int theirs);
+size_t layer_bytes(TableShape shape, int mine, int theirs);
 
 /* Both work on `count` blocks from `first` on: one writes their checksums, and the other tells
  * whether they all match. */
-void layer_seal(Value *image, Shape shape, uint64_t key, int mine, int theirs, size_t first,
+void layer_seal(Value *image, TableShape shape, uint64_t key, int mine, int theirs, size_t first,
                 size_t count);
-bool layer_intact(const Value *image, Shape shape, uint64_t key, int mine, int theirs, size_t first,
-                  size_t count);
+bool layer_intact(const Value *image, TableShape shape, uint64_t key, int mine, int theirs,
+                  size_t first, size_t count);
 
 /* The images must outlive the table. False if there is no memory. Free it either way. */
 bool table_init(Table *table, const Layers *layers, uint64_t key);

@@ -12,9 +12,9 @@ typedef struct {
     uint32_t *ply, *light, *dark, *turn_state;
     uint8_t *roll, *action, *choices;
     uint32_t *lengths; /* for each game */
-} Columns;
+} PlyColumns;
 
-static bool to_columns(PyObject *tuple, Buffers *buffers, size_t games, Columns *out) {
+static bool to_columns(PyObject *tuple, Buffers *buffers, size_t games, PlyColumns *out) {
     UNPACK_TUPLE("the columns", tuple, "ply", "light", "dark", "turn_state", "roll", "action",
                  "choices", "lengths");
     out->ply = buffer_to_write(buffers, argument[0], out->count, sizeof *out->ply);
@@ -29,7 +29,7 @@ static bool to_columns(PyObject *tuple, Buffers *buffers, size_t games, Columns 
 }
 
 /* False unless the logs keep the rules, and have exactly as many plies as the columns. */
-static bool fill(const Setup *setup, const Log *logs, size_t games, PlyRow *plies, Columns out) {
+static bool fill(const Setup *setup, const Log *logs, size_t games, PlyRow *plies, PlyColumns out) {
     size_t at = 0;
     for (size_t game = 0, count; game < games; game++) {
         if (!plies_of_log(setup, logs[game].entries, logs[game].size, 0, plies, &count))
@@ -51,7 +51,7 @@ static bool fill(const Setup *setup, const Log *logs, size_t games, PlyRow *plie
     return at == out.count;
 }
 
-static bool export_all(const Setup *setup, PyObject *tuple, size_t games, const Columns *out) {
+static bool export_all(const Setup *setup, PyObject *tuple, size_t games, const PlyColumns *out) {
     Log *logs = calloc(games + 1, sizeof *logs);
     if (!logs) return (PyErr_NoMemory(), false);
     bool ok = true;
@@ -84,7 +84,7 @@ static PyObject *export_logs(PyObject *module, ARGUMENTS) {
     Setup setup;
     RulesObject *rules = unpack_setup(state, argument[0], &setup);
     Buffers buffers = {0};
-    Columns out;
+    PlyColumns out;
     bool ok = rules && to_size(state, argument[2], "count", UINT32_MAX, &out.count) &&
               to_columns(argument[3], &buffers, games, &out) &&
               export_all(&setup, argument[1], games, &out);

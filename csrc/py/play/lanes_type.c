@@ -310,7 +310,8 @@ LANES_METHOD(method_positions) {
  * out. */
 static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actions) {
     const Agent *agent = &bot->thinker.agent;
-    if (!bot->ask && agent->randomness == RANDOM_ALWAYS && self->batch.lockstep.home != IN_LANES) {
+    if (!bot->ask && agent->randomness == RANDOM_ALWAYS &&
+        self->batch.lockstep.current != IN_LANES) {
         lockstep_draw(&self->batch.lockstep, &bot->rules->rules, agent->salt, actions);
         return true;
     }

@@ -44,67 +44,67 @@ typedef struct {
     size_t count, done;
     Interrupt interrupt;
     bool met_bad_row;
-} Walk;
+} PlyReader;
 
 /* Reads (rules, count, rows). The buffers are to be released even if this fails. */
-static bool walk_open(Walk *walk, const State *state, PyObject *tuple) {
+static bool reader_open(PlyReader *reader, const State *state, PyObject *tuple) {
     UNPACK_TUPLE("the plies", tuple, "rules", "count", "rows");
-    return (walk->rules = to_instance(state->types[TYPE_RULES], argument[0], "rules")) &&
-           to_size(state, argument[1], "count", UINT32_MAX, &walk->count) &&
-           (walk->rows =
-                buffer_to_write(&walk->buffers, argument[2], walk->count * sizeof(PlyRow) / 4, 4));
+    return (reader->rules = to_instance(state->types[TYPE_RULES], argument[0], "rules")) &&
+           to_size(state, argument[1], "count", UINT32_MAX, &reader->count) &&
+           (reader->rows = buffer_to_write(&reader->buffers, argument[2],
+                                           reader->count * sizeof(PlyRow) / 4, 4));
 }
 
-static void walk_begin(Walk *walk, PyObject *poll, bool release) {
-    interrupt_begin(&walk->interrupt, release);
-    walk->interrupt.poll = is_given(poll) ? poll : NULL;
-    walk->interrupt.progress = &walk->done;
+static void reader_begin(PlyReader *reader, PyObject *poll, bool release) {
+    interrupt_begin(&reader->interrupt, release);
+    reader->interrupt.poll = is_given(poll) ? poll : NULL;
+    reader->interrupt.progress = &reader->done;
 }
 
 /* Copies out the next rows, at most `most`, and returns their number: 0 once it is to end. */
-static size_t walk_on(Walk *walk, size_t most, PlyRow *plies, Turn *turns) {
-    size_t size = walk->count - walk->done < most ? walk->count - walk->done : most;
-    if (!size || stop_requested(&walk->interrupt.stop)) return 0;
-    memcpy(plies, walk->rows + walk->done, size * sizeof *plies);
+static size_t reader_next(PlyReader *reader, size_t most, PlyRow *plies, Turn *turns) {
+    size_t size = reader->count - reader->done < most ? reader->count - reader->done : most;
+    if (!size || stop_requested(&reader->interrupt.stop)) return 0;
+    memcpy(plies, reader->rows + reader->done, size * sizeof *plies);
     for (size_t i = 0; i < size; i++)
-        walk->met_bad_row |= !turn_of_ply(&walk->rules->rules, &plies[i], &turns[i]);
-    return walk->met_bad_row ? 0 : size;
+        reader->met_bad_row |= !turn_of_ply(&reader->rules->rules, &plies[i], &turns[i]);
+    return reader->met_bad_row ? 0 : size;
 }
 
-static bool walk_end(Walk *walk, Status status) {
-    return interrupt_end(&walk->interrupt, status) &&
-           (!walk->met_bad_row ||
+static bool reader_end(PlyReader *reader, Status status) {
+    return interrupt_end(&reader->interrupt, status) &&
+           (!reader->met_bad_row ||
             fail(PyExc_ValueError, "a row is no position with a roll in hand"));
 }
 
-static bool judge_all(Walk *walk, const Agent *agent, bool with_luck, PyObject *poll) {
+static bool judge_all(PlyReader *reader, const Agent *agent, bool with_luck, PyObject *poll) {
     PlyRow plies[JUDGED_AT_ONCE];
     Turn turns[JUDGED_AT_ONCE];
     size_t most = agent->depth ? 4 : JUDGED_AT_ONCE; /* so that a slow judge shows its progress */
     Status status = STATUS_OK;
-    walk_begin(walk, poll, true);
-    for (size_t size; status == STATUS_OK && (size = walk_on(walk, most, plies, turns));) {
-        status = judge_plies(agent, &walk->rules->rules, turns, plies, size, with_luck,
-                             &walk->interrupt.stop);
-        memcpy(walk->rows + walk->done, plies, size * sizeof *plies);
-        walk->done += size;
+    reader_begin(reader, poll, true);
+    for (size_t size; status == STATUS_OK && (size = reader_next(reader, most, plies, turns));) {
+        status = judge_plies(agent, &reader->rules->rules, turns, plies, size, with_luck,
+                             &reader->interrupt.stop);
+        memcpy(reader->rows + reader->done, plies, size * sizeof *plies);
+        reader->done += size;
     }
-    return walk_end(walk, status);
+    return reader_end(reader, status);
 }
 
 static PyObject *function_judge(PyObject *module, ARGUMENTS) {
     UNPACK("judge", 4, "agent", "plies", "with_luck", "poll");
     const State *state = PyModule_GetState(module);
     AgentObject *agent = to_instance(state->types[TYPE_AGENT], argument[0], "agent");
-    Walk walk = {0};
+    PlyReader reader = {0};
     Thinker thinker = {0};
     bool with_luck;
     bool ok = agent && to_flag(state, argument[2], "with_luck", &with_luck) &&
-              walk_open(&walk, state, argument[1]) &&
-              thinker_open(&thinker, agent, walk.rules, (Board){0}, false) &&
-              judge_all(&walk, &thinker.agent, with_luck, argument[3]);
+              reader_open(&reader, state, argument[1]) &&
+              thinker_open(&thinker, agent, reader.rules, (Board){0}, false) &&
+              judge_all(&reader, &thinker.agent, with_luck, argument[3]);
     thinker_close(&thinker);
-    buffers_release(&walk.buffers);
+    buffers_release(&reader.buffers);
     return none_if(ok);
 }
 
@@ -116,44 +116,44 @@ typedef struct {
     uint8_t actions[ASKED_AT_ONCE];
 } Questions;
 
-static bool ask_all(Walk *walk, Bot *bot, uint64_t luck, bool singly, PyObject *poll,
+static bool ask_all(PlyReader *reader, Bot *bot, uint64_t luck, bool singly, PyObject *poll,
                     volatile uint8_t *out) {
     Questions *each = malloc(sizeof *each);
     if (!each) return PyErr_NoMemory();
     size_t most = singly || bot->thinker.agent.time_limit ? 1 : ASKED_AT_ONCE;
     Status status = STATUS_OK;
-    walk_begin(walk, poll, !bot->ask);
+    reader_begin(reader, poll, !bot->ask);
     for (size_t size;
-         status == STATUS_OK && (size = walk_on(walk, most, each->plies, each->turns));) {
+         status == STATUS_OK && (size = reader_next(reader, most, each->plies, each->turns));) {
         for (size_t i = 0; i < size; i++) {
-            each->turns[i].luck = luck + (walk->done + i) * LUCK_STEP;
+            each->turns[i].luck = luck + (reader->done + i) * LUCK_STEP;
             each->listed[i] = &each->turns[i];
         }
-        status = player_choose(&bot->player, &walk->rules->rules, each->listed, size, each->actions,
-                               &walk->interrupt.stop);
+        status = player_choose(&bot->player, &reader->rules->rules, each->listed, size,
+                               each->actions, &reader->interrupt.stop);
         if (status != STATUS_OK) size = bot->answered;
-        for (size_t i = 0; i < size; i++) out[walk->done++] = each->actions[i];
+        for (size_t i = 0; i < size; i++) out[reader->done++] = each->actions[i];
     }
     free(each);
-    return walk_end(walk, status);
+    return reader_end(reader, status);
 }
 
 static PyObject *function_answer(PyObject *module, ARGUMENTS) {
     UNPACK("answer", 6, "bot", "plies", "actions", "first", "singly", "poll");
     const State *state = PyModule_GetState(module);
-    Walk walk = {0};
+    PlyReader reader = {0};
     Bot bot = {0};
     uint8_t *out;
     uint64_t first;
     bool singly;
     bool ok = to_whole(state, argument[3], "first", 0, UINT64_MAX, &first) &&
               to_flag(state, argument[4], "singly", &singly) &&
-              walk_open(&walk, state, argument[1]) &&
-              (out = buffer_to_write(&walk.buffers, argument[2], walk.count, 1)) &&
-              bot_open(&bot, argument[0], walk.rules, (Board){0}, singly) &&
-              ask_all(&walk, &bot, first * LUCK_STEP, singly, argument[5], out);
+              reader_open(&reader, state, argument[1]) &&
+              (out = buffer_to_write(&reader.buffers, argument[2], reader.count, 1)) &&
+              bot_open(&bot, argument[0], reader.rules, (Board){0}, singly) &&
+              ask_all(&reader, &bot, first * LUCK_STEP, singly, argument[5], out);
     bot_close(&bot);
-    buffers_release(&walk.buffers);
+    buffers_release(&reader.buffers);
     return none_if(ok);
 }
 

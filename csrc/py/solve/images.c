@@ -8,14 +8,14 @@ static bool check_layer(int mine, int theirs) {
     return ok || fail(PyExc_ValueError, "no table has a layer of %d against %d", mine, theirs);
 }
 
-bool to_layer(const State *state, Shape shape, PyObject *tuple, int *mine, int *theirs) {
+bool to_layer(const State *state, TableShape shape, PyObject *tuple, int *mine, int *theirs) {
     UNPACK_TUPLE("a layer", tuple, "mine", "theirs");
     return to_int(state, argument[0], "mine", 1, shape.pieces, mine) &&
            to_int(state, argument[1], "theirs", 1, shape.pieces, theirs) &&
            check_layer(*mine, *theirs);
 }
 
-static bool view_image(Py_buffer *view, PyObject *image, Shape shape, int mine, int theirs,
+static bool view_image(Py_buffer *view, PyObject *image, TableShape shape, int mine, int theirs,
                        bool writable) {
     if (PyObject_GetBuffer(image, view, writable ? PyBUF_WRITABLE : PyBUF_SIMPLE) < 0) return false;
     if ((size_t)view->len == layer_bytes(shape, mine, theirs) &&
@@ -48,7 +48,7 @@ void images_release(Images *images) {
     }
 }
 
-static bool to_shape(const State *state, PyObject *object, Shape *shape) {
+static bool to_shape(const State *state, PyObject *object, TableShape *shape) {
     const RulesObject *rules = to_instance(state->types[TYPE_RULES], object, "rules");
     if (rules) *shape = shape_of(&rules->rules);
     return rules;
@@ -57,7 +57,7 @@ static bool to_shape(const State *state, PyObject *object, Shape *shape) {
 static PyObject *image_size(PyObject *module, ARGUMENTS) {
     UNPACK("image_size", 2, "rules", "layer");
     const State *state = PyModule_GetState(module);
-    Shape shape;
+    TableShape shape;
     int mine, theirs;
     if (!to_shape(state, argument[0], &shape) ||
         !to_layer(state, shape, argument[1], &mine, &theirs))
@@ -69,7 +69,7 @@ static PyObject *image_size(PyObject *module, ARGUMENTS) {
 static PyObject *image_checksums(PyObject *module, ARGUMENTS) {
     UNPACK("image_checksums", 7, "image", "rules", "key", "layer", "first", "count", "write");
     const State *state = PyModule_GetState(module);
-    Shape shape;
+    TableShape shape;
     uint64_t key;
     int mine, theirs;
     size_t first, count;

@@ -13,7 +13,7 @@ typedef struct {
 } Images;
 
 /* Reads a tuple (mine, theirs), which must be a layer of a table with this shape. */
-bool to_layer(const State *state, Shape shape, PyObject *tuple, int *mine, int *theirs);
+bool to_layer(const State *state, TableShape shape, PyObject *tuple, int *mine, int *theirs);
 
 /* Raises and gives false if it cannot. Release the images either way. */
 bool images_hold(Images *images, PyObject *dict, int mine, int theirs, bool writable);

@@ -1,4 +1,4 @@
-#include "maps.h"
+#include "column_maps.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,10 +11,10 @@ typedef struct MapEntry {
     uint64_t words[];
 } MapEntry;
 
-bool maps_init(Maps *maps, int mine, int theirs, Kernel kernel) {
+bool column_maps_init(ColumnMaps *maps, int mine, int theirs, Kernel kernel) {
     /* Far more than rules need. Memory that is never touched costs nothing. */
     maps->capacity = 1 << (6 + 2 * (mine + theirs));
-    maps->words = (lane_count(mine, theirs) + 7) / 8;
+    maps->words = (column_count(mine, theirs) + 7) / 8;
     maps->kernel = kernel;
     maps->count = 0;
     maps->shuffles = calloc(maps->capacity, sizeof *maps->shuffles);
@@ -22,7 +22,7 @@ bool maps_init(Maps *maps, int mine, int theirs, Kernel kernel) {
     return maps->shuffles && maps->buckets;
 }
 
-void maps_free(Maps *maps) {
+void column_maps_free(ColumnMaps *maps) {
     for (int bucket = 0; maps->buckets && bucket < maps->capacity / MAPS_PER_BUCKET; bucket++) {
         for (MapEntry *entry = maps->buckets[bucket], *next; entry; entry = next) {
             next = entry->next;
@@ -35,11 +35,11 @@ void maps_free(Maps *maps) {
 }
 
 /* Two threads may both add a map, which only wastes a number. */
-static int add_map(Maps *maps, const MapKey *key, _Atomic(MapEntry *) *bucket) {
-    LaneMap map = {0};
-    for (int lane = 0; lane < 8 * maps->words; lane++) {
-        map.from[lane] = key->from[lane];
-        if (key->from[lane] != NO_LANE) add_lane(&map.lanes, lane);
+static int add_map(ColumnMaps *maps, const MapKey *key, _Atomic(MapEntry *) *bucket) {
+    ColumnMap map = {0};
+    for (int column = 0; column < 8 * maps->words; column++) {
+        map.from[column] = key->from[column];
+        if (key->from[column] != NO_COLUMN) add_column(&map.columns, column);
     }
     int number = maps->count++;
     MapEntry *entry = malloc(sizeof *entry + maps->words * sizeof *key->words);
@@ -55,7 +55,7 @@ static int add_map(Maps *maps, const MapKey *key, _Atomic(MapEntry *) *bucket) {
     return number;
 }
 
-int maps_find(Maps *maps, const MapKey *key) {
+int column_maps_find(ColumnMaps *maps, const MapKey *key) {
     uint64_t hash = 0;
     for (int i = 0; i < maps->words; i++)
         hash = (hash ^ hash >> 29 ^ key->words[i]) * 0x9E3779B97F4A7C15U;

@@ -1,4 +1,4 @@
-#include "rowmoves.h"
+#include "row_moves.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,8 +13,8 @@ typedef struct {
     RowMoves *out;
     Kernel kernel;
     Rules rules[2]; /* by Direction: with no way forward, the generator shows the ways back */
-    int pieces, lanes;
-    Colouring colourings[MAX_ROW_LANES];
+    int pieces, columns;
+    Colouring colourings[MAX_ROW_COLUMNS];
 } Builder;
 
 static Colouring without_piece(Colouring colouring, int piece) {
@@ -25,7 +25,7 @@ static Colouring with_own_piece(Colouring colouring, int piece) {
     return (colouring & ((1U << piece) - 1)) | 1U << piece | colouring >> piece << (piece + 1);
 }
 
-static int lane_after(const RowMove *move, Colouring colouring, int pieces) {
+static int column_after(const RowMove *move, Colouring colouring, int pieces) {
     if (move->kind == ROW_SWAP) {
         colouring ^= 1U << move->piece | 1U << move->place;
     } else if (move->kind == ROW_EXIT) {
@@ -34,24 +34,24 @@ static int lane_after(const RowMove *move, Colouring colouring, int pieces) {
     } else {
         colouring = with_own_piece(without_piece(colouring, move->piece), move->place);
     }
-    return colouring_lane(move->handover ? colouring ^ ((1U << pieces) - 1) : colouring, pieces);
+    return colouring_column(move->handover ? colouring ^ ((1U << pieces) - 1) : colouring, pieces);
 }
 
-/* The lanes in which the piece on `house` may move, judged by the pieces on `near` alone. */
-static LaneSet legal_lanes(const Builder *builder, Houses near, House house, int piece, Roll roll,
-                           Direction direction) {
+/* The columns in which the piece on `house` may move, judged by the pieces on `near` alone. */
+static ColumnSet legal_columns(const Builder *builder, Houses near, House house, int piece,
+                               Roll roll, Direction direction) {
     int first = piece - house_count(near & houses_behind(house));
-    LaneSet legal = {{0}};
-    for (int lane = 0; lane < builder->lanes; lane++) {
-        if (!(builder->colourings[lane] >> piece & 1)) continue;
+    ColumnSet legal = {{0}};
+    for (int column = 0; column < builder->columns; column++) {
+        if (!(builder->colourings[column] >> piece & 1)) continue;
         Houses mine = 0;
-        Colouring colours = builder->colourings[lane] >> first;
+        Colouring colours = builder->colourings[column] >> first;
         for (Houses left = near; left; left = drop_rear(left), colours >>= 1)
             mine |= houses_if(colours & 1, rear_only(left));
         Options options = options_in(for_one(CLASSIC), &builder->rules[direction],
                                      (Board){mine, near ^ mine}, roll);
         if (options.sources & HOUSE(house) && (options.step < 0) == (direction == BACKWARD))
-            add_lane(&legal, lane);
+            add_column(&legal, column);
     }
     return legal;
 }
@@ -60,10 +60,10 @@ static LaneSet legal_lanes(const Builder *builder, Houses near, House house, int
 static bool add_move(Builder *builder, const RowMove *draft) {
     RowMoves *out = builder->out;
     RowMove move = *draft;
-    for (int lane = 0; lane < builder->lanes; lane++) {
-        if (!has_lane(&move.map.lanes, lane)) continue;
-        move.map.from[lane] =
-            (uint8_t)lane_after(&move, builder->colourings[lane], builder->pieces);
+    for (int column = 0; column < builder->columns; column++) {
+        if (!has_column(&move.map.columns, column)) continue;
+        move.map.from[column] =
+            (uint8_t)column_after(&move, builder->colourings[column], builder->pieces);
     }
     if (out->count == MAX_ROW_MOVES) return false;
     if (!shuffle_compile(&move.shuffle, &move.map, builder->kernel)) return false;
@@ -79,10 +79,11 @@ static bool add_run(Builder *builder, const RowMove *move) {
         /* An exit has no place, but this keeps same_move from matching the middle of its run. */
         if (has_run) variant.place = (uint8_t)behind;
         if (move->kind == ROW_EXIT) {
-            variant.map.lanes = (LaneSet){{0}};
-            for (int lane = 0; lane < builder->lanes; lane++) {
-                bool locked = builder->colourings[lane] & ((1U << behind) - 1);
-                if (has_lane(&move->map.lanes, lane) && !locked) add_lane(&variant.map.lanes, lane);
+            variant.map.columns = (ColumnSet){{0}};
+            for (int column = 0; column < builder->columns; column++) {
+                bool locked = builder->colourings[column] & ((1U << behind) - 1);
+                if (has_column(&move->map.columns, column) && !locked)
+                    add_column(&variant.map.columns, column);
             }
         }
         if (!add_move(builder, &variant)) return false;
@@ -92,7 +93,8 @@ static bool add_run(Builder *builder, const RowMove *move) {
 
 static bool same_move(const RowMove *a, const RowMove *b) {
     return a->piece == b->piece && a->kind == b->kind && a->place == b->place &&
-           a->handover == b->handover && !memcmp(&a->map.lanes, &b->map.lanes, sizeof(LaneSet));
+           a->handover == b->handover &&
+           !memcmp(&a->map.columns, &b->map.columns, sizeof(ColumnSet));
 }
 
 /* The index of the move, which is stored if it is new; -1 if there is no memory. */
@@ -102,8 +104,8 @@ static int find_move(Builder *builder, Houses near, House house, int piece, Roll
     House target = direction == FORWARD ? rules_destination(rules, house, roll) : house - roll;
     if (target <= NO_HOUSE) return 0;
     RowMove move = {.piece = (uint8_t)piece, .handover = !throws_again(rules, roll, false)};
-    move.map.lanes = legal_lanes(builder, near, house, piece, roll, direction);
-    if (!memcmp(&move.map.lanes, &(LaneSet){{0}}, sizeof(LaneSet))) return 0;
+    move.map.columns = legal_columns(builder, near, house, piece, roll, direction);
+    if (!memcmp(&move.map.columns, &(ColumnSet){{0}}, sizeof(ColumnSet))) return 0;
 
     if (target == WATER || target == OFF) {
         move.kind = target == WATER ? ROW_WATER : ROW_EXIT;
@@ -152,16 +154,16 @@ bool row_moves_init(RowMoves *self, const Rules *rules, int mine, int theirs, Ke
     if (!self->moves || !self->lookup) return false;
     self->moves[self->count++] = (RowMove){.kind = ROW_BARRED};
 
-    Builder builder = {self, kernel, {*rules, *rules}, mine + theirs, lane_count(mine, theirs),
+    Builder builder = {self, kernel, {*rules, *rules}, mine + theirs, column_count(mine, theirs),
                        {0}};
     Rules *backward = &builder.rules[BACKWARD];
     for (Roll roll = 1; roll <= ROLL_PLACES; roll++)
         backward->walks[roll] = backward->drowns[roll] = backward->exits[roll] = 0;
     for (Colouring colouring = 0; colouring < 1U << builder.pieces; colouring++) {
         if (__builtin_popcount(colouring) != mine) continue;
-        int lane = colouring_lane(colouring, builder.pieces);
-        builder.colourings[lane] = colouring;
-        add_lane(&self->all_lanes, lane);
+        int column = colouring_column(colouring, builder.pieces);
+        builder.colourings[column] = colouring;
+        add_column(&self->all_columns, column);
     }
     for (int piece = 0; piece < builder.pieces; piece++)
         if (!add_piece(&builder, piece, FORWARD) || !add_piece(&builder, piece, BACKWARD))

@@ -1,18 +1,18 @@
-/* sweep.h for rules beyond the classic ones: value iteration on rows that have scripts.
+/* A sweep under rules beyond the classic ones, where each row has a list of its moves.
  *
  * No row knows which rows read it, so here `stale` stays on a row for one sweep after it has
  * moved, and each row looks for that mark on itself and on those that it reads. */
-#ifndef SENET_SCRIPTED_H
-#define SENET_SCRIPTED_H
+#ifndef SENET_GENERAL_SWEEP_H
+#define SENET_GENERAL_SWEEP_H
 
-#include "script.h"
-#include "sweep.h"
-#include "table.h"
+#include "engine/solve/sweep.h"
+#include "engine/solve/table.h"
+#include "move_lists.h"
 
 /* The values of one layer at one margin. */
 typedef struct {
     Value *values;
-    int side; /* whose scripts it follows */
+    int side; /* whose lists it follows */
     /* By route. Where the game ends they are one value, in rows of no width. */
     const Value *sources[ROUTE_COUNT];
     size_t widths[ROUTE_COUNT];
@@ -22,22 +22,24 @@ typedef struct {
 typedef struct {
     Sheet sheets[2];
     int count; /* 1 if they are the same */
-} Couple;
+} SheetPair;
 
 typedef struct {
-    Scripts scripts;
-    Couple couples[MAX_MARGINS];
-    int couple_count;
-} Scripted;
+    MoveLists lists;
+    SheetPair pairs[MAX_MARGINS];
+    int pair_count;
+} GeneralSweep;
 
 /* `self` is all zeros, and `sweep` has all but its sides. False if there is no memory. Free its
- * scripts either way. */
-bool scripted_init(Scripted *self, const Sweep *sweep, int mine, int theirs, const Layers *layers);
+ * lists either way. */
+bool general_sweep_init(GeneralSweep *self, const Sweep *sweep, int mine, int theirs,
+                        const Layers *layers);
 
 /* Sets every value of a row to one half. */
-void scripted_reset(const Scripted *self, const Sweep *sweep, uint32_t row);
+void general_sweep_reset(const GeneralSweep *self, const Sweep *sweep, uint32_t row);
 
 /* Updates those that need it among `count` rows from `first` on, in order. */
-SweepCounts scripted_rows(const Scripted *self, const Sweep *sweep, uint32_t first, uint32_t count);
+SweepCounts general_sweep_rows(const GeneralSweep *self, const Sweep *sweep, uint32_t first,
+                               uint32_t count);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SENET_ROW_H
 #define SENET_ROW_H
 
-#include "index.h"
+#include "engine/solve/index.h"
 
 /* A row's pieces, from the rear. */
 typedef struct {

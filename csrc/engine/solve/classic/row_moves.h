@@ -1,11 +1,11 @@
-/* Moves for whole rows. To move a row's i-th piece by a roll is legal in some of its lanes, and
- * maps those onto the lanes of one other row. Which lanes, and how, depends only on the piece and
- * its near neighbours, so every case is worked out once, by asking the move generator. */
-#ifndef SENET_ROWMOVES_H
-#define SENET_ROWMOVES_H
+/* Moves for whole rows. To move a row's i-th piece by a roll is legal in some of its columns, and
+ * maps those onto the columns of one other row. Which columns, and how, depends only on the piece
+ * and its near neighbours, so every case is worked out once, by asking the move generator. */
+#ifndef SENET_ROW_MOVES_H
+#define SENET_ROW_MOVES_H
 
 #include "engine/game/rules.h"
-#include "shuffle.h"
+#include "engine/solve/shuffle.h"
 
 /* How many houses ahead can bear on a move: the longest roll, and a protector behind its target. */
 enum { SIGHT = ROLL_PLACES + 1 };
@@ -13,7 +13,7 @@ enum { SIGHT = ROLL_PLACES + 1 };
 typedef enum { FORWARD, BACKWARD } Direction;
 
 typedef enum {
-    ROW_BARRED, /* in every lane */
+    ROW_BARRED, /* in every column */
     ROW_STEP,   /* to an empty house */
     ROW_SWAP,   /* stays in the row */
     ROW_WATER,  /* the first of a run: add the number of pieces behind the house of rebirth */
@@ -24,14 +24,14 @@ typedef struct {
     _Alignas(64) Shuffle shuffle; /* of `map`; forward moves only */
     uint8_t kind;
     uint8_t piece, place; /* counted from the rear: the piece that moves, and where it ends up */
-    bool handover;        /* the other side throws next, so the map leads to its lanes */
-    LaneMap map;
+    bool handover;        /* the other side throws next, so the map leads to its columns */
+    ColumnMap map;
 } RowMove;
 
 typedef struct {
     RowMove *moves; /* the first is ROW_BARRED */
     int count;
-    LaneSet all_lanes;
+    ColumnSet all_columns;
     /* Indexes `moves` by direction, house, piece, the SIGHT houses that way as bits, and roll - 1.
      */
     uint16_t (*lookup)[LAST_HOUSE + 1][MAX_ROW_PIECES][1 << SIGHT][ROLL_PLACES];
