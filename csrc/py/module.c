@@ -6,6 +6,7 @@
 #include "engine/play/batch.h"
 #include "engine/play/match.h"
 #include "engine/solve/index.h"
+#include "engine/text/record_reader.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/errors.h"
@@ -15,8 +16,9 @@ extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec,
 
 /* The module's functions, by the file that has them. */
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
-    array_functions[], match_functions[], ply_functions[], image_functions[], net_functions[],
-    training_functions[], state_functions[], mask_functions[], export_functions[];
+    text_functions[], record_functions[], review_functions[], array_functions[], match_functions[],
+    ply_functions[], image_functions[], net_functions[], training_functions[], state_functions[],
+    mask_functions[], export_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -32,13 +34,23 @@ static const struct {
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions,  position_functions,
-    move_functions,   check_functions,
-    array_functions,  match_functions,
-    ply_functions,    image_functions,
-    net_functions,    training_functions,
-    state_functions,  mask_functions,
-    export_functions, NULL,
+    rules_functions,
+    position_functions,
+    move_functions,
+    check_functions,
+    array_functions,
+    match_functions,
+    ply_functions,
+    image_functions,
+    net_functions,
+    training_functions,
+    state_functions,
+    mask_functions,
+    export_functions,
+    text_functions,
+    record_functions,
+    review_functions,
+    NULL,
 };
 
 static const struct {
@@ -52,6 +64,7 @@ static const struct {
     {"DEFAULT_MAX_PLIES", DEFAULT_MAX_PLIES},
     {"EXTRA_THROW_ROLLS", EXTRA_THROW_ROLLS},
     {"MAX_PLIES_LIMIT", MAX_PLIES_LIMIT},
+    {"MAX_RECORD_SIZE", MAX_RECORD_SIZE},
     {"MAX_LANES", MAX_LANES},
     {"MAX_DEPTH", MAX_DEPTH},
     {"LOG_ROLL_SHIFT", LOG_ROLL_SHIFT},

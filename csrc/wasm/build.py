@@ -22,21 +22,35 @@ SOURCES = (
     "csrc/engine/net/network.c",
     "csrc/engine/play/levels.c",
 )
-C_FLAGS = "-std=c11 -O2 -fwrapv -ffp-contract=off -Wall -Werror"
+# Text is never hot, and every replay carries the module.
+SMALL_SOURCES = ("csrc/engine/text/*.c",)
+C_FLAGS = "-std=c11 -fwrapv -ffp-contract=off -Wall -Werror"
 ZIG_FLAGS = (
     "-target wasm32-wasi -mcpu generic+simd128+bulk_memory -O ReleaseSmall -fstrip -lc"
     " -mexec-model=reactor -fno-entry --stack 1048576 -Icsrc"
 )
 
 
-def build() -> bytes:
-    sources = [
-        path.relative_to(ROOT).as_posix() for each in SOURCES for path in sorted(ROOT.glob(each))
+def compiled(patterns: tuple[str, ...], level: str) -> list[str]:
+    paths = (path for each in patterns for path in sorted(ROOT.glob(each)))
+    return [
+        "-cflags",
+        *C_FLAGS.split(),
+        level,
+        "--",
+        *(p.relative_to(ROOT).as_posix() for p in paths),
     ]
+
+
+def build() -> bytes:
     with tempfile.TemporaryDirectory() as folder:
         module = Path(folder, SHIPPED.name)
         command = [sys.executable, "-m", "ziglang", "build-exe", *ZIG_FLAGS.split()]
-        command += ["-cflags", *C_FLAGS.split(), "--", *sources, "csrc/wasm/sha256.zig"]
+        command += [
+            *compiled(SOURCES, "-O2"),
+            *compiled(SMALL_SOURCES, "-Oz"),
+            "csrc/wasm/sha256.zig",
+        ]
         subprocess.run([*command, f"-femit-bin={module}"], cwd=ROOT, check=True)
         return module.read_bytes()
 

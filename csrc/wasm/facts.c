@@ -1,35 +1,41 @@
 /* What is true of rules, of a position and of its moves. */
-#include <string.h>
-
-#include "engine/game/explain.h"
 #include "engine/game/tactics.h"
 #include "engine/net/expert.h"
+#include "engine/text/input.h"
+#include "engine/text/narration.h"
+#include "engine/text/rules_text.h"
 #include "reply.h"
 
-/* What a RuleFields holds for a word, or -1 if the field has no such word. */
-int ENTRY(word_value)(Field field, const char *word) {
-    for (const FieldValue *value = FIELDS[field].values; value->spelling; value++)
-        if (!strcmp(value->spelling, word)) return (int)value->value;
-    return -1;
+/* As Python's Rules has it. */
+static void reply_field(const FieldInfo *info, uint32_t value) {
+    reply_more("\"%s\":", info->name);
+    if (info->kind == KIND_HOUSES || info->kind == KIND_ROLLS) reply_houses(value);
+    else if (info->kind == KIND_WORD) reply_more("\"%s\",", field_spelling(info, value));
+    else if (info->kind == KIND_FLAG) reply_more("%s,", truth(value));
+    else reply_more("%u,", value);
 }
 
-/* The fields must each be within range. */
-const char *ENTRY(rules_facts)(RuleFields *fields) {
-    const char *fault = fields_settle(fields);
-    if (fault) return reply_error(fault);
-    Rules rules = rules_compile(*fields);
+/* From any text. */
+const char *ENTRY(rules_facts)(const char *stated) {
+    RuleFields fields;
+    Text text = {0};
+    if (!read_rules(slice_of(stated), &fields, &text)) return reply_fault(&text);
+    Rules rules = rules_compile(fields);
     int network = expert_set(&rules);
-    reply("{\"nearest\":\"%s\",\"network\":\"%s\",\"fields\":[",
-          rule_set_name(nearest_rule_set(fields)), network == NO_SET ? "" : rule_set_name(network));
-    for (int field = 0; field < FIELD_COUNT; field++) reply_more("%u,", fields->of[field]);
+    reply("{\"nearest\":\"%s\",\"network\":\"%s\",\"diceName\":\"%s\",\"hitName\":\"%s\",\"text\":",
+          rule_set_name(nearest_rule_set(&fields)), network == NO_SET ? "" : rule_set_name(network),
+          dice_name(&rules), hit_name(&rules));
+    write_rules(&text, &fields);
+    reply_text(&text);
+    reply_more("\"values\":{");
+    for (int field = 0; field < FIELD_COUNT; field++) reply_field(&FIELDS[field], fields.of[field]);
+    reply_close('}');
+    reply_more(",\"fields\":[");
+    for (int field = 0; field < FIELD_COUNT; field++) reply_more("%u,", fields.of[field]);
     reply_close(']');
     reply_more(",\"rollOfFaces\":[");
     for (Faces faces = 0; faces < ROLL_ODDS_TOTAL; faces++)
         reply_more("%d,", rules_roll(&rules, faces));
-    reply_close(']');
-    reply_more(",\"start\":[");
-    for (Side side = LIGHT; side <= DARK; side++)
-        reply_position(&rules, position_start(&rules, side));
     reply_close(']');
     return reply_close('}');
 }
@@ -53,22 +59,24 @@ static void reply_side(const Rules *rules, Position position, Side side) {
     reply_more("},");
 }
 
-/* The number of pieces that a position's text names, or what is wrong with the text. */
-const char *ENTRY(position_pieces)(const char *text) {
+/* The rules, as text, with the number of pieces that any position's text names. */
+const char *ENTRY(rules_of_position)(RuleFields *fields, const char *stated) {
     Position position;
-    int pieces = 0;
-    const char *fault = read_position(text, strlen(text), &position, &pieces);
-    return fault ? reply_error(fault) : reply("%d", pieces);
+    Text text = {0};
+    if (!read_position_and_pieces(slice_of(stated), fields, &position, &text))
+        return reply_fault(&text);
+    write_rules(&text, fields);
+    return reply_words(&text);
 }
 
 /* From any text. A threat is a house, and the sixteenths of throws that hit it. */
-const char *ENTRY(position_facts)(const RuleFields *fields, const char *text) {
+const char *ENTRY(position_facts)(RuleFields *fields, const char *text) {
     Rules rules = rules_compile(*fields);
     Position position;
-    int pieces;
-    const char *fault = read_position(text, strlen(text), &position, &pieces);
-    if (!fault) fault = position_settle(&rules, &position);
-    if (fault) return reply_error(fault);
+    Text fault = {0};
+    if (!read_position_and_pieces(slice_of(text), fields, &position, &fault) ||
+        !check_position(&rules, &position, &fault))
+        return reply_fault(&fault);
     reply("{\"turn\":%d,\"isOver\":%s,\"isDrawn\":%s,\"text\":", position.turn,
           truth(position_is_over(position)),
           truth(position_is_over(position) && position_winner(&rules, position) == NOBODY));
@@ -113,16 +121,9 @@ const char *ENTRY(referee)(const RuleFields *fields, const char *text, Roll roll
                            const char *spelt) {
     Rules rules = rules_compile(*fields);
     Position position = position_from(&rules, text);
-    MoveName name;
-    if (!read_move(spelt, strlen(spelt), &name))
-        return reply_error("That is no move: write one as 12-15, 26-off or pass.");
     Move move;
-    Reason reason = judge_move(&rules, position.board, roll, name, &move);
-    if (reason == LEGAL) return reply("%d", move.source);
-    char words[2 * EXPLANATION_SIZE];
-    explain_refusal(&rules, position, roll, reason, name, words);
-    size_t size = strlen(words);
-    words[size] = ' ';
-    explain_options(&rules, position, roll, words + size + 1);
-    return reply_error(words);
+    Text fault = {0};
+    if (!read_legal_move(slice_of(spelt), &rules, position, roll, &move, &fault))
+        return reply_fault(&fault);
+    return reply("%d", move.source);
 }

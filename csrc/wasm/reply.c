@@ -1,27 +1,22 @@
 #include "reply.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-static char answer[8192];
-static size_t used;
+static Text answer;
 
 static const char *append(const char *format, va_list values) {
-    // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the callers start it
-    used += (size_t)vsnprintf(answer + used, sizeof answer - used, format, values);
-    if (used + 2 >= sizeof answer) abort();
-    return answer;
+    text_add_values(&answer, format, values);
+    if (answer.is_out_of_memory) abort();
+    return answer.bytes;
 }
 
 const char *reply(const char *format, ...) {
-    used = 0;
+    answer.size = 0;
     va_list values;
     va_start(values, format);
     append(format, values);
     va_end(values);
-    return answer;
+    return answer.bytes;
 }
 
 const char *reply_more(const char *format, ...) {
@@ -29,18 +24,46 @@ const char *reply_more(const char *format, ...) {
     va_start(values, format);
     append(format, values);
     va_end(values);
-    return answer;
+    return answer.bytes;
 }
 
 const char *reply_close(char bracket) {
-    used -= answer[used - 1] == ',';
+    answer.size -= answer.bytes[answer.size - 1] == ',';
     return reply_more("%c", bracket);
 }
 
+void reply_string(Slice string) {
+    reply_more("\"");
+    for (size_t i = 0; i < slice_size(string); i++) {
+        const char *at = string.at + i;
+        if ((uint8_t)*at < ' ' || *at == '"' || *at == '\\') reply_more("\\u%04x", *at);
+        else text_add_slice(&answer, (Slice){at, at + 1});
+    }
+    reply_more("\",");
+}
+
+void reply_text(Text *text) {
+    if (text->is_out_of_memory) abort();
+    reply_string(text_slice(text));
+    text_free(text);
+}
+
+const char *reply_words(Text *text) {
+    reply("{\"words\":");
+    reply_text(text);
+    return reply_close('}');
+}
+
+const char *reply_fault(Text *fault) {
+    reply("{\"error\":");
+    reply_text(fault);
+    return reply_close('}');
+}
+
 const char *reply_error(const char *words) {
-    reply("{\"error\":\"");
-    for (; *words; words++) reply_more("%s%c", strchr("\"\\", *words) ? "\\" : "", *words);
-    return reply_more("\"}");
+    Text fault = {0};
+    text_add(&fault, "%s", words);
+    return reply_fault(&fault);
 }
 
 void reply_houses(Houses houses) {
@@ -59,7 +82,7 @@ void reply_position(const Rules *rules, Position position) {
 Position position_from(const Rules *rules, const char *text) {
     Position position;
     int pieces;
-    if (read_position(text, strlen(text), &position, &pieces) || position_settle(rules, &position))
+    if (read_position(slice_of(text), &position, &pieces) || position_settle(rules, &position))
         abort();
     return position;
 }

@@ -6,6 +6,7 @@
 #define SENET_REPLY_H
 
 #include "engine/game/notation.h"
+#include "engine/text/text.h"
 
 #ifdef __wasm__
 #define ENTRY(name) __attribute__((export_name(#name))) page_##name
@@ -20,9 +21,15 @@ const char *reply_more(const char *format, ...) __attribute__((format(printf, 1,
 /* Ends a list or an object, in place of any last comma. */
 const char *reply_close(char bracket);
 
+/* Whole answers: a refusal, or {"words": text}. A Text that is handed to any function here is
+ * freed. */
 const char *reply_error(const char *words);
+const char *reply_fault(Text *fault);
+const char *reply_words(Text *text);
 
-/* These two add a value and a comma. */
+/* These add a value and a comma. */
+void reply_string(Slice string);
+void reply_text(Text *text);
 void reply_houses(Houses houses);
 void reply_position(const Rules *rules, Position position);
 

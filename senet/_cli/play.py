@@ -15,7 +15,7 @@ import senet
 from senet._base.errors import brief, missing_extra
 from senet._base.files import check_path, check_writable
 from senet._cli import bots, options
-from senet._core import check_side
+from senet._core import check_seed, check_side
 from senet._play.bots import is_agent, twin
 from senet._play.seats import HUMAN, Seats
 from senet._play.session import Session, default_names
@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--first", type=str.lower, choices=("light", "dark", "throw"), help="who starts"
     )
-    parser.add_argument("--seed", help="any text; the same seed gives the same throws")
+    options.add_seed_flag(parser, "the same seed gives the same throws")
     parser.add_argument(
         "--real-sticks",
         action=argparse.BooleanOptionalAction,
@@ -69,7 +69,6 @@ def run(arguments: argparse.Namespace) -> int:
         if os.path.isfile(path := check_path(arguments.save, "--save")):
             raise ValueError(f"{path} exists: go on with --continue, or name a new file")
         arguments.save = Path(check_writable(path))
-    arguments.seed = options.latin_seed(arguments.seed)
     if arguments.real_sticks and arguments.seed is not None:
         raise ValueError("real sticks take no --seed")
 
@@ -96,7 +95,7 @@ def run(arguments: argparse.Namespace) -> int:
                 return 0
         game = senet.Game(rules, seed=arguments.seed, first=arguments.first, rolls=rolls)
     if arguments.save:
-        save = saves.Save(arguments.save)
+        save.path = arguments.save
         save.write(game, seats)
     session = Session(game, bot, seats.side, names)
     return Dialogue(session, seats, save, screen, arguments.play_forced).run()
@@ -133,10 +132,10 @@ def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.G
     return game, seats
 
 
-def _bot(opponent: str, seed: bytes | None) -> senet.Bot | None:
+def _bot(opponent: str, seed: str | None) -> senet.Bot | None:
     if opponent.lower() == HUMAN:
         return None
     bot = bots.bot_from(opponent)
     if seed is not None and is_agent(bot) and bot.level:
-        return twin(bot, seed)
+        return twin(bot, check_seed(seed))
     return bot

@@ -18,7 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "file", nargs="?", help="a game's record (default: the last one of senet play)"
     )
     parser.add_argument(
-        "--judge", "--agent", help="a level, LEVEL:DEPTH, a network or a table (default: expert)"
+        "--judge", help="a level, LEVEL:DEPTH, a network or a table (default: expert)"
     )
     parser.add_argument(
         "--worst", type=int, default=5, metavar="N", help="how many moves to list (default: 5)"
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.all:
             print(" ply  side  roll  move    value   luck  error  best")
             print("".join(map(_line, review.plies)))
-        print("\n".join(review._summary(arguments.worst)))
+        print("\n".join([*review._lines(arguments.worst), *review.warnings]))
     return 0
 
 

@@ -54,7 +54,7 @@ class Scene:
         words = narration.describe_position(self.position, self.names)
         if self.roll:
             words += f" The {'die shows' if rules.dice == 'd4' else 'sticks show'} {self.roll}."
-        if (ply := self._last_ply()) and not rules._is_classic:
+        if ply := self._last_ply():
             words += f" Last move: {narration.describe_move(ply)}."
         elif self.last_move is not None:
             words += f" Last move: {'a pass' if self.last_move.is_pass else self.last_move}."

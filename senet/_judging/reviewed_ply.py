@@ -1,16 +1,20 @@
 """One row of a review."""
 
-from __future__ import annotations
-
 import math
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
 
-from senet._base.pickling import public
+from senet import _core
+from senet._base.pickling import Saved, public
 from senet._base.side import Side
 from senet._core import Move, Position
 
 
-class _Columns(NamedTuple):
+@public
+@dataclass(frozen=True)
+class ReviewedPly(Saved):
+    """One ply. Its figures are for the mover, who is left with `value + luck - error`."""
+
     ply: int
     """Its number, from 1, as in the record."""
     side: Side
@@ -28,20 +32,25 @@ class _Columns(NamedTuple):
     position: Position
     """The position before the move."""
 
-
-@public
-class ReviewedPly(_Columns):
-    """One ply. Its figures are for the mover, who is left with `value + luck - error`."""
-
-    throw_luck: float = math.nan
+    # Pickles may lack these two parts of `luck`.
+    throw_luck: float = field(default=math.nan, compare=False)
     """The best value with this roll, less the mean of that over all the rolls. Its mean is 0."""
-    change_of_mind: float = math.nan
+    change_of_mind: float = field(default=math.nan, compare=False)
     """How the judge's value moved on looking one throw further. A Table's hardly does."""
 
-    def _replace(self, **changes: Any) -> Self:
-        other = super()._replace(**changes)
-        vars(other).update(vars(self))
-        return other
+    @property
+    def grade(self) -> str | None:
+        """By its error: "blunder", "mistake", "inaccuracy", or None for a good move."""
+        return _core.grade_of(self.error)
+
+    # Some stored pickles give `__new__` the first ten fields, and `__setstate__` a bare dict.
+    def __new__(cls, *values: Any, **_named: Any) -> Self:
+        self = super().__new__(cls)
+        vars(self).update(zip(ROW_NAMES, values, strict=False))
+        return self
+
+    def __setstate__(self, saved: tuple[int, dict[str, Any]] | dict[str, Any]) -> None:
+        super().__setstate__((1, saved) if isinstance(saved, dict) else saved)
 
 
-ROW_NAMES = (*_Columns._fields, "throw_luck", "change_of_mind")
+ROW_NAMES = tuple(each.name for each in fields(ReviewedPly))

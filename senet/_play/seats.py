@@ -1,18 +1,14 @@
 """Who plays a saved game: one line above its record, which the terminal and the widget share."""
 
-import re
 from dataclasses import dataclass
 
-from senet._base.errors import RecordError, brief, printable
-from senet._base.side import DARK, LIGHT, Side
+from senet import _core
+from senet._base.errors import printable
+from senet._base.side import LIGHT, Side
 from senet._core import LEVELS, Agent, Game
 from senet._play.bots import BotLike, is_agent
 
-FORMAT = 1
 HUMAN = "human"
-
-_TITLE = re.compile(r"\s*#\s*senet\s+play\s+([0-9]{1,9})\s*:\s*(.*)", re.IGNORECASE)
-_SEATS = re.compile(r"side=(light|dark)\s+sticks=(real|seeded)\s+opponent=(.*\S)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -40,20 +36,13 @@ def opponent_text(bot: BotLike | None) -> str:
     return "a bot in a notebook"
 
 
-def read_seats(text: str) -> Seats | None:
-    """None for a plain record."""
-    if not (title := next(filter(None, map(_TITLE.match, text.splitlines())), None)):
-        return None
-    if int(title[1]) > FORMAT:
-        raise RecordError("this save is from a newer release of senet: upgrade to go on")
-    if not (found := _SEATS.match(title[2])):
-        example = "side=dark sticks=seeded opponent=hard"
-        raise RecordError(f"who plays is written as {example!r}, not {brief(title[2])}")
-    side, sticks, opponent = found.groups()
-    return Seats(opponent, DARK if side.lower() == "dark" else LIGHT, sticks.lower() == "real")
+def read_save(contents: bytes) -> tuple[Game, Seats | None]:
+    """A plain record has no seats."""
+    game, seats = _core.read_record(contents), _core.read_seats(contents)
+    return game, None if seats is None else Seats(*seats)
 
 
-def with_seats(game: Game, seats: Seats) -> str:
-    sticks = "real" if seats.real_sticks else "seeded"
-    title = f"# senet play {FORMAT}: side={seats.side} sticks={sticks} opponent={seats.opponent}"
-    return f"{printable(title)}\n{game.to_record()}"
+def write_save(game: Game, seats: Seats, earlier: bytes = b"") -> bytes:
+    """If `earlier` is a record of the same game, its titles and comments are kept."""
+    stated = printable(seats.opponent), seats.side, seats.real_sticks
+    return _core.write_save(game, stated, earlier)

@@ -1,6 +1,5 @@
 """One game, as a conversation."""
 
-import re
 import shlex
 
 from senet._base.errors import IllegalMoveError, printable
@@ -27,34 +26,6 @@ HELP = [
     ("quit", "stop for now; the game is saved"),
 ]
 _SHORT = {"?": "help", "h": "hint", "u": "undo", "b": "board", "q": "quit", "exit": "quit"}
-_FILLER = {"move", "play", "from", "bear", "piece", "house", "back", "swap", "with", "x", "the"}
-_FILLER |= {"hit", "capture", "take"}
-
-
-def spell_move(typed: str, position: Position, roll: int) -> str:
-    """What a person typed, as the engine spells moves. It is the engine that judges it."""
-    words = [word for word in re.findall(r"[0-9]+|[^\W\d]+", typed.lower()) if word not in _FILLER]
-    words = ["27" if word == "water" else "to" if word == "into" else word for word in words]
-    moves, mine = position.legal_moves(roll), (position.light, position.dark)[position.turn]
-    match words:
-        case [] if not typed and len(moves) == 1:
-            return str(moves[0])
-        case ["p" | "stay" | "wait"]:
-            return "pass"
-        case ["27"] if narration.WATER in mine or not any(move.is_water for move in moves):
-            return "27"
-        case ["to", place] | ["off" | "27" as place]:
-            ending = [
-                m for m in moves if place == str(m).split("-")[1] or (place == "27" and m.is_water)
-            ]
-            return str(ending[0]) if len(ending) == 1 else typed
-        case ["off", source]:
-            return f"{source}-off"
-        case [source, "to", target] | [source, target] if source.isdigit():
-            return f"{source}-{target}"
-        case [source] if source.isdigit() and not typed.startswith("-") and not typed.endswith("-"):
-            return str(source)
-    return typed
 
 
 def _read_throw(typed: str, rules: Rules) -> int | None:
@@ -199,9 +170,9 @@ class Dialogue:
                 if is_changed:
                     return
                 continue
+            only, *others = game.legal_moves
             try:
-                assert game.roll is not None
-                move = game.position.move(game.roll, spell_move(typed, game.position, game.roll))
+                move = game.position.move(only.roll, typed if typed or others else only)
             except IllegalMoveError as refusal:
                 advice = " Type help for the commands." if refusal.reason == "bad_move" else ""
                 screen.say(f"{refusal}{advice}" if typed else self._choices(), "bad")
@@ -260,12 +231,8 @@ class Dialogue:
                 for line in repr(review_game(game, Agent(), False)).splitlines():
                     screen.say(line)
             case "rules":
-                houses = rulebook.describe_houses(game.rules).items()
-                key = [
-                    (f"{house} {rulebook.house_name(house, game.rules)}", words)
-                    for house, words in houses
-                ]
-                screen.table(rulebook.describe_rules(game.rules) + key)
+                book = rulebook.paragraphs(game.rules)
+                screen.table([(f"{h} {name}" if h else name, words) for h, name, words in book])
             case "hint" if game.roll is None:
                 screen.say(f"Throw the {narration.dice_name(game.rules)} first.", "bad")
             case "hint":

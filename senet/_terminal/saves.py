@@ -11,7 +11,8 @@ from platformdirs.unix import Unix
 from senet._base.errors import RecordError
 from senet._base.files import write_atomically
 from senet._core import Game
-from senet._play.seats import Seats, read_seats, with_seats
+from senet._play.seats import Seats, read_save, write_save
+from senet._records.record import NewerFormatError, read_file
 
 
 def folder() -> Path:
@@ -48,28 +49,25 @@ class Save:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._known: bytes | None = None
+        # Each write takes its notes from here, so that an undone ply that is played again has them.
+        self._original = b""
 
     def read(self) -> tuple[Game, Seats]:
+        contents = read_file(self.path)
         try:
-            game = Game.load(self.path)
+            game, seats = read_save(contents)
+        except NewerFormatError as error:
+            raise RecordError(f"{self.path}: {error}") from None
         except RecordError as error:
-            raise self._damaged(error) from None
-        self._known = self.path.read_bytes()
-        try:
-            return game, read_seats(self._known.decode("utf-8-sig", "replace")) or Seats()
-        except RecordError as error:
-            raise self._damaged(error) from None
-
-    def _damaged(self, fault: object) -> RecordError:
-        if "newer release" in str(fault):
-            return RecordError(f"{self.path}: {fault}")
-        return RecordError(f"{self.path} is damaged, and was left as it is: {fault}")
+            raise RecordError(f"{self.path} is damaged, and was left as it is: {error}") from None
+        self._known = self._original = contents
+        return game, seats or Seats()
 
     def write(self, game: Game, seats: Seats) -> None:
         """Save the game; if another hand has changed the file, under a fresh `path`."""
         if self.path.exists() and self.path.read_bytes() != self._known:
             self.path = fresh_path()
-        contents = with_seats(game, seats).encode()
+        contents = write_save(game, seats, self._original)
         if self.path.parent == folder():
             self.path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(self.path, contents)

@@ -8,8 +8,7 @@ from importlib.resources import files
 from typing import Any
 
 from senet import _core
-from senet._records import rulebook
-from senet._records.rules_text import FIELDS, fields_of
+from senet._records.rules_text import fields_of
 from senet._web import art, form, sources
 
 
@@ -23,12 +22,8 @@ def _shared() -> dict[str, Any]:
     engine = files("senet").joinpath("data", "engine.wasm").read_bytes()
     return {
         "engine": base64.b64encode(engine).decode(),
-        "fields": [{"name": f.name, "kind": f.kind, "choices": f.choices} for f in FIELDS.values()],
         "sets": {name: fields_of(_core.Rules(name)) for name in _core.RULE_SETS},
         "levels": _core.LEVELS,
-        "maxPlies": _core.DEFAULT_MAX_PLIES,
-        "pliesLimit": _core.MAX_PLIES_LIMIT,
-        "book": {"houses": rulebook.HOUSE_NAMES, "hits": rulebook.HITS, "fates": rulebook.FATES},
     }
 
 

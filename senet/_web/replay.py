@@ -11,7 +11,6 @@ from senet._drawing.lettering import escape
 from senet._drawing.options import PAGE_THEMES, names_of, sides_of, theme_of
 from senet._drawing.scene import Scene
 from senet._records import narration
-from senet._records.write import ply_faces
 from senet._web import assets, sources
 from senet.svg import Replay
 
@@ -43,7 +42,7 @@ def replay(
     # Where scripts are barred, a picture of the end is all there is.
     if plies := narration.plies(game):
         scene.before, scene.last_move, _ = plies[-1]
-        scene.roll, scene.faces = plies[-1].move.roll, ply_faces(game)[-1]
+        scene.roll, scene.faces = plies[-1].move.roll, game._last_faces
     still = scene.svg(palette.THEMES.get(theme, palette.LIGHT))
     return Replay._of(
         f'<senet-replay-3 data-game="{assets.pack(shown)}" data-assets="{assets.for_replays()}">'

@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Callable, Sequence
 from numbers import Real
 from os import PathLike
-from pathlib import Path
 from secrets import token_hex
 from typing import Any, TypeVar
 
@@ -14,15 +13,16 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 from senet._base.errors import brief, printable, wrong_type
-from senet._base.files import StrPath, check_path
+from senet._base.files import StrPath
 from senet._base.pickling import check_saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import LIGHT, First, Side, SideLike
 from senet._core import LEVELS, Agent, Game, Position, Rules, check_flag, check_side
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
 from senet._play.bots import Bot, BotLike, as_bot
-from senet._play.seats import HUMAN, Seats, opponent_text, read_seats, with_seats
+from senet._play.seats import HUMAN, Seats, opponent_text, read_save, write_save
 from senet._play.session import Session, bot_name, default_names
+from senet._records.record import read_file
 from senet._records.rules_text import read_rules
 from senet._web import assets, sources
 
@@ -82,6 +82,9 @@ class Board(anywidget.AnyWidget):
 
     _esm = sources.bundle("widget")
     _cell_events: Any = None
+    # What the game was last read from. Its notes and its real sticks go into the page's Save.
+    _source = b""
+    _has_real_sticks = False
     _assets = traitlets.Unicode().tag(sync=True)
     _state = traitlets.Dict().tag(sync=True)
 
@@ -119,7 +122,7 @@ class Board(anywidget.AnyWidget):
             raise ValueError("a game brings its own rules, first and seed: leave them out")
         self._own_bot: Bot | None = None
         self._names = names_of(names, ("", ""))
-        game, seats = _open(game)
+        game, seats = self._open(game)
         if opponent is _USUAL_OPPONENT:
             opponent = _saved_opponent(seats, str(opponent))
         if side is None:
@@ -148,7 +151,7 @@ class Board(anywidget.AnyWidget):
 
     @game.setter
     def game(self, game: Game | StrPath) -> None:
-        self._go_on(*_open(game))
+        self._go_on(*self._open(game))
 
     @property
     def opponent(self) -> BotLike | None:
@@ -181,7 +184,9 @@ class Board(anywidget.AnyWidget):
         return f"<Board: {' against '.join(self._session.names)}, {self.game.position}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        switches = {name: getattr(self, name) for name in _SWITCHES}
+        switches = {
+            name: getattr(self, name) for name in (*_SWITCHES, "_source", "_has_real_sticks")
+        }
         seats = self._opponent, self._session.bot, self._session.side, self._names
         return Board, (), (1, self.game, self._is_thrown, seats, switches)
 
@@ -207,6 +212,19 @@ class Board(anywidget.AnyWidget):
     def _after_cell(self, _result: object) -> None:
         self.refresh()
 
+    def _open(self, game: Game | StrPath) -> tuple[Game, Seats | None]:
+        if isinstance(game, str | PathLike):
+            return self._read(read_file(game))
+        if not isinstance(game, Game):
+            raise wrong_type("game", "a Game or the path of a saved one", game)
+        self._source, self._has_real_sticks = b"", False
+        return game, None
+
+    def _read(self, contents: bytes) -> tuple[Game, Seats | None]:
+        game, seats = read_save(contents)
+        self._source, self._has_real_sticks = contents, bool(seats and seats.real_sticks)
+        return game, seats
+
     def _go_on(self, game: Game, seats: Seats | None) -> None:
         opponent = _saved_opponent(seats, self._opponent)
         self._seat(game, opponent, seats.side if seats else self._session.side)
@@ -227,7 +245,8 @@ class Board(anywidget.AnyWidget):
         self._choice: int | None = None
 
     def _text(self) -> str:
-        return with_seats(self.game, Seats(opponent_text(self._opponent), self._session.side))
+        seats = Seats(opponent_text(self._opponent), self._session.side, self._has_real_sticks)
+        return write_save(self.game, seats, self._source).decode(errors="replace")
 
     def _show(self, stamp: str = "") -> None:
         """Send the browser the game. `stamp` is the one that it gave a change of its own."""
@@ -265,7 +284,7 @@ class Board(anywidget.AnyWidget):
 
     def _keep(self, text: str, is_thrown: bool) -> None:
         """Take up the browser's game: in the live Game, unless it is another game."""
-        game, seats = Game.from_record(text), read_seats(text)
+        game, seats = self._read(text.encode())
         assert seats is not None
         if not _bring_up_to(self.game, game):
             if seats.side != self._session.side:
@@ -326,15 +345,6 @@ def _bring_up_to(live: Game, wanted: Game) -> bool:
         if not game.to_record().startswith(wanted.to_record()):
             return False
     return True
-
-
-def _open(game: Game | StrPath) -> tuple[Game, Seats | None]:
-    if isinstance(game, str | PathLike):
-        loaded = Game.load(game)
-        return loaded, read_seats(Path(check_path(game)).read_text("utf-8-sig", "replace"))
-    if not isinstance(game, Game):
-        raise wrong_type("game", "a Game or the path of a saved one", game)
-    return game, None
 
 
 def _saved_opponent(seats: Seats | None, otherwise: BotLike | None) -> BotLike | None:

@@ -76,7 +76,7 @@ def usual_calls():
     yield senet.SPRT, {"low": 0.5, "high": 0.6, "alpha": 0.1, "beta": 0.1}
     yield senet.Contestant, {"bot": ["x"], "move_time": 1, "memory": None, "folder": None}
     yield Agent, {"heuristic": len}
-    yield senet.review, {"game": Game(), "agent": "normal"}
+    yield senet.review, {"game": Game(), "judge": "normal"}
     yield (
         Batch,
         {"n": 2, "rules": [None], "seed": 1, "opponent": "easy", "side": 0, "autoreset": True},

@@ -1,5 +1,6 @@
 """Damaged text and files. tests/contestants/test_arena_fuzz.py has the arena's."""
 
+import contextlib
 import hashlib
 import json
 import shutil
@@ -18,6 +19,7 @@ from senet._exact.layers import digest
 from senet._judging import exam
 from senet._networks.network import _split
 from senet._play import plies
+from senet._play.seats import Seats, read_save, write_save
 from senet._terminal.saves import Save
 from senet.training._checkpoint import Checkpoint
 
@@ -58,6 +60,25 @@ def read_position_with_captures(data):
 
 def read_record_of_other_rules(data):
     read_record(data)
+
+
+def read_record_of_game_senet(data):
+    read_record(data)
+
+
+def read_save_with_notes(data):
+    """Whatever is done to the game, its save reads back as that game."""
+    game, seats = read_save(data)
+    for change in (game.copy, game.undo, game.undo, game.resign, game.undo):
+        with contextlib.suppress(ValueError):
+            change()
+        saved = write_save(game, seats or Seats(), data)
+        try:
+            again, seats_again = read_save(saved)
+        except senet.RecordError as error:  # which `fuzz` would take for a refusal of `data`
+            pytest.fail(f"{data!r} became {saved!r}: {error}")
+        assert (again.to_record(), seats_again.side) == (game.to_record(), (seats or Seats()).side)
+        assert write_save(game, seats_again, saved) == saved
 
 
 def read_actions(data):
@@ -150,12 +171,18 @@ def read_terminal_save(data):
 
 READERS = {
     read_position: str(POSITION).encode(),
-    read_move: "26 → off".encode(),
+    read_move: "move 26 → off.".encode(),
     read_record: (DATA / "records" / "format-1.senet").read_bytes(),
     read_position_with_captures: str(
         Position([2, 27], [7], rules="bell", captured=(3, 1))
     ).encode(),
     read_record_of_other_rules: MIXED_GAME.to_record().encode(),
+    read_record_of_game_senet: (DATA / "records" / "game-senet.txt").read_bytes(),
+    read_save_with_notes: (
+        b"\xef\xbb\xbf# senet play 1: side=dark sticks=real opponent=hard\r\n[Rules of K\xf6ln]\r\n"
+        b"[first l] # us\r\n[senet 1]\r\n[rolls 1,3 2]\r\n1. l 1: 2 to 3\xc2\xa0# a swap\r\n"
+        b"2. L 3: to 13\r\n[result dark resign] # late"
+    ),
     read_actions: GAME.__getstate__()[4],
     read_lanes: BATCH.__getstate__()[1]["_lanes"],
     read_log: log_of(GAME),

@@ -2,6 +2,7 @@
 
 import graphlib
 import re
+from pathlib import Path
 
 from support import ROOT
 
@@ -9,7 +10,7 @@ from senet import _hooks
 
 CSRC = ROOT / "csrc"
 FOLDERS = [
-    *(f"engine/{name}" for name in ("base", "game", "search", "net", "play", "solve")),
+    *(f"engine/{name}" for name in ("base", "game", "text", "search", "net", "play", "solve")),
     *(f"py/{name}" for name in ("support", "game", "bots", "play", "solve")),
     "py",
     "wasm",
@@ -20,12 +21,13 @@ SOURCES = {path.relative_to(CSRC): path.read_text() for path in CSRC.rglob("*.[c
 def includes():
     for path, text in SOURCES.items():
         for name in re.findall(r'#include "(.+)"', text):
-            yield path, (CSRC / name).relative_to(CSRC) if "/" in name else path.with_name(name)
+            beside = path.parent / name
+            yield path, beside if beside in SOURCES else Path(name)
 
 
 def test_a_folder_uses_only_those_before_it():
     def rank(path):
-        return FOLDERS.index(path.parent.as_posix())
+        return FOLDERS.index("/".join(path.parent.parts[:2]))
 
     assert [(user, used) for user, used in includes() if rank(used) > rank(user)] == []
 

@@ -7,7 +7,7 @@ from support import OTHER_SETS, copies, mixed_cases, model, reason_for, state_of
 
 import senet
 from senet import DARK, LIGHT, Game, Position, RecordError, Rules
-from senet._records.rules_text import fields_of, read_variant
+from senet._records.rules_text import fields_of
 
 SKYRUK = "skyruk pieces=5 blockade=2 protect=ends backward=1 reach26=any throw_on_26=1"
 
@@ -118,6 +118,10 @@ def test_a_move_of_other_dice_is_refused():
 
 def test_a_bought_sets_game_can_be_typed():
     assert Game.from_record("[senet 1]\n[rules shop]\n1. l 6 0000: 10-16").turn == LIGHT
+
+
+def read_variant(text):
+    return Game.from_record(f"[variant {text}]").rules
 
 
 def test_game_senets_variants():

@@ -153,13 +153,26 @@ def test_the_diagram_winds_like_the_board():
             ["12", " 12 ", "12 15", "12>15", "12->15", "12 - 15", "12\u201315", "12 → 15"],
             "12-15",
         ),
-        (1, ["26-27", "26-15", "26"], "26-15"),
-        (5, ["26-31", "26-OFF", "26 off", "26off"], "26-off"),
+        (3, ["12 to 15", "Move from 12 to 15.", "to 15", "12x15", "(12, 15)", "**12**"], "12-15"),
+        (1, ["26-27", "26-15", "26", "26 into the water", "water", "to 27", "to 15"], "26-15"),
+        (5, ["26-31", "26-OFF", "26 off", "26off", "off", "bear off 26"], "26-off"),
     ],
 )
 def test_spellings_of_a_move(roll, spellings, meant):
     position = Position([12, 26], [1])
     assert texts(position.move(roll, text) for text in spellings) == [meant] * len(spellings)
+
+
+def test_a_move_without_its_origin_must_be_the_only_one_that_fits():
+    rules = Rules(overshoot="water")
+    assert reason_for(Position([24, 25], [1], rules=rules).move, 3, "water") == "bad_move"
+    assert str(Position([26, 27], [1], rules=Rules(water="throw")).move(1, "water")) == "27-15"
+
+
+def test_a_bot_and_a_record_spell_a_move_as_a_person_does():
+    game = senet.play(lambda *_: "10 to 12", "easy", seed="demo", max_plies=1)
+    assert texts(game.history) == ["10-12"]
+    assert senet.Game.from_record("[senet 1]\n1. l 2: 10 to 12").history == game.history
 
 
 def test_spellings_of_a_pass():
@@ -174,6 +187,7 @@ def test_spellings_of_a_pass():
             (text, "bad_move")
             for text in ["", "x", "12-", "0-2", "31-33", "12-32", "1-2-3", "\ud800"]
         ),
+        *((text, "bad_move") for text in ["-12", "12 to", "to 15", "off", "water", "not 12", "31"]),
         *((action, "bad_move") for action in [-1, 31, 10**30]),
         ("12\0", "bad_move"),
         ("pass", "must_move"),

@@ -203,12 +203,99 @@ def test_saving_to_a_pipe_writes_into_it(tmp_path):
     [
         *("[First round]", "[Rules of the club]", "[Senet 2024 final]", "[Senet 2024]"),
         *("1. L 1: 2-3 again", "[Result of the vote]", "[Seed 3]", "[Position of honour]"),
+        *("[Speed chess]", "[Rule long ago]", "(First game of the year)", "1. London: 2-3"),
         *("[Variant night]", "[Game long ago]", "Rules kendall would have liked"),
     ],
 )
 def test_above_the_heading_what_is_no_valid_tag_is_a_title(title):
     game = Game.from_record(f"{title}\n[senet 1]\n1. l 1: 2-3")
     assert (game.rules, texts(game.history), game.seed) == (Rules(), ["2-3"], None)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("[rules kendal]", "did you mean 'kendall'"),
+        ("[rules pieces=7]", "unknown rule set 'pieces=7'"),
+        ("[max_plies 10,000]", "whole number"),
+        ("[max plies 100]", r"write \[max_plies 100\]"),
+        ("[first drak]", "did you mean 'dark'"),
+        ("[frist dark]", r"write \[first dark\]"),
+        ("[first: dark]", r"write \[first dark\]"),
+        ("[position dldldldldl/........../......... l 5]", "three groups of ten"),
+        ("[seed 64656d6]", "pairs of hex digits"),
+        ("[seed demo]", "pairs of hex digits"),
+        ("[rolls 1; 2]", "a roll must be"),
+        ("[result dark resigns]", "did you mean 'dark resign'"),
+        ("1. l 1: 2-33", "is no move"),
+        ("2. l 1: 2-3", "expected ply 1"),
+    ],
+)
+def test_above_the_heading_what_is_meant_as_a_tag_or_a_ply_is_no_title(line, message):
+    with pytest.raises(RecordError, match=f"^line 2: .*{message}"):
+        Game.from_record(f"A title\n{line}\n[senet 1]")
+
+
+def test_plies_above_the_heading_count():
+    game = Game.from_record("A title\n1. l 1: 2-3\n[senet 1]\n2. l 3: 10-13")
+    assert texts(game.history) == ["2-3", "10-13"]
+
+
+def test_a_subclass_plays_the_plies_of_its_record():
+    class Counted(Game):
+        plies = 0
+
+        def play(self, move):
+            self.plies += 1
+            return super().play(move)
+
+    opened = senet.play("easy", "easy", seed=1, first="throw", max_plies=3).to_record()
+    for record, plies in ((SAMPLE, 2), (opened, 2), (Game(rolls=[]).to_record(), 0)):
+        game = Counted.from_record(record)
+        assert (type(game), game.plies, game.to_record()) == (Counted, plies, record)
+
+
+NOTED = (
+    b"\xef\xbb\xbfClub night in K\xf6ln\r\n\r\n[senet 1]  # typed by hand\r\n# The opening\r\n"
+    b"1. l 1: 2-3  # a swap\r\n2. L 3: 10 > 13 # bold\r\n# adjourned\r\n"
+)
+
+
+def test_saving_over_the_same_game_keeps_its_titles_and_comments(tmp_path):
+    path = tmp_path / "club.senet"
+    path.write_bytes(NOTED)
+    game = Game.load(path)
+    game.set_roll(2)
+    game.play("9-11")
+    game.resign("dark")
+    for _ in range(2):
+        game.save(path)
+        assert path.read_bytes().split(b"\r\n") == [
+            *(b"\xef\xbb\xbfClub night in K\xf6ln", b"", b"[senet 1]  # typed by hand"),
+            *(b"[rules standard]", b"[first light]", b"[rolls 1 3 2]", b"# The opening"),
+            *(b"1. l 1: 2-3  # a swap", b"2. l 3: 10-13 # bold", b"# adjourned"),
+            *(b"3. d 2: 9-11", b"[result light resign]", b""),
+        ]
+
+
+def test_the_comment_on_a_ply_that_was_taken_back_does_not_pass_to_another(tmp_path):
+    path = tmp_path / "club.senet"
+    path.write_bytes(NOTED)
+    game = Game.load(path)
+    game.undo()
+    game.play("8-11")
+    game.save(path)
+    assert path.read_bytes().endswith(
+        b"# 2. L 3: 10 > 13 # bold\r\n# adjourned\r\n2. l 3: 8-11\r\n"
+    )
+    assert Game.load(path).to_record() == game.to_record()
+
+
+def test_saving_over_another_game_replaces_it(tmp_path):
+    path = tmp_path / "club.senet"
+    path.write_bytes(NOTED)
+    Game.from_record(SAMPLE).save(path)
+    assert path.read_text() == SAMPLE
 
 
 def test_a_valid_tag_above_the_heading_counts():

@@ -6,7 +6,7 @@ from support import CLASSIC_SETS, ROOT, mixed_cases
 
 import senet
 from senet import Rules
-from senet._records.rules_text import FIELDS, _value_text
+from senet._records.rules_text import FIELDS, read_field
 
 
 def test_the_sets_are_as_the_manual_tabulates_them():
@@ -25,7 +25,8 @@ def test_the_sets_are_as_the_manual_tabulates_them():
     for name, fields in stated.items():
         # The table of the classic sets leaves out the fields in which none of them differs.
         assert len(fields) == (12 if name in CLASSIC_SETS else len(FIELDS))
-        assert fields == {field: _value_text(getattr(Rules(name), field)) for field in fields}
+        for field, text in fields.items():
+            assert read_field(field, text) == getattr(Rules(name), field)
         assert Rules(**{field: getattr(Rules(name), field) for field in fields}) == Rules(name)
 
 

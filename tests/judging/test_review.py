@@ -1,5 +1,8 @@
+import dataclasses
+import pickle
+
 import pytest
-from support import copies
+from support import DATA, copies
 
 import senet
 from senet import DARK, LIGHT, Agent, Game, Rules
@@ -70,10 +73,29 @@ def test_a_review_pickles_and_leaves_the_game_alone():
     )
 
 
-def test_a_changed_ply_keeps_the_parts_of_its_luck():
+def test_a_ply_is_a_frozen_dataclass_with_the_parts_of_its_luck():
+    [ply] = senet.review(senet.play("easy", "easy", seed=1, max_plies=1), judge="normal").plies
+    for other in (dataclasses.replace(ply, ply=1), *copies(ply)):
+        assert dataclasses.astuple(other) == dataclasses.astuple(ply)
+    assert ply.throw_luck + ply.change_of_mind == pytest.approx(ply.luck)
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        ply.error = 0
+
+
+@pytest.mark.pinned
+def test_a_stored_review_keeps_the_parts_of_its_luck():
+    stored = pickle.loads((DATA / "pickles" / "Review-with-luck-v1.pickle").read_bytes())
+    fresh = senet.review(senet.play("easy", "easy", seed=1, max_plies=3), "normal")
+    assert stored.rows == fresh.rows
+
+
+def test_grades_and_ratings():
     [ply] = senet.review(senet.play("easy", "easy", seed=1, max_plies=1), "normal").plies
-    other = ply._replace(ply=9)
-    assert (other.ply, other.throw_luck) == (9, ply.throw_luck)
+    grades = [dataclasses.replace(ply, error=error).grade for error in (0.0049, 0.005, 0.015, 0.03)]
+    assert grades == [None, "inaccuracy", "mistake", "blunder"]
+    ratings = [senet.ReviewTotals(0, error, 10).rating for error in (0, 0.01, 0.02, 0.03, 0.04)]
+    assert ratings == ["Pharaoh", "Vizier", "Scribe", "Apprentice", "Novice"]
+    assert senet.ReviewTotals(0, 0, 9).rating is None
 
 
 def test_the_chart_has_five_pins_however_close_the_worst_moves_are():

@@ -135,18 +135,18 @@ def test_rules_are_taken_as_results_print_them(command):
 
 def test_review(command):
     review = senet.review(senet.Game.load(RECORD), "normal")
-    assert command("review", RECORD, "--agent", "normal") == (0, f"{review!r}\n", "")
+    assert command("review", RECORD, "--judge", "normal") == (0, f"{review!r}\n", "")
     _, out, _ = command("review", RECORD, "--judge", "normal", "--csv")
     assert [float(row["luck"]) for row in csv.DictReader(out.splitlines())] == [
         p.luck for p in review.plies
     ]
-    _, out, _ = command("review", RECORD, "--agent", "normal", "--json")
+    _, out, _ = command("review", RECORD, "--judge", "normal", "--json")
     assert json.loads(out)["totals"]["dark"]["error"] == review.totals[senet.DARK].error
     assert command("review", RECORD, "--all")[1].count("\n") > len(review.plies)
 
 
 def test_review_saves_its_chart(command, tmp_path):
-    assert command("review", RECORD, "--agent", "normal", "--chart", tmp_path / "game.svg")[0] == 0
+    assert command("review", RECORD, "--judge", "normal", "--chart", tmp_path / "game.svg")[0] == 0
     review = senet.review(senet.Game.load(RECORD), "normal")
     assert (tmp_path / "game.svg").read_text() == review.chart() != review.chart("dark")
 
@@ -164,8 +164,8 @@ def test_review_takes_the_last_game_and_saves_a_page(command, tmp_path):
     assert "no saved game" in command("review")[2]
     (tmp_path / "senet").mkdir(exist_ok=True)
     (tmp_path / "senet" / "last.senet").write_bytes(RECORD.read_bytes())
-    said = command("review", "--agent", "normal", "--html", tmp_path / "game.html")
-    assert said == command("review", RECORD, "--agent", "normal")
+    said = command("review", "--judge", "normal", "--html", tmp_path / "game.html")
+    assert said == command("review", RECORD, "--judge", "normal")
     senet.review(senet.Game.load(RECORD), "normal").save(tmp_path / "same.html")
     assert (tmp_path / "game.html").read_bytes() == (tmp_path / "same.html").read_bytes()
     pickle.loads((DATA / "pickles" / "Review-v1.pickle").read_bytes()).save(tmp_path / "old.html")

@@ -1,6 +1,5 @@
-"""The front end's engine, records, words and pictures are those of Python. Run under Node."""
+"""The front end's modules that need no page, run under Node."""
 
-import random
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,71 +19,68 @@ from senet._web import networks
 pytestmark = needs_node
 
 DATA = Path(__file__).parents[1] / "data"
-NAMES = ("Ann", "<b>")
+OPENED = "[senet 1]\n[rules bell pieces=1]\n[first throw]\n[rolls 2 1]\n1. d 1: 2-3\n"
 NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
 
 
-def odd_games():
-    resigned = Game(seed="é", first="throw", rolls=[2, 1])
-    resigned.resign("light")
-    drawn = Game(position=Position([30], [1], rules="bell", captured=(2, 2)), rolls=[1])
-    drawn.play(30)
-    capped = senet.play("easy", "easy", seed=b"x" * 150, first="throw", max_plies=9)
-    return [resigned, drawn, capped, Game(Rules("shop", pieces=2, safe=[]), rolls=[])]
-
-
-def test_records_go_both_ways_and_are_told_alike():
-    games = [Game.load(path) for path in sorted(DATA.glob("playthroughs/*.senet"))] + odd_games()
-    answers = in_node(
-        """(record) => {
-          const game = readRecord(record), { names } = shared;
-          const told = game.plies.map((ply) => describePly(ply, names));
-          const result = game.outcome && describeResult(game, names);
-          return [writeRecord(game), told, describeOpening(game, names), result];
-        }""",
-        [game.to_record() for game in games],
-        names=NAMES,
+def test_the_page_reads_and_writes_records():
+    records = [path.read_text() for path in sorted(DATA.glob("playthroughs/*.senet"))]
+    opened = senet.play("easy", "easy", seed=b"\0" * 150, first="throw", max_plies=9)
+    records += [(DATA / "records/format-1.senet").read_text(), opened.to_record()]
+    others = [(DATA / "records/game-senet.txt").read_text(), '[senet 1]\n"\0\\é']
+    *written, foreign, damaged = in_node(
+        "(text) => writeRecord(readRecord(text))", records + others
     )
-    for game, answer in zip(games, answers, strict=True):
-        told = [narration.describe_ply(ply, NAMES) for ply in narration.plies(game)]
-        result = narration.describe_result(game, NAMES) if game.is_over else ""
-        assert answer == [game.to_record(), told, narration.describe_opening(game, NAMES), result]
+    assert written == records
+    assert "[rules kendall-cpan protection=0]" in foreign
+    assert damaged["refused"].startswith("line 2: expected a [tag]")
+    assert damaged["refused"].endswith("not '\"?\\é'")
 
 
-def test_a_damaged_record_is_read_as_python_reads_it_or_refused():
-    chance, texts = random.Random(1), [(DATA / "records/format-1.senet").read_text()]
-    texts += ["\ufeffClub night\r\n[Senet 1]\r\n1. l 1: 2-3  # a swap\r\n2. L 3: 10 > 13"]
-    for whole in [*texts, *(game.to_record() for game in odd_games())]:
-        for _ in range(150):
-            at = chance.randrange(len(whole))
-            texts.append(whole[:at] + chance.choice(["", *"0159ld \n[]=\0é"]) + whole[at + 1 :])
-    answers = in_node("(text) => writeRecord(readRecord(text))", texts)
-    assert all(isinstance(answer, str) for answer in answers[:2])
-    for text, answer in zip(texts, answers, strict=True):
-        try:
-            wanted = Game.from_record(text).to_record()
-        except senet.RecordError:
-            wanted = None
-        assert (None if isinstance(answer, dict) else answer) == wanted, (text, answer)
-
-
-def test_any_mix_of_rules_reads_alike():
-    mixes = [position.rules for _, _, position in mixed_cases(200, "scripts")]
-    mixes += map(Rules, senet.RULE_SETS)
-    answers = in_node(
-        """(text) => {
-          const rules = Rules.parse(text);
-          const key = markedHouses(rules)
-            .map((h) => [h, houseName(h, rules), describeHouse(h, rules)]);
-          return [rules.text, describeAim(rules).includes("fewer"), describeRules(rules), key];
+def test_the_page_tells_a_game_and_its_rules():
+    [told] = in_node(
+        """([record, names]) => {
+          const game = readRecord(record), { rules } = game;
+          return [
+            ...[0, 1].map((played) => caption(game, played, names)),
+            describePosition(game.start, names),
+            describeMove(game.plies[0]),
+            describeRules(rules)[1],
+            markedHouses(rules).map((house) => houseName(house, rules)),
+            describeHouse(30, rules),
+          ];
         }""",
-        map(rules_text, mixes),
+        [(f"{OPENED}[result light resign]", ["Zoë", '"B"\n'])],
     )
-    for rules, answer in zip(mixes, answers, strict=True):
-        houses = rulebook.describe_houses(rules).items()
-        key = [[house, rulebook.house_name(house, rules), words] for house, words in houses]
-        paragraphs = [list(pair) for pair in rulebook.describe_rules(rules)]
-        assert answer == [rules_text(rules), rules.hit == "remove", paragraphs, key]
+    assert told == [
+        'The opening throws were 2 and 1: "B"\n threw the first 1.',
+        '"B"\n threw 1 and moved 2 to 3. "B"\n resigned. Zoë won.',
+        'Senet board. Light (Zoë): on 1. Dark ("B"\n): on 2. Dark to play.',
+        "2 to 3",
+        ["The die", rulebook.paragraphs(Rules("bell"))[1].words],
+        ["Rebirth", "Beauty", "Dry land", "Three Truths", "Re-Atum", "The last house"],
+        "A 1 bears the piece off.",
+    ]
+
+
+def test_the_page_keeps_a_saves_real_sticks_and_notes_and_leaves_the_notes_out_of_links():
+    seats = "# senet play 1: side=dark sticks=real opponent=hard\n"
+    noted = f"{seats}Club night\n{OPENED.replace('2-3', '2-3  # forced')}"
+    [texts] = in_node("(text) => ['text', 'bareText'].map((x) => Session.read(text)[x])", [noted])
+    assert texts == [noted, seats + OPENED]
+
+
+def test_the_coach_counts_what_a_resignation_gave_away():
+    [[chances, totals, grades]] = in_node(
+        """async ([record, answers]) => {
+          const { chances, totals, rows } = await analyse(async () => answers, readRecord(record));
+          return [chances, totals, rows.map(({ grade }) => grade)];
+        }""",
+        [("[senet 1]\n1. l 3: 10-13\n[result light resign]", [[0.5], [0.6, *[None] * 3, 0.58]])],
+    )
+    assert (chances, grades) == ([0.5, 0.58], ["mistake"])
+    sums = [each[name] for each in totals for name in ("luck", "error", "choices")]
+    assert sums == pytest.approx([0.1, 0.02, 1, 0, 0.42, 0])
 
 
 def plies_of_mixes(count):
@@ -188,11 +184,11 @@ def test_the_coach_weighs_a_game_as_a_review_does_and_its_puzzles_are_clear():
     game = senet.play("easy", "normal", seed=4, rules=Rules(pieces=3))
     [[chances, totals, puzzles]] = in_node(
         f"""async (record) => {{ {JUDGE}
-          const {{ chances, rows }} = await analyse(judge, readRecord(record));
+          const {{ chances, totals }} = await analyse(judge, readRecord(record));
           const puzzle = async () => (await findPuzzle(judge, Rules.parse("standard")))[0].ply;
           const puzzles = [await puzzle(), await puzzle()]
             .map((p) => [p.before.text, p.roll, p.text]);
-          return [chances, [0, 1].map((side) => totalsOf(rows, side)), puzzles];
+          return [chances, totals, puzzles];
         }}""",
         [game.to_record()],
         networks=networks.carried(Rules(), 1_100_000),

@@ -203,6 +203,15 @@ def test_continue_passes_over_finished_games(play):
     assert "To review" in play("--continue")
 
 
+@pytest.mark.parametrize("flags", [(), ("--save", "copy.senet")])
+def test_continuing_a_record_keeps_its_title_and_comments(play, tmp_path, flags):
+    (tmp_path / "club.senet").write_text("Club night\n[senet 1]\n1. l 1: 2-3  # a swap\n")
+    play("--continue", "club.senet", *flags, typed=["undo", "2-3", "quit"])
+    lines = (tmp_path / ("copy.senet" if flags else "club.senet")).read_text().splitlines()
+    assert lines[:2] == ["# senet play 1: side=light sticks=seeded opponent=normal", "Club night"]
+    assert "1. l 1: 2-3  # a swap" in lines
+
+
 def test_save_tells_where_the_game_is(play):
     assert "after every move, to mine.senet" in play("--save", "mine.senet", typed=["save"])
 

@@ -223,3 +223,16 @@ def test_a_saved_game_keeps_its_side_and_its_opponent(tmp_path):
     path.write_text(path.read_text().replace("human", "os:abort"))
     with pytest.warns(UserWarning, match="never chooses code"):
         assert Board(game=path).opponent == "normal"
+
+
+def test_a_saves_notes_and_real_sticks_survive_the_board(tmp_path):
+    seats = "# senet play 1: side=light sticks=real opponent=hard"
+    (tmp_path / "club.senet").write_text(f"{seats}\nClub night\n[senet 1]\n1. l 1: 2-3 # a swap")
+    board = Board(game=tmp_path / "club.senet")
+    text = board._state["text"].replace("[rolls 1]", "[rolls 1 3]") + "2. l 3: 10-13\n"
+    send(board, action="keep", text=text, isThrown=False, after=board._state["stamp"], stamp="a")
+    assert (board._state["stamp"], len(board.game.history)) == ("a", 2)
+    assert board._state["text"].startswith(f"{seats}\nClub night\n")
+    assert "2-3 # a swap" in board._state["text"]
+    board.game = Game(rolls=[])
+    assert "Club night" not in board._state["text"]

@@ -63,13 +63,21 @@ def test_an_end_by_count(captured, told):
     assert narration.describe_result(game, NAMES) == told
 
 
-def book(rules):
-    return rulebook.describe_rules(rules), rulebook.describe_houses(rules)
+def test_the_rules_in_words():
+    lines = Rules("bell", pieces=3).describe().splitlines()
+    assert "3 pieces each" in lines[0]
+    assert "Captures: Land on an enemy piece and it is captured: it leaves the game." in lines[3]
+    assert lines[-1] == "House 30 (The last house): A 1 bears the piece off."
+
+
+def on_houses(rules):
+    return {each.house: each.words for each in rulebook.paragraphs(rules)}
 
 
 @pytest.mark.parametrize(
     ("field", "values"),
     [
+        ("pieces", [1, 2, 5]),
         ("dice", ["sticks", "sticks6", "d4"]),
         ("again", [[], [1], [1, 5]]),
         ("overshoot", ["forbidden", "water", "stop", "free"]),
@@ -85,21 +93,20 @@ def book(rules):
     ],
 )
 def test_each_value_of_a_field_reads_differently(field, values):
-    assert len({str(book(Rules(**{field: value}))) for value in values}) == len(values)
+    assert len({Rules(**{field: value}).describe() for value in values}) == len(values)
 
 
 def test_the_rolls_that_bear_off():
-    houses = rulebook.describe_houses(Rules("shop"))
+    houses = on_houses(Rules("shop"))
     assert houses[26].endswith("A 6 then bears the piece off.")
     assert houses[28].startswith("A 3 or more bears")
     assert houses[30] == "Any roll bears the piece off."
-    assert rulebook.describe_houses(Rules(dice="d4"))[26] == "Every piece must stop here."
+    assert on_houses(Rules(dice="d4"))[26] == "Every piece must stop here."
     with pytest.raises(senet.IllegalMoveError, match="No roll bears off from 26"):
         Position([26], [1], rules=Rules(dice="sticks6")).move(6, "26-off")
 
 
 def test_any_mix_is_told_in_whole_sentences():
     for _, _, position in mixed_cases(200, "words"):
-        paragraphs, houses = book(position.rules)
-        for words in [*dict(paragraphs).values(), *houses.values()]:
+        for _, _, words in rulebook.paragraphs(position.rules):
             assert re.fullmatch(r"[A-Z0-9]\S*( \S+)+\.", words)

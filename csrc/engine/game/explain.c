@@ -70,6 +70,20 @@ static Houses urgent_pieces(const Rules *rules, Options options) {
     return houses_if(options.step > 0, options.sources & rules->must_leave);
 }
 
+bool find_source(const Rules *rules, Board board, Roll roll, MoveName *name) {
+    if (name->source != ANY_SOURCE) return true;
+    House target = name->target ? name->target : WATER;
+    Houses sources = houses_if(!name->target, board.mine & HOUSE(WATER));
+    Move moves[MAX_PIECES];
+    int count = sources ? 0 : legal_moves(rules, board, legal_options(rules, board, roll), moves);
+    for (int i = 0; i < count; i++)
+        if (moves[i].target == target || (target == WATER && moves[i].flags & MOVE_WATER))
+            sources |= HOUSE(moves[i].source);
+    if (house_count(sources) != 1) return false;
+    *name = (MoveName){rear_house(sources), NO_HOUSE};
+    return true;
+}
+
 Reason judge_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move) {
     Options options = legal_options(rules, board, roll);
     House source = name.source;

@@ -34,8 +34,15 @@ extern const char *const REASON_NAMES[REASON_COUNT];
 
 enum { EXPLANATION_SIZE = 256 };
 
-/* LEGAL, with the move written to `move`, or the first reason from REASON_MUST_MOVE on that
- * applies. The game is not over. A bare origin means forward, unless the side must go backward. */
+/* What follows the quoted text in the sentence for REASON_BAD_MOVE. */
+#define IS_NO_MOVE "is no move: write one as 12-15, 26-off or pass."
+
+/* Fills in an ANY_SOURCE. False unless just one piece can be meant. The game is not over. */
+bool find_source(const Rules *rules, Board board, Roll roll, MoveName *name);
+
+/* For a name that has its source: LEGAL, with the move written to `move`, or the first reason from
+ * REASON_MUST_MOVE on that applies. The game is not over. A bare origin means forward, unless the
+ * side must go backward. */
 Reason judge_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move);
 
 /* A sentence for a reason that judge_move gave: "8-10 lands on light's own piece." */

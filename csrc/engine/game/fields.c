@@ -4,6 +4,12 @@
 
 const char *const KIND_NAMES[FIELD_KINDS] = {"flag", "count", "number", "word", "houses", "rolls"};
 
+const char *const ROLL_HINTS[] = {
+    [DICE_STICKS] = " (a throw of 0 light faces is a roll of 5)",
+    [DICE_STICKS6] = " (a throw of 0 light faces is a roll of 6, and there is no 5)",
+    [DICE_D4] = " (the die has four sides)",
+};
+
 #define SAFE_END (HOUSE(BEAUTY) | END_HOUSES)
 #define MARKED (HOUSE(REBIRTH) | HOUSE_RANGE(BEAUTY, 29))
 

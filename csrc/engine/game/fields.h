@@ -50,6 +50,9 @@ INLINE unsigned dice_rolls(Dice dice) {
     return HOUSE_RANGE(1, 4) | houses_if(dice != DICE_D4, HOUSE(blank_roll(dice)));
 }
 
+/* By Dice: what ends the message for a roll that they cannot give. */
+extern const char *const ROLL_HINTS[];
+
 typedef enum {
     KIND_FLAG,   /* 0 or 1 */
     KIND_COUNT,  /* 1 to `most` */
@@ -82,6 +85,19 @@ typedef struct {
 } FieldInfo;
 
 extern const FieldInfo FIELDS[FIELD_COUNT];
+
+INLINE int field_value_count(const FieldInfo *info) {
+    int count = 0;
+    while (info->values[count].spelling) count++;
+    return count;
+}
+
+/* Of a value that a KIND_WORD field can have. */
+INLINE const char *field_spelling(const FieldInfo *info, uint32_t value) {
+    const FieldValue *listed = info->values;
+    while (listed->value != value) listed++;
+    return listed->spelling;
+}
 
 typedef struct {
     uint32_t of[FIELD_COUNT];

@@ -1,5 +1,13 @@
 #include "game.h"
 
+#include <string.h>
+
+const char *const OUTCOME_NAMES[] = {[IN_PLAY] = "",
+                                     [OUTCOME_HOME] = "home",
+                                     [OUTCOME_RESIGN] = "resign",
+                                     [OUTCOME_PLY_CAP] = "ply_cap",
+                                     [OUTCOME_COUNT] = "count"};
+
 static Roll throw_at(const Game *game, size_t number, int *faces) {
     *faces = NO_FACES;
     if (number < game->script.size) return game->script.bytes[number];
@@ -12,6 +20,18 @@ static Roll throw_at(const Game *game, size_t number, int *faces) {
 Roll game_roll_at(const Game *game, size_t throw_number) {
     int faces;
     return throw_at(game, throw_number, &faces);
+}
+
+int game_faces_at(const Game *game, size_t throw_number) {
+    int faces;
+    throw_at(game, throw_number, &faces);
+    return faces;
+}
+
+bool game_was_chosen(const Game *game, size_t index) {
+    Ply ply = game_plies(game)[index];
+    return (index || !game->setup.by_throw) &&
+           has_choice(legal_options(game->setup.rules, ply.before.board, ply.move.roll));
 }
 
 static void end_game(Game *game, Outcome outcome, Side winner) {
@@ -57,6 +77,11 @@ static bool run_on(Game *game, size_t ply_count) {
 }
 
 static Roll contest_roll(void *game, size_t number) { return game_roll_at(game, number); }
+
+bool game_can_begin(const Game *game) {
+    return !game->setup.by_throw || game->seeded ||
+           (game->script.size && memchr(game->script.bytes, OPENING_ROLL, game->script.size));
+}
 
 bool game_begin(Game *game) {
     if (!game->setup.by_throw) {
@@ -136,9 +161,7 @@ bool game_undo(Game *game) {
     }
     size_t fixed = game->setup.by_throw; /* the opening move was nobody's choice */
     for (size_t count = game_ply_count(game); count > fixed; count--) {
-        Ply ply = game_plies(game)[count - 1];
-        if (!game->skip_forced ||
-            has_choice(legal_options(game->setup.rules, ply.before.board, ply.move.roll))) {
+        if (!game->skip_forced || game_was_chosen(game, count - 1)) {
             rewind_to(game, count - 1);
             return true;
         }

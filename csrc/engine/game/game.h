@@ -8,6 +8,9 @@
 
 enum { MAX_SCRIPT = 2 * MAX_PLIES_LIMIT, NO_FACES = -1 };
 
+/* By Outcome; empty for IN_PLAY. */
+extern const char *const OUTCOME_NAMES[];
+
 typedef struct {
     Position before;
     Move move;
@@ -31,10 +34,15 @@ typedef struct {
     Options options; /* for the roll */
 } Game;
 
-/* Every function that returns a bool gives false if memory ran out, and the game is as it was. */
+/* False for a start by throw that has neither a seed nor an OPENING_ROLL in the script. */
+bool game_can_begin(const Game *game);
+#define CONTEST_NEEDS_THROWS "first='throw' needs a seed, or a 1 among the rolls"
 
-/* Starts a game of which only the first five members are set. A start by throw needs a seed or an
- * OPENING_ROLL in the script. The game is to be freed even if this fails. */
+/* Every function below that changes a game and returns a bool gives false if memory ran out, and
+ * the game is as it was. */
+
+/* Starts a game of which only the first five members are set, and which `game_can_begin`. The game
+ * is to be freed even if this fails. */
 bool game_begin(Game *game);
 void game_free(Game *game);
 
@@ -60,6 +68,12 @@ bool game_undo(Game *game);
 
 /* The roll of a throw that the script or the seed gives, else NO_ROLL. */
 Roll game_roll_at(const Game *game, size_t throw_number);
+
+/* The faces of a throw that the seed's sticks give, else NO_FACES. */
+int game_faces_at(const Game *game, size_t throw_number);
+
+/* Whether the mover of a ply had a say. After an opening contest, the first move is fixed. */
+bool game_was_chosen(const Game *game, size_t index);
 
 INLINE size_t game_ply_count(const Game *game) { return game->plies.size / sizeof(Ply); }
 INLINE const Ply *game_plies(const Game *game) { return (const Ply *)game->plies.bytes; }

@@ -1,56 +1,19 @@
 #include "notation.h"
 
 #include <stdio.h>
-#include <string.h>
 
 enum { ROW_LENGTH = 10, ROW_COUNT = 3 };
 
 const char *const SIDE_NAMES[2] = {"light", "dark"};
 
-static const char *const SPACES[] = {" ", "\t", "\r", "\n", "\u00a0", NULL};
-static const char *const DASHES[] = {"-", "\u2010", "\u2011", "\u2013", "\u2014", "\u2212", NULL};
-static const char *const ARROWS[] = {">", "\u2192", "\u27f6", "\u21d2", NULL};
-
-typedef struct {
-    const char *at, *end;
-} Reader;
-
-/* Steps over `word`, which is in lower case, if the text goes on with it in any case. */
-static bool take(Reader *reader, const char *word) {
-    const char *at = reader->at;
-    for (; *word; word++, at++) {
-        if (at == reader->end) return false;
-        if ((*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at) != *word) return false;
-    }
-    reader->at = at;
-    return true;
-}
-
-static bool take_any(Reader *reader, const char *const *words) {
-    for (; *words; words++)
-        if (take(reader, *words)) return true;
-    return false;
-}
-
-/* Steps over spaces, and tells whether the text ends there. */
-static bool skip_spaces(Reader *reader) {
-    while (take_any(reader, SPACES)) {
-    }
-    return reader->at == reader->end;
-}
-
 /* A number from 1 to `limit`, or 0 if there is none. */
-static int take_number(Reader *reader, int limit) {
-    int number = 0;
-    while (reader->at < reader->end && *reader->at >= '0' && *reader->at <= '9') {
-        number = number * 10 + (*reader->at++ - '0');
-        if (number > limit) return 0;
-    }
-    return number;
+static int take_number(Slice *reader, int limit) {
+    int64_t number = slice_number(take_while(reader, DIGITS));
+    return number > 0 && number <= limit ? (int)number : 0;
 }
 
 /* The pieces that light and dark have lost, which end a position's text if it has them. */
-static bool take_losses(Reader *reader, Position *position) {
+static bool take_losses(Slice *reader, Position *position) {
     for (Side side = LIGHT; side <= DARK; side++) {
         const char *first = reader->at;
         int count = take_number(reader, MAX_PIECES);
@@ -62,21 +25,82 @@ static bool take_losses(Reader *reader, Position *position) {
     return reader->at == reader->end;
 }
 
-bool read_move(const char *text, size_t size, MoveName *name) {
-    Reader reader = {text, text + size};
+static const char *const DASHES[] = {"-", "\u2010", "\u2011", "\u2013", "\u2014", "\u2212", NULL};
+static const char *const ARROWS[] = {">", "\u2192", "\u27f6", "\u21d2", NULL};
+static const char *const PUNCTUATION[] = {",", ".", ":", ";", "!", "/",  "(",      ")",
+                                          "[", "]", "*", "`", "'", "\"", "\u00d7", NULL};
+
+/* A move is up to three tokens: numbers from 1 to OFF, and these. */
+enum { BAD_TOKEN = 0, WORD_TO = OFF + 1, WORD_OFF, WORD_WATER, WORD_PASS, FILLER, MOST_TOKENS = 3 };
+
+static const struct {
+    const char *spelling;
+    int token;
+} MOVE_WORDS[] = {
+    {"to", WORD_TO},     {"into", WORD_TO}, {"off", WORD_OFF},   {"water", WORD_WATER},
+    {"pass", WORD_PASS}, {"p", WORD_PASS},  {"stay", WORD_PASS}, {"wait", WORD_PASS},
+    {"move", FILLER},    {"play", FILLER},  {"from", FILLER},    {"bear", FILLER},
+    {"piece", FILLER},   {"house", FILLER}, {"back", FILLER},    {"swap", FILLER},
+    {"with", FILLER},    {"x", FILLER},     {"the", FILLER},     {"hit", FILLER},
+    {"capture", FILLER}, {"take", FILLER},
+};
+
+static int take_token(Slice *reader) {
+    if (take_any(reader, PUNCTUATION)) return FILLER;
+    Slice word = take_while(reader, LETTERS);
+    if (slice_is_empty(word)) return take_number(reader, OFF);
+    for (size_t i = 0; i < sizeof MOVE_WORDS / sizeof *MOVE_WORDS; i++)
+        if (slice_is(word, MOVE_WORDS[i].spelling)) return MOVE_WORDS[i].token;
+    return BAD_TOKEN;
+}
+
+/* Returns their number, or 0 for what is no move. A dash or an arrow must stand between two. */
+static int read_tokens(Slice reader, int tokens[MOST_TOKENS]) {
+    int count = 0;
+    bool wants_more = false;
+    while (!skip_spaces(&reader)) {
+        if (take_any(&reader, DASHES) || take_any(&reader, ARROWS)) {
+            if (!count) return 0;
+            wants_more = true;
+            continue;
+        }
+        int token = take_token(&reader);
+        if (token == FILLER) continue;
+        if (token == BAD_TOKEN || count == MOST_TOKENS) return 0;
+        tokens[count++] = token;
+        wants_more = false;
+    }
+    return wants_more ? 0 : count;
+}
+
+static House origin_of(int token) {
+    if (token == WORD_WATER) return WATER;
+    return token <= LAST_HOUSE ? token : NO_HOUSE;
+}
+
+static House target_of(int token) {
+    return token == WORD_OFF || token == OFF ? OFF : origin_of(token);
+}
+
+bool read_move(Slice text, MoveName *name) {
     *name = (MoveName){NO_HOUSE, NO_HOUSE};
-    skip_spaces(&reader);
-    if (take(&reader, "pass") || take_any(&reader, DASHES)) return skip_spaces(&reader);
+    Slice dash = text;
+    skip_spaces(&dash);
+    if (take_any(&dash, DASHES)) return skip_spaces(&dash);
 
-    name->source = take_number(&reader, LAST_HOUSE);
-    if (!name->source) return false;
-    if (skip_spaces(&reader)) return true;
-
-    take_any(&reader, DASHES);
-    take_any(&reader, ARROWS);
-    skip_spaces(&reader);
-    name->target = take(&reader, "off") ? OFF : take_number(&reader, OFF);
-    return name->target && skip_spaces(&reader);
+    int tokens[MOST_TOKENS] = {BAD_TOKEN}, count = read_tokens(text, tokens);
+    int first = tokens[0], last = tokens[count ? count - 1 : 0];
+    if (count == 1) {
+        bool is_place = first == WORD_OFF || first == WORD_WATER;
+        *name = (MoveName){is_place ? ANY_SOURCE : origin_of(first),
+                           first == WORD_OFF ? OFF : NO_HOUSE};
+        return name->source || first == WORD_PASS;
+    }
+    if (count == 2 && first == WORD_TO) *name = (MoveName){ANY_SOURCE, target_of(last)};
+    else if (count == 2 && first == WORD_OFF) *name = (MoveName){origin_of(last), OFF};
+    else if (count == 2 || tokens[1] == WORD_TO)
+        *name = (MoveName){origin_of(first), target_of(last)};
+    return name->source && name->target;
 }
 
 void write_move(MoveName name, char text[MOVE_TEXT_SIZE]) {
@@ -86,26 +110,26 @@ void write_move(MoveName name, char text[MOVE_TEXT_SIZE]) {
     else snprintf(text, MOVE_TEXT_SIZE, "%d-%d", name.source, name.target);
 }
 
-const char *read_position(const char *text, size_t size, Position *position, int *pieces) {
+const char *read_position(Slice reader, Position *position, int *pieces) {
     static const char BAD_BOARD[] = "the board is three groups of ten houses, each l, d or a dot, "
                                     "with a / between the groups";
-    Reader reader = {text, text + size};
     Houses light = 0, dark = 0;
     for (House house = 1; house <= LAST_HOUSE; house++) {
         if (house % ROW_LENGTH == 1) {
             skip_spaces(&reader);
-            if (house > 1 && !take(&reader, "/")) return BAD_BOARD;
+            if (house > 1 && !take_text(&reader, "/")) return BAD_BOARD;
             skip_spaces(&reader);
         }
-        if (take(&reader, "l")) light |= HOUSE(house);
-        else if (take(&reader, "d")) dark |= HOUSE(house);
-        else if (!take(&reader, ".")) return BAD_BOARD;
+        if (take_text(&reader, "l")) light |= HOUSE(house);
+        else if (take_text(&reader, "d")) dark |= HOUSE(house);
+        else if (!take_text(&reader, ".")) return BAD_BOARD;
     }
-    if (reader.at < reader.end && !take_any(&reader, SPACES)) return BAD_BOARD;
+    if (reader.at < reader.end && !take_space(&reader)) return BAD_BOARD;
 
     skip_spaces(&reader);
-    if (take(&reader, "light") || take(&reader, "l")) *position = position_of(light, dark, LIGHT);
-    else if (take(&reader, "dark") || take(&reader, "d"))
+    if (take_text(&reader, "light") || take_text(&reader, "l"))
+        *position = position_of(light, dark, LIGHT);
+    else if (take_text(&reader, "dark") || take_text(&reader, "d"))
         *position = position_of(light, dark, DARK);
     else return "after the board comes the side to throw, l or d";
 

@@ -13,6 +13,8 @@ typedef struct {
     uint32_t max_plies; /* 1 to MAX_PLIES_LIMIT */
 } Setup;
 
+#define FIRST_CONTRADICTS "first contradicts the position, which has its own side to throw"
+
 typedef enum { IN_PLAY, OUTCOME_HOME, OUTCOME_RESIGN, OUTCOME_PLY_CAP, OUTCOME_COUNT } Outcome;
 
 /* The roll that wins the opening contest. It is played at once, with the foremost piece that may

@@ -5,7 +5,7 @@
 #include "engine/base/crypto.h"
 #include "engine/base/types.h"
 
-enum { STICK_COUNT = 4 };
+enum { STICK_COUNT = 4, MAX_SEED_SIZE = 1 << 20 };
 
 /* Bit i is set if stick i shows its light face. */
 typedef unsigned Faces;

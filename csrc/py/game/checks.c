@@ -19,8 +19,7 @@ static bool check_agreement(const PositionObject *position, RulesObject *rules, 
         return fail(PyExc_ValueError, "rules=%R contradicts the position, which has %R", rules,
                     position->rules);
     if (first && *first != position->position.turn)
-        return fail(PyExc_ValueError,
-                    "first contradicts the position, which has its own side to throw");
+        return fail(PyExc_ValueError, FIRST_CONTRADICTS);
     return true;
 }
 

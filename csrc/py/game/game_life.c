@@ -52,11 +52,8 @@ static bool draft_begin(const State *state, Draft *draft, PyObject *seed, PyObje
     if (game->seeded) {
         if (!(draft->sticks = sticks_new(state->types[TYPE_STICKS], seed))) return false;
         game->sticks = draft->sticks->sticks;
-    } else if (game->setup.by_throw &&
-               !(game->script.size &&
-                 memchr(game->script.bytes, OPENING_ROLL, game->script.size))) {
-        return fail(PyExc_ValueError, "first='throw' needs a seed, or a 1 among the rolls");
     }
+    if (!game_can_begin(game)) return fail(PyExc_ValueError, CONTEST_NEEDS_THROWS);
     return enough_memory(game_begin(game));
 }
 
@@ -87,6 +84,28 @@ int game_tp_init(GameObject *self, PyObject *args, PyObject *kwargs) {
 void game_dealloc(GameObject *self) {
     draft_free(&(Draft){self->rules, self->sticks, self->game});
     object_free(self);
+}
+
+GameObject *to_game(const State *state, PyObject *object) {
+    GameObject *game = to_instance(state->types[TYPE_GAME], object, "a game");
+    return game && game_is_ready(game) ? game : NULL;
+}
+
+PyObject *game_from_record(State *state, Record *record) {
+    Draft draft = {rules_new(state, record->rules.fields), NULL, record->game};
+    record->game = (Game){0};
+    bool ok = draft.rules != NULL;
+    if (ok) draft.game.setup.rules = &draft.rules->rules;
+    if (ok && draft.game.seeded) {
+        PyObject *seed = PyBytes_FromStringAndSize((const char *)record->seed.bytes,
+                                                   (Py_ssize_t)record->seed.size);
+        ok = seed && (draft.sticks = sticks_new(state->types[TYPE_STICKS], seed));
+        Py_XDECREF(seed);
+    }
+    PyObject *game = ok ? game_tp_new(state->types[TYPE_GAME], NULL, NULL) : NULL;
+    if (game) adopt((GameObject *)game, &draft);
+    draft_free(&draft);
+    return game;
 }
 
 static bool copy_attributes(GameObject *from, PyObject *to) {

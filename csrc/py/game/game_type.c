@@ -1,8 +1,10 @@
 #include "game_life.h"
 
+#include "engine/text/record_writer.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/pickling.h"
+#include "text_convert.h"
 
 /* Defines a method whose body runs only on a game that is ready, and locked. */
 #define GAME_METHOD(name)                                                                          \
@@ -86,7 +88,13 @@ GAME_METHOD(method_skip_forced) {
 
 GAME_METHOD(method_getstate) { return game_getstate(self); }
 
-DELEGATE(method_to_record, "to_record")
+GAME_METHOD(method_to_record) {
+    UNPACK_NOTHING("to_record");
+    Text text = {0};
+    write_record(&text, &self->game, game_seed(self));
+    return str_new(&text);
+}
+
 DELEGATE(method_save, "save_game")
 DELEGATE(method_from_record, "from_record")
 DELEGATE(method_load, "load_game")
@@ -125,6 +133,12 @@ static PyObject *get_due_roll(GameObject *self) {
 
 static PyObject *get_faces(GameObject *self) {
     return self->game.faces == NO_FACES ? new_ref(Py_None) : faces_new((Faces)self->game.faces);
+}
+
+static PyObject *get_last_faces(GameObject *self) {
+    const Game *game = &self->game;
+    int faces = game_ply_count(game) ? game_faces_at(game, game_throw_number(game) - 1) : NO_FACES;
+    return faces == NO_FACES ? new_ref(Py_None) : faces_new((Faces)faces);
 }
 
 static PyObject *get_throw_number(GameObject *self) {
@@ -190,11 +204,8 @@ static PyObject *get_is_over(GameObject *self) {
 static PyObject *get_winner(GameObject *self) { return side_new(self->state, self->game.winner); }
 
 static PyObject *get_outcome(GameObject *self) {
-    static const char *const NAMES[] = {[OUTCOME_HOME] = "home",
-                                        [OUTCOME_RESIGN] = "resign",
-                                        [OUTCOME_PLY_CAP] = "ply_cap",
-                                        [OUTCOME_COUNT] = "count"};
-    return Py_BuildValue("z", NAMES[self->game.outcome]);
+    Outcome outcome = self->game.outcome;
+    return Py_BuildValue("z", outcome == IN_PLAY ? NULL : OUTCOME_NAMES[outcome]);
 }
 
 static PyObject *get_script(GameObject *self) {
@@ -250,6 +261,7 @@ static PyGetSetDef getset[] = {
     ATTRIBUTE("outcome", get_outcome,
               "None while in play, then 'home', 'count', 'resign' or 'ply_cap'."),
     ATTRIBUTE("_due_roll", get_due_roll, "The roll of throw_number, even after the end; or 0."),
+    ATTRIBUTE("_last_faces", get_last_faces, "As `faces`, for the last ply."),
     ATTRIBUTE("_script", get_script, NULL),
     {NULL},
 };
@@ -275,10 +287,11 @@ static PyMethodDef methods[] = {
     {"fork", WITH_ARGUMENTS(method_fork),
      "fork($self, seed=None)\n--\n\nThe same past and roll in hand, with other throws from there "
      "on: for rollouts."},
-    {"to_record", DELEGATED_METHOD(method_to_record),
+    {"to_record", WITH_ARGUMENTS(method_to_record),
      "to_record($self)\n--\n\nThe game as text that from_record reads."},
     {"save", DELEGATED_METHOD(method_save),
-     "save($self, path)\n--\n\nWrite the game's record to a file, atomically."},
+     "save($self, path)\n--\n\nWrite the game's record to a file, atomically.\n\n"
+     "If the file holds a record of the same game, its titles and comments are kept."},
     {"from_record", DELEGATED_METHOD(method_from_record) | METH_CLASS,
      "from_record($type, text, *, skip_forced=False)\n--\n\n"
      "Replay a record, ours or Game::Senet's. RecordError names a line that is wrong."},

@@ -49,6 +49,8 @@ void rules_prepare(void);
 /* FIELDS, as Python's senet._records.rules_text.Field takes them. */
 PyObject *fields_new(const State *state);
 
+PyObject *field_value_new(const State *state, const FieldInfo *info, uint32_t value);
+
 /* A Rules, a set's name, or None (or NULL) for `standard`. */
 RulesObject *to_rules(State *state, PyObject *object);
 
@@ -56,6 +58,9 @@ PyObject *position_new(RulesObject *rules, Position position);
 
 /* A borrowed Position. */
 PositionObject *to_position(const State *state, PyObject *object);
+
+/* Takes only a Move, and only one of this position's. */
+bool to_move_of(PositionObject *position, PyObject *object, Move *move);
 
 /* The _repr_svg_ of a Position or a Game: a plain str. */
 PyObject *svg_of(PyObject *self, PyObject *unused);

@@ -3,12 +3,14 @@
 #include "engine/game/rng.h"
 #include "engine/game/tactics.h"
 #include "engine/search/search.h"
+#include "engine/text/input.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/errors.h"
 #include "py/support/interrupt.h"
 #include "py/support/pickling.h"
 #include "referee.h"
+#include "text_convert.h"
 
 PyObject *position_new(RulesObject *rules, Position position) {
     /* Not by object_new: a bot makes one for each move, and the type is final. */
@@ -33,10 +35,10 @@ PositionObject *to_position(const State *state, PyObject *object) {
 /* Takes over `rules`, which is NULL if making them failed. */
 static PyObject *checked_position(RulesObject *rules, Position position) {
     if (!rules) return NULL;
-    const char *fault = position_settle(&rules->rules, &position);
-    PyObject *self = fault ? PyErr_Format(PyExc_ValueError, "no position with %d pieces a side: %s",
-                                          rules->rules.pieces, fault)
-                           : position_new(rules, position);
+    Text fault = {0};
+    PyObject *self = check_position(&rules->rules, &position, &fault)
+                         ? position_new(rules, position)
+                         : raise_fault(&fault);
     Py_DECREF(rules);
     return self;
 }
@@ -92,26 +94,22 @@ static PyObject *position_class_start(PyTypeObject *type, ARGUMENTS) {
 
 static PyObject *position_class_parse(PyTypeObject *type, ARGUMENTS) {
     UNPACK("parse", 1, "text", "rules");
-    size_t size;
-    const char *text = to_text(argument[0], "a position's text", &size);
-    if (!text) return NULL;
+    Slice text;
+    if (!to_slice(argument[0], "a position's text", &text)) return NULL;
+    RulesObject *owner = to_rules(state_of(type), argument[1]);
+    if (!owner) return NULL;
+    RuleFields fields = owner->rules.fields;
     Position position;
-    int pieces;
-    const char *fault = read_position(text, size, &position, &pieces);
-    if (fault)
-        return PyErr_Format(
-            PyExc_ValueError,
-            "%.70R is no position: %s, as in 'dldldldldl/........../.......... l 5'", argument[0],
-            fault);
-
-    RulesObject *rules = to_rules(state_of(type), argument[1]);
-    if (rules && rules->rules.pieces != pieces) {
-        RuleFields fields = rules->rules.fields;
-        fields.of[FIELD_PIECES] = (uint32_t)pieces;
-        Py_DECREF(rules);
-        rules = rules_new(state_of(type), fields);
+    Text fault = {0};
+    if (!read_position_and_pieces(text, &fields, &position, &fault)) {
+        Py_DECREF(owner);
+        return raise_fault(&fault);
     }
-    return checked_position(rules, position);
+    if (field_differences(&fields, &owner->rules.fields)) {
+        Py_DECREF(owner);
+        owner = rules_new(state_of(type), fields);
+    }
+    return checked_position(owner, position);
 }
 
 static Situation situation_of(const PositionObject *self, Roll roll) {
@@ -150,7 +148,7 @@ static PyObject *position_move(PositionObject *self, ARGUMENTS) {
     return move_new(state, move);
 }
 
-/* Takes only a Move, and only one of this position's. */
+/* to_move_of, inlined for `after`. */
 INLINE bool to_own_move(PositionObject *self, PyObject *object, Move *move) {
     const State *state = self->rules->state;
     const Rules *rules = &self->rules->rules;
@@ -163,6 +161,10 @@ INLINE bool to_own_move(PositionObject *self, PyObject *object, Move *move) {
         return true;
     Situation situation = situation_of(self, move->roll);
     return to_legal_move(state, &situation, object, move); /* which says why not */
+}
+
+bool to_move_of(PositionObject *position, PyObject *object, Move *move) {
+    return to_own_move(position, object, move);
 }
 
 static PyObject *position_after_move(PositionObject *self, ARGUMENTS) {

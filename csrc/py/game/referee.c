@@ -18,7 +18,7 @@ bool to_attempt(const State *state, PyObject *object, Attempt *attempt) {
         const char *text = PyUnicode_GetLength(object) <= MAX_MOVE_TEXT
                                ? PyUnicode_AsUTF8AndSize(object, &size)
                                : NULL;
-        attempt->readable = text && read_move(text, (size_t)size, &attempt->name);
+        attempt->readable = text && read_move((Slice){text, text + size}, &attempt->name);
         if (!text) PyErr_Clear(); /* a lone surrogate spells no move */
     } else if (is_whole(state, object)) {
         Py_ssize_t action = PyNumber_AsSsize_t(object, NULL);
@@ -47,19 +47,18 @@ bool check_in_play(const Situation *situation) {
 }
 
 /* The first sentence of a refusal. */
-static PyObject *explain(const Situation *situation, const Attempt *attempt, Reason reason) {
+static PyObject *explain(const Situation *situation, const Attempt *attempt, MoveName name,
+                         Reason reason) {
     if (reason != REASON_BAD_MOVE) {
         char text[EXPLANATION_SIZE];
-        explain_refusal(situation->rules, situation->position, situation->roll, reason,
-                        attempt->name, text);
+        explain_refusal(situation->rules, situation->position, situation->roll, reason, name, text);
         return PyUnicode_FromString(text);
     }
     PyObject *shown = brief(attempt->given);
     if (!shown) return NULL;
     PyObject *sentence =
-        attempt->exact
-            ? PyUnicode_FromFormat("%U belongs to another position or roll.", shown)
-            : PyUnicode_FromFormat("%U is no move: write one as 12-15, 26-off or pass.", shown);
+        attempt->exact ? PyUnicode_FromFormat("%U belongs to another position or roll.", shown)
+                       : PyUnicode_FromFormat("%U " IS_NO_MOVE, shown);
     Py_DECREF(shown);
     return sentence;
 }
@@ -70,16 +69,18 @@ bool judge(const Situation *situation, const Attempt *attempt, Move *move) {
         return refuse(REASON_BAD_MOVE,
                       PyUnicode_FromFormat("The dice of these rules give no %d.", situation->roll));
     Reason reason = REASON_BAD_MOVE;
-    if (attempt->readable)
-        reason = judge_move(situation->rules, situation->position.board, situation->roll,
-                            attempt->name, move);
+    MoveName name = attempt->name;
+    Board board = situation->position.board;
+    if (attempt->readable &&
+        (name.source != ANY_SOURCE || find_source(situation->rules, board, situation->roll, &name)))
+        reason = judge_move(situation->rules, board, situation->roll, name, move);
     if (reason == LEGAL && attempt->exact && !move_equal(*attempt->exact, *move))
         reason = REASON_BAD_MOVE;
     if (reason == LEGAL) return true;
 
     char options[EXPLANATION_SIZE];
     explain_options(situation->rules, situation->position, situation->roll, options);
-    PyObject *sentence = explain(situation, attempt, reason);
+    PyObject *sentence = explain(situation, attempt, name, reason);
     if (sentence) refuse(reason, PyUnicode_FromFormat("%U %s", sentence, options));
     Py_XDECREF(sentence);
     return false;

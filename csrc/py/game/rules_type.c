@@ -1,24 +1,18 @@
 #include "objects.h"
 
+#include "engine/text/rulebook.h"
 #include "py/support/convert.h"
 #include "py/support/errors.h"
 #include "py/support/pickling.h"
-
-static int value_count(const FieldInfo *info) {
-    int count = 0;
-    while (info->values[count].spelling) count++;
-    return count;
-}
+#include "text_convert.h"
 
 static bool to_listed_number(const State *state, const FieldInfo *info, PyObject *object,
                              uint32_t *out) {
     char choices[64] = "", *end = choices;
-    int count = value_count(info);
-    for (int i = 0; i < count; i++) {
-        const char *joint = i + 1 < count ? ", " : " or ";
-        end += snprintf(end, sizeof choices - (size_t)(end - choices), "%s%s", i ? joint : "",
-                        info->values[i].spelling);
-    }
+    int count = field_value_count(info);
+    for (int i = 0; i < count; i++)
+        end += snprintf(end, sizeof choices - (size_t)(end - choices), "%s%s",
+                        joint(i, count, " or "), info->values[i].spelling);
     if (!is_whole(state, object)) return wrong_type(info->name, choices, object);
     Py_ssize_t number = PyNumber_AsSsize_t(object, NULL);
     for (int i = 0; i < count; i++) {
@@ -31,7 +25,7 @@ static bool to_listed_number(const State *state, const FieldInfo *info, PyObject
 static bool to_listed_word(const FieldInfo *info, PyObject *object, uint32_t *out) {
     const char *words[MAX_FIELD_VALUES];
     for (int i = 0; i < MAX_FIELD_VALUES; i++) words[i] = info->values[i].spelling;
-    int choice = to_choice(object, info->name, words, value_count(info));
+    int choice = to_choice(object, info->name, words, field_value_count(info));
     if (choice >= 0) *out = info->values[choice].value;
     return choice >= 0;
 }
@@ -55,27 +49,27 @@ static bool to_field(const State *state, const FieldInfo *info, PyObject *object
     }
 }
 
-static PyObject *value_new(const State *state, const FieldInfo *info, uint32_t value) {
+PyObject *field_value_new(const State *state, const FieldInfo *info, uint32_t value) {
     if (info->kind == KIND_HOUSES || info->kind == KIND_ROLLS) return houses_new(state, value);
     if (info->kind == KIND_FLAG) return PyBool_FromLong(value);
     if (info->kind != KIND_WORD) return PyLong_FromLong(value);
-    const FieldValue *listed = info->values;
-    while (listed->value != value) listed++;
-    return PyUnicode_FromString(listed->spelling);
+    return PyUnicode_FromString(field_spelling(info, value));
 }
 
 static PyObject *get_field(RulesObject *self, void *field) {
-    return value_new(self->state, &FIELDS[(intptr_t)field], self->rules.fields.of[(intptr_t)field]);
+    return field_value_new(self->state, &FIELDS[(intptr_t)field],
+                           self->rules.fields.of[(intptr_t)field]);
 }
 
 /* Each value that the field may have, with its label; none for a flag or a set. */
 static PyObject *choices_new(const State *state, const FieldInfo *info) {
     bool counts = info->kind == KIND_COUNT;
-    PyObject *choices = PyTuple_New(counts ? (int)info->most : value_count(info));
+    PyObject *choices = PyTuple_New(counts ? (int)info->most : field_value_count(info));
     for (int i = 0; choices && i < PyTuple_Size(choices); i++) {
-        PyObject *pair = counts ? Py_BuildValue("iN", i + 1, PyUnicode_FromFormat("%d", i + 1))
-                                : Py_BuildValue("Ns", value_new(state, info, info->values[i].value),
-                                                info->values[i].label);
+        PyObject *pair =
+            counts ? Py_BuildValue("iN", i + 1, PyUnicode_FromFormat("%d", i + 1))
+                   : Py_BuildValue("Ns", field_value_new(state, info, info->values[i].value),
+                                   info->values[i].label);
         if (!pair || PyTuple_SetItem(choices, i, pair) < 0) Py_CLEAR(choices);
     }
     return choices;
@@ -87,7 +81,7 @@ PyObject *fields_new(const State *state) {
         const FieldInfo *info = &FIELDS[field];
         PyObject *row = Py_BuildValue(
             "ssNNsss", info->name, KIND_NAMES[info->kind], choices_new(state, info),
-            value_new(state, info, info->standard), info->label, info->help, info->group);
+            field_value_new(state, info, info->standard), info->label, info->help, info->group);
         if (!row || PyTuple_SetItem(fields, field, row) < 0) Py_CLEAR(fields);
     }
     return fields;
@@ -237,6 +231,12 @@ static PyObject *rules_faces(RulesObject *self, PyObject *object) {
     return faces_new(roll == self->rules.blank ? 0 : (1U << roll) - 1);
 }
 
+static PyObject *rules_describe(RulesObject *self, PyObject *unused) {
+    Text text = {0};
+    describe_rules(&text, &self->rules);
+    return str_new(&text);
+}
+
 enum { OTHER_ATTRIBUTES = 3 };
 
 static PyGetSetDef getset[OTHER_ATTRIBUTES + FIELD_COUNT + 1] = {
@@ -253,6 +253,9 @@ void rules_prepare(void) {
 }
 
 static PyMethodDef methods[] = {
+    {"describe", NO_ARGUMENTS(rules_describe),
+     "describe($self)\n--\n\nThe rules in words, with a line for each topic and each special "
+     "house."},
     {"_changes", NO_ARGUMENTS(rules_changes), NULL},
     {"_faces", (PyCFunction)rules_faces, METH_O,
      "_faces($self, roll, /)\n--\n\nFour sticks that give this roll, the light ones first; None "

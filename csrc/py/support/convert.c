@@ -96,18 +96,13 @@ int to_choice(PyObject *object, const char *what, const char *const *words, int 
 }
 
 bool to_roll(const State *state, Dice dice, PyObject *object, Roll *out) {
-    static const char *const HINTS[] = {
-        [DICE_STICKS] = " (a throw of 0 light faces is a roll of 5)",
-        [DICE_STICKS6] = " (a throw of 0 light faces is a roll of 6, and there is no 5)",
-        [DICE_D4] = " (the die has four sides)",
-    };
     if (!to_int(state, object, "a roll", 1, front_house(dice_rolls(dice)), out)) {
         if (is_whole(state, object) && PyErr_ExceptionMatches(PyExc_ValueError))
-            extend_error(HINTS[dice]);
+            extend_error(ROLL_HINTS[dice]);
         return false;
     }
     return dice_rolls(dice) >> *out & 1 ||
-           fail(PyExc_ValueError, "these dice give no roll of %d%s", *out, HINTS[dice]);
+           fail(PyExc_ValueError, "these dice give no roll of %d%s", *out, ROLL_HINTS[dice]);
 }
 
 bool to_side(const State *state, PyObject *object, const char *what, Side *out) {

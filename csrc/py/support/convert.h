@@ -42,8 +42,6 @@ bool to_houses(const State *state, PyObject *object, const char *what, Houses *o
 /* An iterable of different rolls of any dice, as bits. */
 bool to_rolls(const State *state, PyObject *object, const char *what, uint32_t *out);
 
-enum { MAX_SEED_SIZE = 1 << 20 };
-
 /* The seed's bytes, or fresh ones for None (or NULL). */
 PyObject *to_seed(const State *state, PyObject *object);
 

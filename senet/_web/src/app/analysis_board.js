@@ -4,7 +4,7 @@ import { button, element } from "../board/dom.js";
 import { rank } from "../engine/coach.js";
 import { freshSeed, Game } from "../engine/game.js";
 import { Session } from "../engine/session.js";
-import { capital, describeMove, describePly, diceName, percent, SIDE_NAMES } from "../engine/words.js";
+import { capital, describeMove, describePly, percent, SIDE_NAMES } from "../engine/words.js";
 import { PositionEditor } from "./position_editor.js";
 import { advice } from "./reasons.js";
 
@@ -142,7 +142,7 @@ export class AnalysisBoard {
   #notice(ranking) {
     const { rules, isOver } = this.#position;
     if (isOver) return { title: "Analysis", words: "Go back to try another line, or set up another position." };
-    const invitation = `Pick a roll or throw the ${diceName(rules)}, and then move for either side.`;
+    const invitation = `Pick a roll or throw the ${rules.diceName}, and then move for either side.`;
     const words = `${ranking.length ? advice(ranking) : invitation} ${this.shell.backend.caveat(rules)}`.trim();
     return { kind: ranking.length ? "hint" : "", title: "Analysis", words };
   }

@@ -1,7 +1,6 @@
 // Draws the state into the markup of shell.html.
 
 import { button, element, find, withData } from "../board/dom.js";
-import { hitName } from "../engine/words.js";
 
 /** @import { Shell } from "./shell.js" */
 
@@ -43,7 +42,7 @@ function drawControls({ root, view, backend }) {
     each.ariaDisabled = `${!actions[name]}`;
   }
   for (const [box, name] of withData(root, "switch")) Object.assign(box, { checked: settings.get(name) });
-  for (const word of root.querySelectorAll(".hit")) word.textContent = hitName(scene.position.rules);
+  for (const word of root.querySelectorAll(".hit")) word.textContent = scene.position.rules.hitName;
   find(root, "[data-do=primary]").textContent = primary;
 }
 

@@ -4,7 +4,7 @@ import { find, onFirstClick, onKeys, withData } from "../board/dom.js";
 import { Refusal } from "../engine/engine.js";
 import { OFF } from "../engine/position.js";
 import { describeHouse, houseName, markedHouses } from "../engine/rulebook.js";
-import { describeMove, diceName } from "../engine/words.js";
+import { describeMove } from "../engine/words.js";
 import { AnalysisBoard } from "./analysis_board.js";
 import { startTutorial } from "./tutorial.js";
 
@@ -63,7 +63,7 @@ export function clickOnBoard(shell, place) {
   if (markedHouses(rules).includes(place) && !(isOwn && moves.length)) {
     return shell.tell({ title: `${place} · ${houseName(place, rules)}`, words: describeHouse(place, rules) });
   }
-  if (phase === "throw") return shell.tell({ kind: "barred", words: `Throw the ${diceName(rules)} first.` });
+  if (phase === "throw") return shell.tell({ kind: "barred", words: `Throw the ${rules.diceName} first.` });
   try {
     if (moves.length && place < OFF) position.move(rollInHand, place);
   } catch (error) {

@@ -1,6 +1,6 @@
 // The mode in which a game is played.
 
-import { analyse, errorOf, GRADES, gradeOf, points, rank } from "../engine/coach.js";
+import { analyse, errorOf, gradeOf, points, rank } from "../engine/coach.js";
 import { describeAim } from "../engine/rulebook.js";
 import { HUMAN } from "../engine/session.js";
 import { capital, describeOpening, describePly, describeResult, listed, toThrow } from "../engine/words.js";
@@ -218,7 +218,7 @@ export class Play {
     if (ranking === undefined) return;
     if (!Array.isArray(ranking)) return this.make(ply.source, { news: null });
     const error = errorOf(ranking, ply) ?? 0;
-    if (gradeOf(error) !== GRADES[0]) return this.make(ply.source, { news: null });
+    if (gradeOf(error) !== "blunder") return this.make(ply.source, { news: null });
     const [fault] = faults(ply, ranking[0].ply);
     const cost = `gives away ${points(error)} points of your chance to win`;
     /** @type {Button[]} */

@@ -1,13 +1,13 @@
 // Puzzles: from the engine, and from the person's own mistakes.
 
 import { button, element } from "../board/dom.js";
-import { CLEAR_LEAD, findPuzzle, GRADES, points, rank } from "../engine/coach.js";
+import { CLEAR_LEAD, findPuzzle, points, rank } from "../engine/coach.js";
 import { Refusal } from "../engine/engine.js";
 import { Position } from "../engine/position.js";
 import { Rules } from "../engine/rules.js";
 import { Exercise, findTheBest } from "./exercise.js";
 
-/** @import { Action, Notice, Ply } from "./state.js" */
+/** @import { Action, Notice } from "./state.js" */
 
 const MOST_KEPT = 100;
 
@@ -35,10 +35,10 @@ export class Puzzles {
 
   /**
    * Keeps the mistakes and blunders among the rows of an analysis.
-   * @param {{ply: Ply, error: number}[]} rows
+   * @param {import("../engine/coach.js").Row[]} rows
    */
   remember(rows) {
-    const plies = rows.filter(({ error }) => error >= GRADES[1].least).map(({ ply }) => ply);
+    const plies = rows.filter(({ grade }) => grade === "mistake" || grade === "blunder").map(({ ply }) => ply);
     this.mistakes = [
       ...this.mistakes,
       ...plies.map(({ before, roll }) => `${before.rules.text}|${before.text}|${roll}`),

@@ -1,7 +1,7 @@
 // Why one move beats another, in words: only what the engine shows to differ between the two.
 
 import { BEAUTY, WATER } from "../engine/position.js";
-import { describeMove, hitName, listed, percent } from "../engine/words.js";
+import { describeMove, listed, percent } from "../engine/words.js";
 
 /** @typedef {import("../engine/position.js").Ply} Ply */
 
@@ -100,7 +100,7 @@ export function faults(ply, other) {
     drowning(ply) > drowning(other) && `would force a piece into the water on ${percent(drowning(ply))} of next throws`,
     setback(ply) < Math.min(setback(other), 0) && `swaps an enemy piece forward to ${ply.refuge}`,
     exposure(ply) > exposure(other) &&
-      `leaves the piece on ${open[0]} open to a ${hitName(ply.before.rules)} on ${percent(open[1] / 16)} of enemy throws`,
+      `leaves the piece on ${open[0]} open to a ${ply.before.rules.hitName} on ${percent(open[1] / 16)} of enemy throws`,
     stalling(ply) > stalling(other) && `leaves no way forward on ${percent(stalling(ply))} of next throws`,
   ].flatMap((reason) => reason || []);
 }

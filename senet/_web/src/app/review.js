@@ -3,7 +3,7 @@
 import { element, find } from "../board/dom.js";
 import { sceneAt } from "../board/scene.js";
 import { Stepper } from "../board/stepper.js";
-import { FEWEST_RATED, GRADES, points, TITLES, totalsOf } from "../engine/coach.js";
+import { describeScale, points } from "../engine/coach.js";
 import { Refusal } from "../engine/engine.js";
 import { HUMAN } from "../engine/session.js";
 import { capital, caption, percent } from "../engine/words.js";
@@ -14,29 +14,22 @@ import { explain, nameOf } from "./reasons.js";
 /**
  * @import { Shell } from "./shell.js"
  * @import { Button, Notice, Session, View } from "./state.js"
- * @typedef {Awaited<ReturnType<typeof import("../engine/coach.js").analyse>>} Analysis
+ * @import { Analysis } from "../engine/coach.js"
  */
 
 function gradingNote() {
-  const grades = GRADES.map(({ name, least }) => `${capital(name)}: ${points(least)} or more.`);
-  const titles = TITLES.map(({ name, most }) =>
-    Number.isFinite(most) ? `${name} up to ${points(most, 2)}` : `then ${name}`,
-  );
-  const words =
-    `A point is 1% of win chance. ${grades.join(" ")} ` +
-    `The rating goes by the points lost in a choice, over ${FEWEST_RATED} or more: ${titles.join(", ")}.`;
   const summary = element("summary", {}, "How moves are graded");
-  return element("details", { className: "grading" }, summary, element("p", {}, words));
+  return element("details", { className: "grading" }, summary, element("p", {}, describeScale()));
 }
 
 /**
- * A side's title and the points that it lost in a choice; empty if it made too few.
+ * A side's rating and the points that it lost in a choice; empty if it made too few.
  * @param {Analysis} analysis
  * @param {number} side
  */
 function ratingOf(analysis, side) {
-  const { error, choices, title } = totalsOf(analysis.rows, side);
-  return title ? `${title.name}, ${points(error / choices, 2)}` : "";
+  const { error, choices, rating } = analysis.totals[side];
+  return rating && `${rating}, ${points(error / choices, 2)}`;
 }
 
 /**
@@ -59,7 +52,7 @@ function totalsTable(analysis, names) {
   const line = (tag, [first, ...cells]) =>
     element("tr", {}, element("th", {}, first), ...cells.map((words) => element(tag, {}, words)));
   const figures = names.map((name, side) => {
-    const { luck, error } = totalsOf(analysis.rows, side);
+    const { luck, error } = analysis.totals[side];
     const rating = ratingOf(analysis, side) || "too few choices";
     return line("td", [name, `${luck < 0 ? "−" : "+"}${points(Math.abs(luck))}`, points(error), rating]);
   });
@@ -92,7 +85,9 @@ export class Review {
     this.session = session;
     this.rows = rows;
     this.chances = chances;
-    this.grades = rows.map(({ grade }) => grade?.name);
+    /** What a resignation gave away. */
+    this.resigned = Math.abs(analysis.endValue - chances[rows.length]);
+    this.grades = rows.map(({ grade }) => grade);
     /** The numbers of the people's graded plies. */
     this.slips = rows.flatMap(({ ply, grade }, index) => (grade && session.isPerson(ply.side) ? [index + 1] : []));
     /** @type {Stepper} */
@@ -141,21 +136,22 @@ export class Review {
   /** @returns {Notice} */
   summary() {
     const { rows, slips, session } = this;
-    const caveat = this.shell.backend.caveat(session.game.rules);
-    if (!slips.length) return { title: "No mistakes", words: `No move gave away much. ${caveat}`.trim() };
+    const resigned = this.resigned ? `Resigning gave away ${points(this.resigned)} points.` : "";
+    const remarks = `${resigned} ${this.shell.backend.caveat(session.game.rules)}`.trim();
+    if (!slips.length) return { title: "No mistakes", words: `No move gave away much. ${remarks}`.trim() };
     const errorAt = (/** @type {number} */ number) => rows[number - 1].error;
     const worst = slips.reduce((a, b) => (errorAt(b) > errorAt(a) ? b : a));
     const total = points(slips.reduce((sum, number) => sum + errorAt(number), 0));
     const { ply } = rows[worst - 1];
     const move = `${session.opponent === HUMAN ? `${session.names[ply.side]}'s ` : ""}move ${worst}, ${nameOf(ply)},`;
     if (slips.length === 1) {
-      const words = `${capital(move)} gave away ${total} points of win chance. ${caveat}`.trim();
+      const words = `${capital(move)} gave away ${total} points of win chance. ${remarks}`.trim();
       return { title: "1 move to look at", words, buttons: [["Go to it", () => this.stepper.go(worst)]] };
     }
     const words = `Together they gave away ${total} points of win chance. The worst was ${move} with ${points(errorAt(worst))}.`;
     return {
       title: `${slips.length} moves to look at`,
-      words: `${words} ${caveat}`.trim(),
+      words: `${words} ${remarks}`.trim(),
       buttons: [["Worst mistake", () => this.stepper.go(worst)], ...this.onward(0)],
     };
   }
@@ -176,10 +172,10 @@ export class Review {
         buttons,
       };
     }
-    const title = `${grade.name}: ${points(error)} points`;
+    const title = `${grade}: ${points(error)} points`;
     const best = ranking[0].ply;
     if (this.revealed.has(at)) {
-      return { kind: grade.name, title, words: `Best was ${nameOf(best)}. ${explain(best, ply)}`, buttons };
+      return { kind: grade, title, words: `Best was ${nameOf(best)}. ${explain(best, ply)}`, buttons };
     }
     const reveal = () => {
       this.revealed.add(at);
@@ -187,7 +183,7 @@ export class Review {
     };
     const words = `There was better than ${nameOf(ply)}. ${chance}`;
     return {
-      kind: grade.name,
+      kind: grade,
       title,
       words,
       buttons: [["Try again", () => this.retry(at)], ["Show best", reveal], ...buttons],

@@ -3,7 +3,7 @@
 import { assets } from "../engine/assets.js";
 import { WATER } from "../engine/position.js";
 import { markedHouses } from "../engine/rulebook.js";
-import { describeMove, describePosition, hitName, percent, swims } from "../engine/words.js";
+import { describeMove, describePosition, percent, swims } from "../engine/words.js";
 import { middle, routeOf, routesOfOthers } from "./routes.js";
 
 /**
@@ -147,9 +147,7 @@ function describeScene(scene) {
   const lists = {
     "Last move": last ? [describeMove(last)] : [],
     "Legal moves": moves.map((ply) => ply.text),
-    [THREATENED[hitName(position.rules)]]: marked(scene, "threats").map(
-      ([at, odds]) => `${at} (${percent(odds / 16)})`,
-    ),
+    [THREATENED[position.rules.hitName]]: marked(scene, "threats").map(([at, odds]) => `${at} (${percent(odds / 16)})`),
     Protected: marked(scene, "guarded"),
     "In a wall": marked(scene, "walls"),
     "Best first": ranking.map(({ ply, value }) => `${ply.text} (${(100 * value).toFixed(1)}%)`),

@@ -13,12 +13,8 @@
  *
  * @typedef {object} Assets
  * @property {string} engine the WebAssembly module, in base 64
- * @property {{name: string, kind: string, choices: [string | number, string][]}[]} fields
  * @property {Record<string, Record<string, any>>} sets each rule set's fields
  * @property {string[]} levels
- * @property {number} maxPlies
- * @property {number} pliesLimit
- * @property {Record<string, Record<string, string>>} book
  * @property {string} css
  * @property {string} markup
  * @property {import("../board/scene.js").Art} art

@@ -1,92 +1,118 @@
 // What the coach makes of the judge's values: rankings, grades, a rating, and puzzles.
 
-import { freshSeed, Game } from "./game.js";
-import { LIGHT } from "./position.js";
+import { ask } from "./engine.js";
+import { freshSeed, Game, writeRecord } from "./game.js";
+import { capital } from "./words.js";
 
 /**
- * @typedef {import("./position.js").Ply} Ply
- * @typedef {{ply: Ply, value: number}[]} Ranking best first; of equal moves, the rear one
- * @typedef {(rules: any, questions: [string, number][]) => Promise<number[][]>} Judge for each position and roll,
- *   the values of its moves in their order; for a roll of 0, the position's own
+ * @import { Ply, Position } from "./position.js"
+ * @import { Rules } from "./rules.js"
  */
 
-/** The least that a move of each grade gives away, in win chance. */
-export const GRADES = [
-  { name: "blunder", least: 0.03 },
-  { name: "mistake", least: 0.015 },
-  { name: "inaccuracy", least: 0.005 },
-];
-
-/** The most that a player of each title gives away in a choice, on average. */
-export const TITLES = [
-  { name: "Pharaoh", most: 0.0004 },
-  { name: "Vizier", most: 0.0012 },
-  { name: "Scribe", most: 0.0022 },
-  { name: "Apprentice", most: 0.0032 },
-  { name: "Novice", most: Number.POSITIVE_INFINITY },
-];
-export const FEWEST_RATED = 10;
+/**
+ * @typedef {{ply: Ply, value: number}[]} Ranking best first; of equal moves, the rear one
+ * @typedef {[string, number]} Question a position's text and a roll
+ * @typedef {(rules: Rules, questions: Question[]) => Promise<(number | null)[][]>} Judge for each question, the
+ *   values of its moves in their order, with null for any that it leaves out; for a roll of 0, the position's own
+ *
+ * @typedef {"blunder" | "mistake" | "inaccuracy" | ""} Grade
+ * @typedef {{ply: Ply, ranking: Ranking, luck: number, error: number, isChoice: boolean, grade: Grade}} Row
+ * @typedef {{luck: number, error: number, choices: number, rating: string}} Totals one side's. `error` has what a
+ *   resignation gave away, and `rating` is empty after too few choices
+ *
+ * @typedef {object} Analysis
+ * @property {number[]} chances light's, after each number of plies
+ * @property {number} endValue light's at the end, which a resignation decides
+ * @property {Row[]} rows
+ * @property {Totals[]} totals
+ */
 
 /** How far a puzzle's answer is ahead of every other move. */
 export const CLEAR_LEAD = 0.02;
 const GAMES_SEARCHED = 40;
 
-export const gradeOf = (error) => GRADES.find(({ least }) => error >= least);
+/** @param {number} error what a move gives away, in win chance */
+export const gradeOf = (error) => /** @type {Grade} */ (ask("grade", error));
+
+/** @param {number} value */
 export const points = (value, digits = 1) => (100 * value).toFixed(digits);
 
-/** @returns {Ranking} Without the moves that the judge left out. */
-function ranked(position, roll, values) {
-  const moves = position.moves(roll).map((ply, index) => ({ ply, value: values[index] }));
-  return moves.filter(({ value }) => value !== null).sort((a, b) => b.value - a.value);
+/** What the grades and the ratings mean. */
+export function describeScale() {
+  /** @typedef {{name: string, limit: number}[]} Bands */
+  const scale = /** @type {{grades: Bands, ratings: Bands, fewestRated: number}} */ (ask("review_scale"));
+  const grades = scale.grades.map(({ name, limit }) => `${capital(name)}: ${points(limit)} or more.`);
+  const ratings = scale.ratings.map(({ name, limit }) =>
+    limit ? `${name} up to ${points(limit, 2)}` : `then ${name}`,
+  );
+  return (
+    `A point is 1% of win chance. ${grades.join(" ")} ` +
+    `The rating goes by the points lost in a choice, over ${scale.fewestRated} or more: ${ratings.join(", ")}.`
+  );
 }
 
-/** @param {Judge} judge */
+/** @type {(ply: Ply) => Question} */
+const questionOf = ({ before, roll }) => [before.text, roll];
+
+/**
+ * @param {Position} position
+ * @param {number} roll
+ * @param {(number | null)[]} values
+ * @returns {Ranking} without the moves that the judge left out
+ */
+function ranked(position, roll, values) {
+  const moves = position.moves(roll).flatMap((ply, index) => {
+    const value = values[index];
+    return value === null ? [] : [{ ply, value }];
+  });
+  return moves.sort((a, b) => b.value - a.value);
+}
+
+/**
+ * @param {Judge} judge
+ * @param {Position} position
+ * @param {number} roll
+ */
 export async function rank(judge, position, roll) {
   const [values] = await judge(position.rules, [[position.text, roll]]);
   return ranked(position, roll, values);
 }
 
+/** @type {(ranking: Ranking, ply: Ply) => number | undefined} */
+const valueIn = (ranking, { source }) => ranking.find(({ ply }) => ply.source === source)?.value;
+
 /**
  * What a move gives away; undefined if the ranking lacks it.
  * @param {Ranking} ranking
+ * @param {Ply} ply
  */
-export function errorOf(ranking, { source }) {
-  const found = ranking.find(({ ply }) => ply.source === source);
-  return found && ranking[0].value - found.value;
+export function errorOf(ranking, ply) {
+  const value = valueIn(ranking, ply);
+  return value === undefined ? value : ranking[0].value - value;
 }
 
 /**
- * Weighs every throw and move, as `senet.review` does. `chances[n]` is light's after n plies.
+ * Weighs every throw and move of the game as it now stands, by the sums of `senet.review`.
  * @param {Judge} judge
  * @param {Game} game
+ * @returns {Promise<Analysis>}
  */
 export async function analyse(judge, game) {
-  const plies = [...game.plies];
+  const [plies, record] = [[...game.plies], writeRecord(game)];
   const chosen = plies.map((_, index) => game.wasChosen(index));
-  const forLight = (side, value) => (side === LIGHT ? value : 1 - value);
-  const [[start], ...values] = await judge(game.rules, [
-    [game.start.text, 0],
-    ...plies.map(({ before, roll }) => /** @type {[string, number]} */ ([before.text, roll])),
-  ]);
-  const chances = [forLight(game.start.turn, start)];
-  const rows = plies.map((ply, index) => {
-    const ranking = ranked(ply.before, ply.roll, values[index]);
-    const [best, lost] = [ranking[0].value, errorOf(ranking, ply)];
-    const luck = best - forLight(ply.side, chances[index]);
-    chances.push(forLight(ply.side, best - lost));
-    const error = chosen[index] ? lost : 0;
-    return { ply, ranking, luck, error, isChoice: chosen[index], grade: gradeOf(error) };
-  });
-  return { chances, rows };
-}
-
-/** One side's sums, and its title if it made enough choices to earn one. */
-export function totalsOf(rows, side) {
-  const own = rows.filter(({ ply }) => ply.side === side);
-  const sum = (name) => own.reduce((total, row) => total + row[name], 0);
-  const [luck, error, choices] = ["luck", "error", "isChoice"].map(sum);
-  const title = choices >= FEWEST_RATED ? TITLES.find(({ most }) => error / choices <= most) : undefined;
-  return { luck, error, choices, title };
+  const [[start], ...values] = await judge(game.rules, [[game.start.text, 0], ...plies.map(questionOf)]);
+  const rankings = plies.map(({ before, roll }, index) => ranked(before, roll, values[index]));
+  const verdicts = rankings.flatMap((ranking, index) => [ranking[0].value, valueIn(ranking, plies[index])]);
+  /** @typedef {{luck: number, error: number, lightValue: number, grade: Grade}} ReviewedPly */
+  const review = /** @type {{startValue: number, endValue: number, plies: ReviewedPly[], totals: Totals[]}} */ (
+    ask("review", record, Number(start), Float64Array.from(verdicts, Number))
+  );
+  return {
+    chances: [review.startValue, ...review.plies.map(({ lightValue }) => lightValue)],
+    endValue: review.endValue,
+    rows: review.plies.map((sums, i) => ({ ...sums, ply: plies[i], ranking: rankings[i], isChoice: chosen[i] })),
+    totals: review.totals,
+  };
 }
 
 /** @param {Ranking} ranking */
@@ -95,18 +121,17 @@ export const isClear = ([best, next]) => best.value - next.value >= CLEAR_LEAD;
 /**
  * A choice from a game of chance moves, in which one move is clearly best; undefined if none turns up.
  * @param {Judge} judge
+ * @param {Rules} rules
  * @returns {Promise<Ranking | undefined>}
  */
 export async function findPuzzle(judge, rules) {
+  /** @type {<T>(things: T[]) => T} */
   const anyOf = (things) => things[Math.floor(Math.random() * things.length)];
   for (let tried = 0; tried < GAMES_SEARCHED; tried++) {
     const game = new Game(rules, { seed: freshSeed(), maxPlies: 160 });
     while (!game.outcome) game.play(anyOf(game.moves).source);
     const choices = game.plies.filter((ply) => ply.isChoice);
-    const values = await judge(
-      rules,
-      choices.map(({ before, roll }) => [before.text, roll]),
-    );
+    const values = await judge(rules, choices.map(questionOf));
     const puzzles = choices
       .map(({ before, roll }, index) => ranked(before, roll, values[index]))
       // Keeping out of the water is no puzzle, and nor is a game that is as good as over.

@@ -1,6 +1,6 @@
 // Positions and their moves: what the engine says of them, remembered. Both are immutable.
 
-import { ask } from "./engine.js";
+import { ask, askText } from "./engine.js";
 import { Rules } from "./rules.js";
 
 export const [LIGHT, DARK] = [0, 1];
@@ -9,7 +9,7 @@ export const [BEAUTY, WATER, OFF] = [26, 27, 31];
 
 /**
  * One side's pieces.
- * @typedef {object} Force
+ * @typedef {object} Pieces
  * @property {number[]} houses
  * @property {number} home how many are borne off
  * @property {number} lost how many were captured
@@ -19,56 +19,102 @@ export const [BEAUTY, WATER, OFF] = [26, 27, 31];
  * @property {[number, number][]} threats a house, and the sixteenths of the enemy's throws that hit it
  */
 
+/**
+ * @typedef {{text: string, turn: number, isOver: boolean, isDrawn: boolean, sides: Pieces[]}} PositionFacts
+ *
+ * @typedef {object} MoveFacts
+ * @property {string} text
+ * @property {number} source
+ * @property {number} target
+ * @property {number} aim
+ * @property {number} refuge
+ * @property {[number, number][]} returns
+ * @property {boolean} isHit
+ * @property {boolean} isSwap
+ * @property {boolean} isBackward
+ * @property {boolean} isWater
+ * @property {string} leadsTo
+ */
+
 export class Position {
   /** @type {Ply[][]} */
   #moves = [];
 
-  /** @param {Rules} rules */
+  /**
+   * @param {Rules} rules
+   * @param {string} text
+   */
   constructor(rules, text) {
-    const facts = ask("position_facts", rules.fields, text);
+    const facts = /** @type {PositionFacts} */ (ask("position_facts", rules.fields, text));
     this.rules = rules;
     this.text = facts.text;
     this.turn = facts.turn;
     this.isOver = facts.isOver;
     this.isDrawn = facts.isDrawn;
-    /** @type {Force[]} */
     this.sides = facts.sides;
   }
 
-  /** From anyone's text, whose number of pieces replaces that of `rules`. */
+  /**
+   * From anyone's text, whose number of pieces replaces that of `rules`.
+   * @param {Rules} rules
+   * @param {string} text
+   */
   static parse(rules, text) {
-    return new Position(new Rules({ ...rules.values, pieces: ask("position_pieces", text) }), text);
+    return new Position(Rules.parse(askText("rules_of_position", rules.fields, text)), text);
   }
 
+  /**
+   * @param {Rules} rules
+   * @param {number[]} light
+   * @param {number[]} dark
+   */
   static of(rules, light, dark, turn = LIGHT) {
+    /** @param {number} house */
     const letter = (house) => (light.includes(house) ? "l" : dark.includes(house) ? "d" : ".");
     const rows = [1, 11, 21].map((first) => Array.from({ length: 10 }, (_, i) => letter(first + i)).join(""));
     return new Position(rules, `${rows.join("/")} ${SIDES[turn]} ${rules.values.pieces}`);
   }
 
-  /** The same pieces with `side` to throw. */
+  /**
+   * The same pieces with `side` to throw.
+   * @param {number} side
+   * @returns {Position}
+   */
   withTurn(side) {
     return side === this.turn ? this : new Position(this.rules, this.text.replace(/ [ld] /, ` ${SIDES[side]} `));
   }
 
-  /** The legal moves from the rear to the front, after any pass. The game is not over. */
+  /**
+   * The legal moves from the rear to the front, after any pass. The game is not over.
+   * @param {number} roll
+   */
   moves(roll) {
-    this.#moves[roll] ??= ask("moves", this.rules.fields, this.text, roll).map((facts) => new Ply(this, roll, facts));
+    const facts = () => /** @type {MoveFacts[]} */ (ask("moves", this.rules.fields, this.text, roll));
+    this.#moves[roll] ??= facts().map((each) => new Ply(this, roll, each));
     return this.#moves[roll];
   }
 
-  /** The move that a text or a house stands for; a Refusal names the rule that bars it. */
+  /**
+   * The move that a text or a house stands for; a Refusal names the rule that bars it.
+   * @param {number} roll
+   * @param {string | number} spelt
+   */
   move(roll, spelt) {
     const source = ask("referee", this.rules.fields, this.text, roll, `${spelt || "pass"}`);
-    return this.moves(roll).find((ply) => ply.source === source);
+    return /** @type {Ply} */ (this.moves(roll).find((ply) => ply.source === source));
   }
 }
 
 /** A legal move, with the position that it is made in. */
 export class Ply {
+  /** @type {Position | undefined} */
   #after;
 
-  /** @param {Position} before */
+  /**
+   * @param {Position} before
+   * @param {number} roll
+   * @param {MoveFacts} facts
+   */
   constructor(before, roll, facts) {
     this.before = before;
     this.side = before.turn;
@@ -80,7 +126,7 @@ export class Ply {
     this.aim = facts.aim;
     /** Where a piece that is hit ends; 0 if it is captured, or none is hit. */
     this.refuge = facts.refuge;
-    /** @type {[number, number][]} From and to, for each piece that has outstayed the last houses. */
+    /** From and to, for each piece that has outstayed the last houses. */
     this.returns = facts.returns;
     this.isHit = facts.isHit;
     this.isSwap = facts.isSwap;

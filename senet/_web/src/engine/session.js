@@ -1,23 +1,27 @@
 // A game and who plays it. Saved, it is a record under the line that the terminal writes too.
 
-import { brief, Refusal } from "./engine.js";
-import { LIGHT, SIDES } from "./position.js";
-import { readRecord, writeRecord } from "./records.js";
+import { ask, askText, Refusal } from "./engine.js";
+import { readRecord } from "./game.js";
+import { LIGHT } from "./position.js";
 import { capital, SIDE_NAMES, YOU } from "./words.js";
 
 export const HUMAN = "human";
 export const MOST_CHARACTERS = 4_000_000;
 
-const TITLE = /^[ \t\ufeff]*#[ \t]*senet[ \t]+play[ \t]+([0-9]{1,9})[ \t]*:[ \t]*(.*)/im;
-const SEATS = /^side=(light|dark)\s+sticks=(?:real|seeded)\s+opponent=(.*\S)/i;
+/** @typedef {{opponent: string, side: number, hasRealSticks?: boolean}} Seats */
 
 export class Session {
   /** A game always has its next roll in hand, which is hidden until the throw. */
   isThrown = false;
+  /** The page never asks for real sticks, but a save that it hands on still does. */
+  #hasRealSticks = false;
+  /** The text that the game was read from, whose titles and comments are kept. */
+  #source = "";
 
   /**
    * The person has `side` and the opponent the other. Against HUMAN, people have both.
    * @param {import("./game.js").Game} game
+   * @param {string} opponent
    */
   constructor(game, opponent, side = LIGHT) {
     this.game = game;
@@ -27,27 +31,43 @@ export class Session {
     this.names = opponent === HUMAN ? SIDE_NAMES : [pair[side], pair[1 - side]];
   }
 
-  /** A plain record is played as `otherwise` says. */
+  /**
+   * @param {string} text
+   * @param {Seats} otherwise who plays a plain record
+   */
   static read(text, otherwise = { opponent: "normal", side: LIGHT }) {
     if (text.length > MOST_CHARACTERS) throw new Refusal(`a record may have at most ${MOST_CHARACTERS} characters`);
-    const [, format, seats] = text.match(TITLE) ?? [];
-    if (!format) return new Session(readRecord(text), otherwise.opponent, otherwise.side);
-    if (+format > 1) throw new Refusal("this save is from a newer release of senet");
-    const [, side, opponent] = seats.match(SEATS) ?? [];
-    if (!side)
-      throw new Refusal(`who plays is written as 'side=dark sticks=seeded opponent=hard', not ${brief(seats)}`);
-    return new Session(readRecord(text), opponent.toLowerCase(), SIDES.indexOf(side.toLowerCase()));
+    const { seats } = /** @type {{seats?: Seats}} */ (ask("seats_read", text));
+    const opponent = seats?.opponent.toLowerCase() ?? otherwise.opponent;
+    const session = new Session(readRecord(text), opponent, (seats ?? otherwise).side);
+    session.#hasRealSticks = Boolean(seats?.hasRealSticks);
+    session.#source = text;
+    return session;
+  }
+
+  /** @param {string} earlier */
+  #saved(earlier) {
+    return askText("game_save", this.game.address, this.opponent, this.side, this.#hasRealSticks, earlier);
   }
 
   get text() {
-    return `# senet play 1: side=${SIDES[this.side]} sticks=seeded opponent=${this.opponent}\n${writeRecord(this.game)}`;
+    return this.#saved(this.#source);
   }
 
+  /** Without titles and comments, which the page never shows, so that a link does not give them away. */
+  get bareText() {
+    return this.#saved("");
+  }
+
+  /** @param {number} side */
   isPerson(side) {
     return this.opponent === HUMAN || side === this.side;
   }
 
-  /** The indexes of the plies that people chose, or else those that the bot chose. */
+  /**
+   * The indexes of the plies that people chose, or else those that the bot chose.
+   * @param {boolean} byPerson
+   */
   choices(byPerson) {
     const { game } = this;
     return [...game.plies.keys()].filter((i) => this.isPerson(game.plies[i].side) === byPerson && game.wasChosen(i));
@@ -61,7 +81,7 @@ export class Session {
   undo() {
     const { game } = this;
     if (game.outcome === "resign") return game.undo();
-    const count = this.choices(true).at(-1);
+    const count = this.choices(true).at(-1) ?? game.plies.length;
     while (game.plies.length > count) game.undo();
     this.isThrown = true;
   }

@@ -119,7 +119,7 @@ export async function readAddress(hash, rules, canSeat) {
 export async function addressesOf(session, { rules, text, turn }, roll) {
   const shown = { rules: rules.text, position: text, ...(roll ? { roll: `${roll}` } : {}) };
   return [
-    ["Your game", `game=${await deflate(session.text)}`],
+    ["Your game", `game=${await deflate(session.bareText)}`],
     ["This position", `${new URLSearchParams({ ...shown, opponent: session.opponent, side: SIDES[turn] })}`],
     ["This position, on the analysis board", `${new URLSearchParams({ ...shown, tab: "analysis" })}`],
   ];

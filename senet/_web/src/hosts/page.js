@@ -6,7 +6,7 @@ import { USUAL_SETTINGS } from "../app/state.js";
 import { download, find } from "../board/dom.js";
 import { unpack } from "../engine/assets.js";
 import { Refusal, startEngine } from "../engine/engine.js";
-import { readRecord, writeRecord } from "../engine/records.js";
+import { readRecord, writeRecord } from "../engine/game.js";
 import { HUMAN, Session } from "../engine/session.js";
 import { readAddress, usualSession } from "./address.js";
 import { PageBackend } from "./page_backend.js";

@@ -6,7 +6,7 @@ import { sceneAt } from "../board/scene.js";
 import { Stepper } from "../board/stepper.js";
 import { unpack } from "../engine/assets.js";
 import { startEngine } from "../engine/engine.js";
-import { readRecord } from "../engine/records.js";
+import { readRecord } from "../engine/game.js";
 import { caption, SIDE_NAMES } from "../engine/words.js";
 
 /**
