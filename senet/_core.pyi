@@ -481,6 +481,25 @@ def judge(agent: Agent, plies: _Plies, with_luck: bool, poll: _Poll, /) -> None:
 def answer(
     bot: Bot, plies: _Plies, actions: _Array | memoryview, first: int, singly: bool, poll: _Poll, /
 ) -> None: ...
+def roll_out(
+    position: Position,
+    side: Side,
+    max_plies: int,
+    player: Bot,
+    judge: Agent,
+    seed: bytes,
+    first: int,
+    count: int,
+    poll: _Poll,
+    blame: Callable[[BaseException, Position, int], BaseException],
+    /,
+) -> tuple[bytearray, int]: ...
+def estimate(
+    scores: _Array, count: int, are_differences: bool, /
+) -> tuple[float, tuple[float, float]]: ...
+def find_reasons(
+    judge: Agent, position: Position, better: Move, worse: Move, only_main: bool, /
+) -> tuple[str, str, tuple[tuple[str, str, float], ...]]: ...
 
 _Rows: TypeAlias = tuple[Rules, int, _Array, _Array | None]
 

@@ -18,7 +18,7 @@ extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec,
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
     text_functions[], record_functions[], review_functions[], array_functions[], match_functions[],
     ply_functions[], image_functions[], net_functions[], training_functions[], state_functions[],
-    mask_functions[], export_functions[];
+    mask_functions[], export_functions[], rollout_functions[], reason_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -47,6 +47,8 @@ static PyMethodDef *const FUNCTIONS[] = {
     state_functions,
     mask_functions,
     export_functions,
+    rollout_functions,
+    reason_functions,
     text_functions,
     record_functions,
     review_functions,

@@ -21,6 +21,7 @@ SOURCES = (
     "csrc/engine/net/expert.c",
     "csrc/engine/net/network.c",
     "csrc/engine/play/levels.c",
+    "csrc/engine/analysis/*.c",
 )
 # Text is never hot, and every replay carries the module.
 SMALL_SOURCES = ("csrc/engine/text/*.c",)

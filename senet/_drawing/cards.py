@@ -41,6 +41,23 @@ def image(svg: str, words: str) -> str:
     )
 
 
+def figure(svg: str, words: str, title: str) -> str:
+    """A board between its title and its caption. Several stand side by side where there is room."""
+    return (
+        '<div style="display:inline-block;vertical-align:top;width:440px;max-width:100%;'
+        f'margin:6px 0 10px"><div style="margin:0 6px 4px;font-size:17px">{escape(title)}</div>'
+        f'<div style="margin:0 6px">{image(svg, words)}</div>'
+        f'<div style="margin:4px 6px 0;font-size:14px">{escape(words)}</div></div>'
+    )
+
+
+def folded(summary: str, *parts: str) -> str:
+    return (
+        f'<details><summary style="margin:6px;cursor:pointer">{escape(summary)}</summary>'
+        f"{''.join(parts)}</details>"
+    )
+
+
 def table(columns: Sequence[str], rows: Iterable[Sequence[str | tuple[str, str]]]) -> str:
     """A row begins with its own heading. A cell is its words, or its words and its colour."""
 

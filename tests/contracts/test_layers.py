@@ -10,8 +10,11 @@ from senet import _hooks
 
 CSRC = ROOT / "csrc"
 FOLDERS = [
-    *(f"engine/{name}" for name in ("base", "game", "text", "search", "net", "play", "solve")),
-    *(f"py/{name}" for name in ("support", "game", "bots", "play", "solve")),
+    *(
+        f"engine/{name}"
+        for name in ("base", "game", "text", "search", "net", "play", "analysis", "solve")
+    ),
+    *(f"py/{name}" for name in ("support", "game", "bots", "play", "analysis", "solve")),
     "py",
     "wasm",
 ]

@@ -1,0 +1,9 @@
+/* Agent.playout. */
+#ifndef SENET_PY_PLAYOUT_METHOD_H
+#define SENET_PY_PLAYOUT_METHOD_H
+
+#include "agent_life.h"
+
+PyObject *agent_playout(AgentObject *self, ARGUMENTS);
+
+#endif
