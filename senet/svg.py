@@ -1,21 +1,23 @@
 """Pictures of positions and games."""
 
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
 from senet._base.errors import missing_extra, wrong_type
 from senet._base.files import StrPath, check_suffix, write_atomically
 from senet._base.pickling import Saved
-from senet._base.side import SideLike
+from senet._base.side import Side, SideLike
 from senet._core import Agent, Evaluator, Game, Move, Position, check_flag, check_roll, check_whole
 from senet._drawing import layout, pages
 from senet._drawing.options import names_of, palette_of, sides_of
-from senet._drawing.routes import led_to
 from senet._drawing.scene import Scene
 from senet._play.bots import as_judge
-from senet._records.narration import plies
+from senet._records.narration import WATER, plies
 
 __all__ = ["Picture", "Replay", "board"]
+
+_Ranking = Agent | Evaluator | str | Mapping[Move, float] | Iterable[tuple[Move, float]]
 
 
 def __dir__() -> list[str]:
@@ -87,7 +89,7 @@ def board(
     threats: SideLike | bool = False,
     protected: SideLike | bool = False,
     walls: SideLike | bool = False,
-    ranking: Agent | Evaluator | str | Iterable[tuple[Move, float]] | None = None,
+    ranking: _Ranking | None = None,
 ) -> Picture:
     """Draw a position, or a game as it stands.
 
@@ -102,23 +104,20 @@ def board(
         protected: put a shield by each protected piece.
         walls: draw blockades. These three take one side, or `True` for both.
         ranking: give each move's value for the mover, and an arrow for the best. Takes an
-            `Agent`, a level's name, a `Network`, a `Table`, or what `Agent.rank` returned. Needs a
-            roll.
+            `Agent`, a level's name, a `Network`, a `Table`, or scores of your own on any scale, as
+            (move, score) pairs or a dict. Scores that all lie from 0 to 1 are shown as
+            percentages. Needs a roll.
     """
     colours = palette_of(theme)
     width = check_whole(width, "width", 1, 10_000)
     if not isinstance(last_move, Move | bool | None):
         raise wrong_type("last_move", "a Move, True or False", last_move)
     legal_moves = check_flag(legal_moves, "legal_moves")
-    before = None
+    origin: Position | Side = Side.LIGHT
     if isinstance(subject, Game):
         position, faces = subject.position, None
         if roll is None:
             roll, faces = subject.roll, subject.faces
-        if last_move is True and subject.history:
-            last_move = subject.history[-1]
-            # A classic move tells all that it did, which spares going through the game.
-            before = None if subject.rules._is_classic else plies(subject)[-1].before
     elif isinstance(subject, Position):
         position, faces = subject, None
         if roll is None and not position.is_over and (legal_moves or ranking is not None):
@@ -126,40 +125,80 @@ def board(
     else:
         raise wrong_type("what is drawn", "a Position or a Game", subject)
 
-    if isinstance(last_move, Move) and not led_to(last_move, position):
-        raise ValueError(f"{last_move} cannot have been the last move in {position}")
+    if isinstance(last_move, Move):
+        origin = _mover(last_move, position)
+        if not _has_arrived(last_move, origin, position):
+            raise ValueError(f"{last_move} cannot have been the last move in {position}")
+    elif last_move and isinstance(subject, Game) and subject.history:
+        origin, last_move, _ = plies(subject)[-1]
 
     scene = Scene(
         position,
         names=names_of(names, ("", "")),
         last_move=last_move if isinstance(last_move, Move) else None,
-        before=before,
+        origin=origin,
+        shows_moves=legal_moves,
         threats=sides_of(threats, "threats"),
         protected=sides_of(protected, "protected"),
         walls=sides_of(walls, "walls"),
     )
     if roll is not None:
-        moves = position.legal_moves(roll)
         scene.roll, scene.faces = check_roll(roll, position.rules), faces
-        if legal_moves:
-            scene.legal_moves = moves
-        if ranking is not None and moves:
-            scene.ranking = _ranked(ranking, position, roll)
+        if ranking is not None and not position.is_over:
+            scene.ranking = _labelled(_ranked(ranking, position, roll))
     return Picture(scene.svg(colours, width))
 
 
-def _ranked(
-    ranking: Agent | Evaluator | str | Iterable[tuple[Move, float]], position: Position, roll: int
-) -> list[tuple[Move, float]]:
+def _mover(move: Move, after: Position) -> Side:
+    """Who made `move`, if it was no pass and led to `after`."""
+    rules = after.rules
+    if after.is_over:
+        # The mover bore off its last piece, or captured the enemy's.
+        return Side(bool(after.light) == move.is_off)
+    was_frozen = move.source == WATER and rules.water == "choice"
+    has_bonus = rules.throw_on_26 and move.target == 26 and not move.is_backward
+    keeps_turn = (move.roll in rules.again or has_bonus) and not was_frozen
+    return after.turn if keeps_turn else after.turn.other
+
+
+def _has_arrived(move: Move, mover: Side, after: Position) -> bool:
+    """Whether the piece that `move` shifted stands where it ended."""
+    if move.is_pass:
+        return True
+    if move.is_off:
+        return after.borne_off(mover) > 0
+    if after.is_over and not (move.is_hit and after.rules.hit == "remove"):
+        return False
+    return move.target in (after.light, after.dark)[mover]
+
+
+def _ranked(ranking: _Ranking, position: Position, roll: int) -> list[tuple[Move, float]]:
     if isinstance(ranking, Agent | Evaluator | str):
         return as_judge(ranking).rank(position, roll)
     try:
-        ranked = [(move, float(value)) for move, value in ranking]
+        pairs = ranking.items() if isinstance(ranking, Mapping) else ranking
+        ranked = [(move, float(score)) for move, score in pairs]
     except (TypeError, ValueError, OverflowError):
-        raise TypeError("ranking must be an Agent, a level's name or (move, value) pairs") from None
-    for move, value in ranked:
+        raise TypeError("ranking must be an Agent, a level's name or (move, score) pairs") from None
+    for index, (move, score) in enumerate(ranked):
         if move not in position.legal_moves(roll):
             raise ValueError(f"ranking holds {move!r}, which is no legal Move with a {roll} here")
-        if not 0 <= value <= 1:
-            raise ValueError(f"ranking gives {move} the value {value}; values run from 0 to 1")
+        if any(move == earlier for earlier, _ in ranked[:index]):
+            raise ValueError(f"ranking holds {move} twice")
+        if not math.isfinite(score):
+            raise ValueError(f"ranking gives {move} the score {score}; a score must be finite")
     return sorted(ranked, key=lambda pair: -pair[1])
+
+
+def _labelled(ranked: list[tuple[Move, float]]) -> list[tuple[Move, str]]:
+    """As percentages if all may be chances, and else to four figures, so as to fit a house."""
+    if all(0 <= score <= 1 for _, score in ranked):
+        return [(move, f"{abs(score):.1%}") for move, score in ranked]
+    return [(move, _short_number(score)) for move, score in ranked]
+
+
+def _short_number(score: float) -> str:
+    if abs(score) >= 1e6 or 0 < abs(score) < 0.01:
+        digits, power = f"{score:.1e}".split("e")
+        return f"{digits}e{int(power)}"
+    return f"{score:.0f}" if abs(score) >= 1000 else f"{score + 0.0:.4g}"

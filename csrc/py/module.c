@@ -18,7 +18,8 @@ extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec,
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
     text_functions[], record_functions[], review_functions[], array_functions[], match_functions[],
     ply_functions[], image_functions[], net_functions[], training_functions[], state_functions[],
-    mask_functions[], export_functions[], rollout_functions[], reason_functions[];
+    mask_functions[], export_functions[], picture_functions[], rollout_functions[],
+    reason_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -34,25 +35,10 @@ static const struct {
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions,
-    position_functions,
-    move_functions,
-    check_functions,
-    array_functions,
-    match_functions,
-    ply_functions,
-    image_functions,
-    net_functions,
-    training_functions,
-    state_functions,
-    mask_functions,
-    export_functions,
-    rollout_functions,
-    reason_functions,
-    text_functions,
-    record_functions,
-    review_functions,
-    NULL,
+    rules_functions, position_functions, move_functions,   check_functions,   array_functions,
+    match_functions, ply_functions,      image_functions,  net_functions,     training_functions,
+    state_functions, mask_functions,     export_functions, rollout_functions, reason_functions,
+    text_functions,  record_functions,   review_functions, picture_functions, NULL,
 };
 
 static const struct {

@@ -24,7 +24,7 @@ SOURCES = (
     "csrc/engine/analysis/*.c",
 )
 # Text is never hot, and every replay carries the module.
-SMALL_SOURCES = ("csrc/engine/text/*.c",)
+SMALL_SOURCES = ("csrc/engine/text/*.c", "csrc/engine/picture/*.c")
 C_FLAGS = "-std=c11 -fwrapv -ffp-contract=off -Wall -Werror"
 ZIG_FLAGS = (
     "-target wasm32-wasi -mcpu generic+simd128+bulk_memory -O ReleaseSmall -fstrip -lc"

@@ -87,6 +87,12 @@ Position position_from(const Rules *rules, const char *text) {
     return position;
 }
 
+Ply ply_from(const Rules *rules, const char *position, Roll roll, House source) {
+    Position before = position_from(rules, position);
+    Options options = legal_options(rules, before.board, roll);
+    return (Ply){before, move_of(rules, before.board, options, source)};
+}
+
 void *ENTRY(allocate)(size_t size) { return malloc(size); }
 
 void ENTRY(release)(void *memory) { free(memory); }

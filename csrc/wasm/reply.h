@@ -5,6 +5,7 @@
 #ifndef SENET_REPLY_H
 #define SENET_REPLY_H
 
+#include "engine/game/game.h"
 #include "engine/game/notation.h"
 #include "engine/text/text.h"
 
@@ -36,5 +37,8 @@ void reply_position(const Rules *rules, Position position);
 INLINE const char *truth(bool fact) { return fact ? "true" : "false"; }
 
 Position position_from(const Rules *rules, const char *text);
+
+/* The move is a legal one. */
+Ply ply_from(const Rules *rules, const char *position, Roll roll, House source);
 
 #endif

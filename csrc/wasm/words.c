@@ -14,13 +14,6 @@ const char *ENTRY(describe_position)(const RuleFields *fields, const char *posit
     return reply_words(&text);
 }
 
-/* The move is a legal one. */
-static Ply ply_from(const Rules *rules, const char *position, Roll roll, House source) {
-    Position before = position_from(rules, position);
-    Options options = legal_options(rules, before.board, roll);
-    return (Ply){before, move_of(rules, before.board, options, source)};
-}
-
 const char *ENTRY(describe_move)(const RuleFields *fields, const char *position, Roll roll,
                                  House source) {
     Rules rules = rules_compile(*fields);

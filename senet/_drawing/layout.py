@@ -11,6 +11,7 @@ ROW_GAP = 10
 WELL_TOP, WELL_WIDTH, WELL_HEIGHT = 326, 232, 76
 WELL_LEFT = (28, WIDTH - 28 - WELL_WIDTH)
 HOME_SCALE = 0.78
+MOST_PIECES = 10
 
 
 def corner(house: int) -> Point:
@@ -39,3 +40,10 @@ def home(side: int, count: int, pieces: int) -> Point:
     """The middle of the piece that a side bears off after `count` others, of `pieces` in all."""
     step = _home_step(pieces)
     return WELL_LEFT[side] + WELL_WIDTH / 2 + (count - (pieces - 1) / 2) * step, WELL_TOP + 50
+
+
+def middles(pieces: int) -> list[int]:
+    """The `Layout` of csrc/engine/picture/arrows.h: x and y in tenths, for each house and slot."""
+    slots = [home(side, slot, pieces) for side in (0, 1) for slot in range(MOST_PIECES)]
+    points = [(0.0, 0.0), *map(middle, range(1, 31)), *slots]
+    return [round(10 * part) for point in points for part in point]

@@ -20,6 +20,8 @@ _SIGNS = {
     "8": (6, "m3 4.6c-3.4 0-3.4-4.6 0-4.6s3.4 4.6 0 4.6c-4 0-4 5.4 0 5.4s4-5.4 0-5.4"),
     "9": (6, "m1.8 10c2-1.6 4.2-4.2 4.2-7a3 3 0 0 0-6 0a3 3 0 0 0 6 0"),
     ".": (1, "m.5 9.6v.3"),
+    "-": (4, "m0 5.4h4"),
+    "e": (5, "m0 6.6h5c0-4.4-5-4.4-5 0c0 3.8 3.4 4 4.8 2.4"),
     "%": (8, "m6.6 0l-5.2 10m-.2-8.6a.6 .6 0 1 0 .1 0m5.4 6a.6 .6 0 1 0 .1 0"),
 }
 _SPACING = 2.4
@@ -30,7 +32,7 @@ def number_width(digits: str, height: float) -> float:
 
 
 def number(digits: str, x: float, y: float, height: float, colour: str) -> str:
-    """`digits` (which may hold `.` and `%`), centred on x, y."""
+    """`digits` (which may hold `.`, `-`, `e` and `%`), centred on x, y."""
     strokes, pen = "", 0.0
     for sign in digits:
         width, path = _SIGNS[sign]

@@ -1,10 +1,7 @@
 """What is picked up: cones, spools, sticks and the die."""
 
-from functools import cache
-from typing import NamedTuple
-
 from senet._drawing import layout
-from senet._drawing.furniture import lotus
+from senet._drawing.box import lotus
 from senet._drawing.layout import Point
 from senet._drawing.lettering import number
 from senet._drawing.palette import CARNELIAN, EBONY, GOLD, IVORY, Palette
@@ -44,21 +41,16 @@ def shape(side: int, palette: Palette) -> str:
     )
 
 
-def place_name(at: Point) -> str:
-    """How a page's script finds the piece at a point."""
-    return f"{at[0]:g} {at[1]:g}"
-
-
 def _placed(kind: str, at: Point, scale: float, drawn: str) -> str:
-    place = place_name(at)
+    """The page finds a piece by its `data-at`."""
+    place = f"{at[0]:g} {at[1]:g}"
     return (
         f'<g class="{kind}" data-at="{place}" '
         f'transform="translate({place})scale({scale})">{drawn}</g>'
     )
 
 
-@cache
-def on_house(side: int, house: int, is_frozen: bool, palette: Palette) -> str:
+def on_house(side: int, house: int, is_frozen: int, palette: Palette) -> str:
     """A piece, which fades while one in the water keeps it from moving."""
     drawn = shape(side, palette)
     if is_frozen:
@@ -66,7 +58,6 @@ def on_house(side: int, house: int, is_frozen: bool, palette: Palette) -> str:
     return _placed(_KINDS[side], layout.middle(house), 1, drawn)
 
 
-@cache
 def in_water(side: int, palette: Palette) -> str:
     """A piece up to its waist in the waves."""
     crest = "M-25 9" + "l5-5l5 5" * 5
@@ -83,43 +74,27 @@ def in_water(side: int, palette: Palette) -> str:
     return _placed(_KINDS[side], layout.middle(WATER), 1, tilted + waves)
 
 
-class InWell(NamedTuple):
-    """What one place of a well may show."""
-
-    empty: str
-    home: str
-    lost: str
-
-
-def in_well(side: int, index: int, pieces: int, palette: Palette) -> InWell:
-    at, scale, piece = (
-        layout.home(side, index, pieces),
-        layout.home_scale(pieces),
-        shape(side, palette),
-    )
-    hollow = (
-        f'<path transform="translate({place_name(at)})scale({scale})" '
+def hollow(side: int, slot: int, pieces: int, palette: Palette) -> str:
+    """An empty slot of a well that has `pieces` of them."""
+    x, y = layout.home(side, slot, pieces)
+    return (
+        f'<path transform="translate({x:g} {y:g})scale({layout.home_scale(pieces)})" '
         f'd="{(_CONE, _SPOOL)[side]}" fill="{palette.drawer}" fill-opacity=".55"/>'
     )
+
+
+def borne_off(side: int, slot: int, pieces: int, palette: Palette) -> str:
+    at = layout.home(side, slot, pieces)
+    return _placed(_KINDS[side], at, layout.home_scale(pieces), shape(side, palette))
+
+
+def captured(side: int, slot: int, pieces: int, palette: Palette) -> str:
     cross = '<path d="M-11-9l22 24m0-24l-22 24"'
     crossed = (
-        f'<g opacity=".55">{piece}</g>{cross} stroke="{IVORY}" stroke-width="8"/>'
+        f'<g opacity=".55">{shape(side, palette)}</g>{cross} stroke="{IVORY}" stroke-width="8"/>'
         f'{cross} stroke="{CARNELIAN}" stroke-width="5"/>'
     )
-    return InWell(
-        hollow, _placed(_KINDS[side], at, scale, piece), _placed("captured", at, scale, crossed)
-    )
-
-
-@cache
-def well(side: int, home: int, lost: int, pieces: int, palette: Palette) -> str:
-    """A side's pieces borne off from the left, those captured from the right, hollows between."""
-    places = [in_well(side, index, pieces, palette) for index in range(pieces)]
-    return (
-        "".join(place.empty for place in places[home : pieces - lost])
-        + "".join(place.home for place in places[:home])
-        + "".join(place.lost for place in places[pieces - lost :])
-    )
+    return _placed("captured", layout.home(side, slot, pieces), layout.home_scale(pieces), crossed)
 
 
 def _stick(face: int | None, palette: Palette) -> str:
@@ -136,21 +111,19 @@ def _stick(face: int | None, palette: Palette) -> str:
     )
 
 
-@cache
-def sticks(faces: tuple[int, ...] | None, roll: int | None, palette: Palette) -> str:
-    """The four sticks and their roll; with no faces, sticks that wait to be thrown."""
+def sticks(faces: int, roll: int, palette: Palette) -> str:
+    """The four sticks, a bit for each light face, and their roll; for 0, sticks that wait."""
     drawn = "".join(
         f'<g transform="translate({_STICKS_LEFT + index * _STICK_STEP} {_STICKS_MIDDLE})'
-        f'rotate({tilt if faces else 0})"><g class="stick">'
-        f"{_stick(faces[index] if faces else None, palette)}</g></g>"
+        f'rotate({tilt if roll else 0})"><g class="stick">'
+        f"{_stick(faces >> index & 1 if roll else None, palette)}</g></g>"
         for index, tilt in enumerate(_TILTS)
     )
     return drawn + _roll(roll, palette)
 
 
-@cache
-def die(roll: int | None, palette: Palette) -> str:
-    """A four-sided die and its roll; with none, a die that waits to be thrown."""
+def die(roll: int, palette: Palette) -> str:
+    """A four-sided die and its roll; for 0, a die that waits to be thrown."""
     face, flank, ink = (
         (IVORY, "#d9c398", CARNELIAN) if roll else (_CEDAR, "#85603a", palette.drawer)
     )
@@ -167,7 +140,7 @@ def die(roll: int | None, palette: Palette) -> str:
     )
 
 
-def _roll(roll: int | None, palette: Palette) -> str:
+def _roll(roll: int, palette: Palette) -> str:
     x, y = 413, _STICKS_MIDDLE
     disc = f'<circle cx="{x}" cy="{y}" r="22" fill="none" stroke="{palette.inlay}" opacity=".5"/>'
     if not roll:

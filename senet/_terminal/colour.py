@@ -10,7 +10,7 @@ from rich.text import Text
 from senet._base.errors import printable
 from senet._base.side import Side
 from senet._core import Game, Move
-from senet._drawing.furniture import ground, marking_of
+from senet._drawing.box import ground, marking_of
 from senet._drawing.lettering import shorten
 from senet._drawing.palette import CARNELIAN, DARK, EBONY, GOLD, IVORY, LAPIS, LIGHT, TURQUOISE
 from senet._records.narration import WATER, swimmer

@@ -5,7 +5,7 @@ from typing import Any
 from urllib.parse import quote
 
 from senet._core import Rules
-from senet._drawing import furniture, pages
+from senet._drawing import box, pages
 from senet._records.rules_text import rules_text
 from senet._web import assets, networks, sources
 
@@ -35,7 +35,7 @@ def _data(name: str, packed: str) -> str:
 def _page(title: str, facts: dict[str, Any], more_data: str = "") -> str:
     return (
         f'{pages.head(title)}<meta name="color-scheme" content="light dark">\n'
-        f'<link rel="icon" href="data:image/svg+xml,{quote(furniture.EMBLEM)}">\n'
+        f'<link rel="icon" href="data:image/svg+xml,{quote(box.EMBLEM)}">\n'
         '<body style="margin:0"><main data-host="page">'
         "<noscript>Senet needs JavaScript.</noscript></main>\n"
         f"{_data('assets', assets.for_app())}{_data('page', assets.pack(facts))}{more_data}"

@@ -36,17 +36,18 @@ def replay(
         "record": game.to_record(),
         "names": [printable(name) for name in scene.names],
         "theme": theme_of(theme, PAGE_THEMES),
-        "marks": {"threats": scene.threats, "guarded": scene.protected, "walls": scene.walls},
+        "marks": {"threats": scene.threats, "protected": scene.protected, "walls": scene.walls},
     }
 
     # Where scripts are barred, a picture of the end is all there is.
     if plies := narration.plies(game):
-        scene.before, scene.last_move, _ = plies[-1]
+        scene.origin, scene.last_move, _ = plies[-1]
         scene.roll, scene.faces = plies[-1].move.roll, game._last_faces
-    still = scene.svg(palette.THEMES.get(theme, palette.LIGHT))
+    colours = palette.THEMES.get(theme, palette.LIGHT)
+    still, (_, description) = scene.svg(colours), scene.composed(colours)
     return Replay._of(
         f'<senet-replay-3 data-game="{assets.pack(shown)}" data-assets="{assets.for_replays()}">'
-        f'<img alt="{escape(scene.description())}" style="max-width:100%" '
+        f'<img alt="{escape(description)}" style="max-width:100%" '
         f'src="data:image/svg+xml;base64,{base64.b64encode(still.encode()).decode()}">'
         f"</senet-replay-3><script>(() => {{\n{sources.bundle('replay')}}})()</script>",
         len(game.history),

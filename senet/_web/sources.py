@@ -2,7 +2,7 @@
 
 from importlib.resources import files
 
-from senet._drawing import furniture, pages
+from senet._drawing import box, pages
 
 
 def _read(path: str) -> str:
@@ -20,4 +20,4 @@ def style_sheet(*names: str) -> str:
 
 def markup(name: str) -> str:
     whole = _read(f"src/{name}.html").replace("<!-- steps -->", _read("src/board/stepper.html"))
-    return whole.replace("<!-- emblem -->", furniture.EMBLEM)
+    return whole.replace("<!-- emblem -->", box.EMBLEM)

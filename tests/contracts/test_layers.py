@@ -12,7 +12,17 @@ CSRC = ROOT / "csrc"
 FOLDERS = [
     *(
         f"engine/{name}"
-        for name in ("base", "game", "text", "search", "net", "play", "analysis", "solve")
+        for name in (
+            "base",
+            "game",
+            "text",
+            "picture",
+            "search",
+            "net",
+            "play",
+            "analysis",
+            "solve",
+        )
     ),
     *(f"py/{name}" for name in ("support", "game", "bots", "play", "analysis", "solve")),
     "py",

@@ -44,7 +44,7 @@ def test_a_replay_holds_the_record_and_the_marks():
     game = senet.play("hard", "easy", seed=1, first="throw")
     given = shown(game.replay(names=("A", "B"), threats="dark", walls=True))
     assert (given["record"], given["names"]) == (game.to_record(), ["A", "B"])
-    assert given["marks"] == {"threats": [1], "guarded": [], "walls": [0, 1]}
+    assert given["marks"] == {"threats": [1], "protected": [], "walls": [0, 1]}
 
 
 def test_a_replay_fetches_nothing():

@@ -172,13 +172,22 @@ def test_a_ranking_comes_from_an_agent_a_level_or_a_list():
     assert f"Best first: {ranked[0][0]} ({ranked[0][1]:.1%})" in description(picture)
 
 
+def test_a_ranking_may_be_on_any_scale():
+    scores = dict(zip(MIDDLE_GAME.legal_moves(1), (0.5, -12345.6, 3e9, 2 / 3), strict=True))
+    picture = board(MIDDLE_GAME, 1, ranking=scores)
+    assert houses(picture, "value") == [22, 26, 4, 13]
+    assert description(picture).endswith(
+        "Best first: 22-23 (3.0e9), 26-15 (0.6667), 4-5 (0.5), 13-14 (-12346)."
+    )
+
+
 def test_the_text_alternative_tells_the_position():
     game = Game(position=Position(light=[3, 26], dark=[7]), rolls=[5, 2])
     game.play("26-off")
     picture = board(game, names=["Ani", ""])
     assert description(picture) == (
         "Senet board. Light (Ani): on 3; 4 borne off. Dark: on 7; 4 borne off. Light to play."
-        " The sticks show 2. Last move: 26-off."
+        " The sticks show 2. Last move: bear off from 26."
     )
     assert ElementTree.fromstring(picture).get("aria-label") == description(picture)
 
@@ -257,7 +266,8 @@ def test_a_picture_saves_and_pickles(tmp_path):
         ({"last_move": MIDDLE_GAME.move(1, 4)}, ValueError, "cannot have been"),
         ({"roll": 1, "ranking": 3}, TypeError, "ranking"),
         ({"roll": 1, "ranking": [(MIDDLE_GAME.move(2, 4), 0.5)]}, ValueError, "no legal Move"),
-        ({"roll": 1, "ranking": [(MIDDLE_GAME.move(1, 4), -1)]}, ValueError, "0 to 1"),
+        ({"roll": 1, "ranking": [(MIDDLE_GAME.move(1, 4), np.nan)]}, ValueError, "finite"),
+        ({"roll": 1, "ranking": [(MIDDLE_GAME.move(1, 4), 1)] * 2}, ValueError, "twice"),
     ],
 )
 def test_bad_options_are_named(options, error, words):

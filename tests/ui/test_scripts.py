@@ -1,26 +1,19 @@
 """The front end's modules that need no page, run under Node."""
 
-import re
 from pathlib import Path
-from xml.etree import ElementTree
 
 import pytest
-from support import mixed_cases
 from support.node import SOURCES, in_node, needs_node
 
 import senet
 from senet import Game, Position, Rules
-from senet._drawing import palette
-from senet._drawing.scene import Scene
-from senet._records import narration, rulebook
-from senet._records.rules_text import rules_text
+from senet._records import rulebook
 from senet._web import networks
 
 pytestmark = needs_node
 
 DATA = Path(__file__).parents[1] / "data"
 OPENED = "[senet 1]\n[rules bell pieces=1]\n[first throw]\n[rolls 2 1]\n1. d 1: 2-3\n"
-NUMBER = re.compile(r"-?[0-9]*\.?[0-9]+")
 
 
 def test_the_page_reads_and_writes_records():
@@ -81,69 +74,6 @@ def test_the_coach_counts_what_a_resignation_gave_away():
     assert (chances, grades) == ([0.5, 0.58], ["mistake"])
     sums = [each[name] for each in totals for name in ("luck", "error", "choices")]
     assert sums == pytest.approx([0.1, 0.02, 1, 0, 0.42, 0])
-
-
-def plies_of_mixes(count):
-    for _, _, before in mixed_cases(count, "scenes"):
-        for roll, _ in before.rules.rolls:
-            for move in before.legal_moves(roll)[-1:]:
-                if move.is_hit or move.is_water or move.is_off or roll == 1:
-                    yield narration.Ply.of(before, move)
-
-
-def case_of(ply):
-    return rules_text(ply.before.rules), str(ply.before), ply.move.roll, ply.move.source
-
-
-def test_a_scene_is_the_picture_that_python_draws():
-    plies = list(plies_of_mixes(80))
-    answers = in_node(
-        """([rules, text, roll, source]) => {
-          const position = new Position(Rules.parse(rules), text);
-          const last = position.move(roll, source);
-          const moves = position.moves(roll), both = [0, 1], names = ["Ann", ""];
-          const ranking = moves.map((ply, i) => ({ ply, value: 0.612 - i / 50 }));
-          const marks = { threats: both, guarded: both, walls: both };
-          const offer = { position, names, roll, moves, ...marks };
-          if (last.isChoice) offer.ranking = ranking;
-          return [offer, { position: last.after, names, last }].map((s) => layers(s).join(""));
-        }""",
-        map(case_of, plies),
-    )
-    for (before, move, after), drawn in zip(plies, answers, strict=True):
-        moves, both, names = before.legal_moves(move.roll), tuple(senet.Side), ("Ann", "")
-        offer = Scene(before, move.roll, names, None, None, None, moves, both, both, both)
-        offer.ranking = [(each, 0.612 - i / 50) for i, each in enumerate(moves) if moves[1:]]
-        played = Scene(after, None, names, last_move=move, before=before)
-        for scene, ours in zip((offer, played), drawn, strict=True):
-            theirs = "".join(scene.layers(palette.PAGE))
-            if ours != theirs:  # a half may be rounded the other way
-                assert NUMBER.split(ours) == NUMBER.split(theirs)
-                numbers = [list(map(float, NUMBER.findall(svg))) for svg in (ours, theirs)]
-                assert numbers[0] == pytest.approx(numbers[1], abs=0.11)
-
-
-def pieces_at(position):
-    """Each piece's kind, by the point where it is drawn."""
-    parts = ElementTree.fromstring(senet.svg.board(position)).iterfind(".//*[@data-at]")
-    return {tuple(map(float, part.get("data-at").split())): part.get("class") for part in parts}
-
-
-@pytest.mark.slow
-def test_under_any_mix_the_motions_take_one_picture_to_the_next():
-    plies, seen = list(plies_of_mixes(250)), set()
-    answers = in_node(
-        "([rules, text, roll, source]) =>"
-        " motions(new Position(Rules.parse(rules), text).move(roll, source)).flat()",
-        map(case_of, plies),
-    )
-    for ply, routes in zip(plies, answers, strict=True):
-        was, now = pieces_at(ply.before), pieces_at(ply.after)
-        for end, kind in [(tuple(route[-1]), was.pop(tuple(route[0]))) for route in routes]:
-            was[end] = "captured" if now[end] == "captured" else kind
-        assert was == now, ply
-        seen.add(len(routes))
-    assert seen >= {0, 1, 2, 3}
 
 
 PLAY = """async ([name, level, seed, maxPlies]) => {

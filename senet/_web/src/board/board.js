@@ -7,7 +7,7 @@ import { describeMove } from "../engine/words.js";
 import { element, find, onFirstClick, withData } from "./dom.js";
 import { drag } from "./drag.js";
 import { glide, paint, pieceAt, tumble } from "./picture.js";
-import { middle, slotInWell } from "./routes.js";
+import { middle, slotInWell } from "./scene.js";
 import { playSound } from "./sound.js";
 
 /**
@@ -36,7 +36,7 @@ export class Board {
   constructor(root, onClick, onDrop) {
     this.root = root;
     this.picture = find(root, ".picture");
-    for (const name of Object.keys(assets.art.areas[0])) {
+    for (const name of Object.keys(assets.areas[0])) {
       const place = name === "sticks" ? name : Number(name);
       const area = element("button", { data: { area: name }, onclick: onFirstClick(() => onClick(place)) });
       area.onpointerenter = area.onfocus = () => this.#pointAt(this.moveAt(place));
@@ -120,11 +120,11 @@ export class Board {
     this.moves = (scene.moves ?? []).filter((ply) => !ply.isPass);
     this.#loosePieces = mayEdit
       ? everyPiece(position)
-      : new Map(this.moves.map(({ source }) => [source, middle(source)]));
+      : new Map(this.moves.map(({ source }) => [source, middle(source, position.rules)]));
     paint(this.picture, scene);
     const signs = markedHouses(position.rules);
     for (const [place, area] of this.#areas) {
-      const [left, top, width, height] = assets.art.areas[position.turn][place].map((share) => `${share}%`);
+      const [left, top, width, height] = assets.areas[position.turn][place].map((share) => `${share}%`);
       const move = this.moveAt(place);
       const isPiece = move?.source === place;
       const isLive = place === "sticks" ? mayThrow : Boolean(move) || (mayEdit && place < OFF);
@@ -147,7 +147,7 @@ export class Board {
     if (happening === "throw") tumble(this.picture);
     else {
       const isThere = happening === this.#dragged && !happening.isWater;
-      glide(this.picture, happening, isThere ? middle(happening.source) : undefined);
+      glide(this.picture, happening, isThere ? middle(happening.source, happening.before.rules) : undefined);
     }
     this.#dragged = undefined;
     if (isHeard) playSound(happening);
@@ -162,9 +162,9 @@ function everyPiece({ sides, turn, rules }) {
   /** @type {Map<Place, import("./scene.js").Point>} */
   const points = new Map();
   sides.forEach(({ houses, home, lost }, side) => {
-    for (const house of houses) points.set(house, middle(house));
+    for (const house of houses) points.set(house, middle(house, rules));
     const slot = home ? home - 1 : rules.values.pieces - lost;
-    if (home || lost) points.set(side === turn ? OFF : OTHER_WELL, slotInWell(rules, side, slot));
+    if (home || lost) points.set(side === turn ? OFF : OTHER_WELL, middle(slotInWell(side, slot), rules));
   });
   return points;
 }

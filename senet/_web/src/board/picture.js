@@ -1,8 +1,7 @@
 // The picture of the board in the document: it shows a scene, and moves its pieces and sticks.
 
 import { element, findAs } from "./dom.js";
-import { motions } from "./routes.js";
-import { svgOf } from "./scene.js";
+import { motions, svgOf } from "./scene.js";
 
 /** @typedef {import("./scene.js").Point} Point */
 
@@ -23,7 +22,7 @@ export function paint(picture, scene) {
     else if (!part.isEqualNode(before[index])) before[index].replaceWith(part);
   });
   for (const part of before.slice(after.length)) part.remove();
-  shown.ariaLabel = fresh.ariaLabel;
+  shown.setAttribute("aria-label", fresh.getAttribute("aria-label") ?? "");
 }
 
 /** @type {(picture: HTMLElement, point: Point) => SVGElement | null} */

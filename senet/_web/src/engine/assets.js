@@ -17,7 +17,10 @@
  * @property {string[]} levels
  * @property {string} css
  * @property {string} markup
- * @property {import("../board/scene.js").Art} art
+ * @property {string} openingTag the picture's, with a hole for its text alternative
+ * @property {Record<string, string>} fragments by key: see senet/_drawing/fragments.py
+ * @property {number[][]} layouts by the number of pieces, the `Layout` of csrc/engine/picture/arrows.h
+ * @property {Record<string, number[]>[]} areas by the side to throw, where each place is; a replay has none
  * @property {{groups: [string, Control[]][], summaries: Record<string, string>}} form a replay has none
  */
 

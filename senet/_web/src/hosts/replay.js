@@ -14,7 +14,7 @@ import { caption, SIDE_NAMES } from "../engine/words.js";
  * @property {string} record
  * @property {string[]} names
  * @property {string} theme
- * @property {Pick<import("../board/scene.js").Scene, "threats" | "guarded" | "walls">} marks
+ * @property {Pick<import("../board/scene.js").Scene, "threats" | "protected" | "walls">} marks
  */
 
 /**

@@ -1,6 +1,6 @@
 """What never moves: the box, its inlay, the track and the drawer."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from senet._core import Rules
@@ -55,7 +55,7 @@ def marking_of(rules: Rules) -> Marking:
     return Marking(marked_houses(rules), rules.water != "none")
 
 
-def sign(house: int, marking: Marking, colour: str) -> str:
+def _sign(house: int, has_water: int, colour: str) -> str:
     """The sign of a marked house, centred on the origin."""
     if house == 15:
         return f'<path d="{_ANKH}" fill="{colour}" fill-rule="evenodd"/>'
@@ -64,7 +64,7 @@ def sign(house: int, marking: Marking, colour: str) -> str:
             f'<circle r="20" fill="none" stroke="{colour}" stroke-width="2"/>'
             f'<path d="{_STAR}" fill="{colour}" stroke="{colour}"/>'
         )
-    if house == WATER and marking.has_water:
+    if house == WATER and has_water:
         return f'<path d="{_WAVES}" fill="none" stroke="{colour}" stroke-width="2.6"/>'
     return "".join(
         f'<circle cx="{x}" cy="{y}" r="7.5" fill="none" stroke="{colour}" stroke-width="1.6"/>'
@@ -80,12 +80,13 @@ def ground(house: int, marking: Marking, palette: Palette) -> str:
     return palette.tile if house % 2 else palette.other_tile
 
 
-def icon(house: int, marking: Marking, palette: Palette) -> str:
+def icon(house: int, has_water: int, palette: Palette) -> str:
     """A marked house as a small picture of its own."""
+    colour = ground(house, Marking((house,), bool(has_water)), palette)
     return (
         '<svg viewBox="-30 -30 60 60" aria-hidden="true" stroke-linejoin="round"><rect x="-30" '
-        f'y="-30" width="60" height="60" rx="8" fill="{ground(house, marking, palette)}"/>'
-        f"{sign(house, marking, palette.sign)}</svg>"
+        f'y="-30" width="60" height="60" rx="8" fill="{colour}"/>'
+        f"{_sign(house, has_water, palette.sign)}</svg>"
     )
 
 
@@ -102,12 +103,11 @@ def outline(house: int) -> str:
     )
 
 
-@cache
-def sign_on(house: int, is_occupied: bool, marking: Marking, palette: Palette) -> str:
+def sign_on(house: int, is_occupied: int, has_water: int, palette: Palette) -> str:
     """A marked house's sign, which withdraws to a corner when a piece stands there."""
     x, y = layout.middle(house)
     place = f"({x + 20:g} {y - 30:g})scale(.4)" if is_occupied else f"({x:g} {y:g})"
-    return f'<g transform="translate{place}">{sign(house, marking, palette.sign)}</g>'
+    return f'<g transform="translate{place}">{_sign(house, has_water, palette.sign)}</g>'
 
 
 def lotus(x: float, y: float, scale: float, colour: str) -> str:
@@ -162,7 +162,6 @@ def _dividers(palette: Palette) -> str:
     )
 
 
-@cache
 def box(marking: Marking, palette: Palette) -> str:
     wells = "".join(
         f'<rect x="{left}" y="{layout.WELL_TOP}" width="{layout.WELL_WIDTH}" '
@@ -183,7 +182,6 @@ def box(marking: Marking, palette: Palette) -> str:
     )
 
 
-@cache
 def numbers(marking: Marking, palette: Palette) -> str:
     drawn = ""
     for house in range(1, 31):
