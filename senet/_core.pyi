@@ -248,6 +248,7 @@ class Agent:
         time_limit: float | None = None,
         heuristic: Callable[[Position], float] | None = None,
         pad: bool = False,
+        learn: bool = True,
     ) -> None: ...
     @property
     def level(self) -> str | None: ...
@@ -263,6 +264,8 @@ class Agent:
     def heuristic(self) -> Callable[[Position], float] | None: ...
     @property
     def pad(self) -> bool: ...
+    @property
+    def learn(self) -> bool: ...
     def values(
         self,
         states: ArrayLike,
@@ -399,46 +402,44 @@ class Net(Evaluator):
     ) -> Self: ...
     def evaluate(self, position: Position) -> float: ...
 
-_Pass: TypeAlias = tuple[bool, tuple[Rules, ...], int, _Array, _Array, _Array, _Array]
+@final
+class Trainer:
+    def __new__(
+        cls,
+        rules: Rules,
+        weights: NDArray[np.int16],
+        general: bool,
+        positions: int,
+        rate: float,
+        seed: bytes,
+        teacher_pieces: int,
+        long_rounds: bool,
+        /,
+    ) -> Self: ...
+    def next_wave(self) -> tuple[str | None, int]: ...
+    def work(self) -> None: ...
+    def cancel(self) -> None: ...
+    def questions(self) -> bytearray: ...
+    def table_stretches(self) -> bytearray: ...
+    def teach(self, values: NDArray[np.float32], /) -> None: ...
+    def weights(self) -> bytearray: ...
+    def state(self) -> tuple[bytes, ...]: ...
+    def restore(self, state: tuple[bytes, ...], /) -> None: ...
 
 CLASSIC_ROWS: Final[int]
-GENERAL_ROWS: Final[int]
-RULE_ROWS: Final[int]
 NETWORK_WIDTH: Final[int]
 NETWORK_HIDDEN: Final[int]
 CLASSIC_WEIGHTS: Final[int]
 GENERAL_WEIGHTS: Final[int]
 RULE_WEIGHTS: Final[int]
+GENERALIST_WEIGHTS: Final[int]
+LEARNER_VERSION: Final[int]
 ROW_ONE: Final[int]
 DENSE_ONE: Final[int]
 
 def expert_set(rules: _RulesLike, /) -> str | None: ...
-def self_play(
-    net: Net,
-    rules: Rules,
-    search: bool,
-    fade: float,
-    luck: int,
-    count: int,
-    room: int,
-    boards: _Array,
-    turn_states: _Array,
-    values: _Array,
-    marks: _Array,
-    /,
-) -> int: ...
-def table_keys(count: int, boards: _Array, keys: _Array, /) -> None: ...
-def first_layer_forward(batch: _Pass, outputs: _Array, /) -> None: ...
-def first_layer_learn(
-    batch: _Pass,
-    gradient: _Array,
-    count: int,
-    exact: _Array,
-    moments: _Array,
-    rate: float,
-    slopes: _Array,
-    /,
-) -> None: ...
+def generalist_blend(weights: NDArray[np.int16], rules: Rules, /) -> bytearray: ...
+def first_use_plan(rules: _RulesLike, /) -> tuple[int, float, bytes]: ...
 def image_size(rules: Rules, layer: _Layer, /) -> tuple[int, int]: ...
 def image_checksums(
     image: _Image, rules: Rules, key: int, layer: _Layer, first: int, count: int, write: bool, /

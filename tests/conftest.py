@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 
 from senet import _core
 from senet._cli import main
+from senet._exact import expert
+from senet._networks import cache
 
 # A shell starts a background job with Ctrl-C ignored, and tests here press it.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -19,6 +21,34 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+FULL_PLAN, MOST_SOLVED_PIECES = _core.first_use_plan, expert.MOST_PIECES
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _brief_learning(tmp_path_factory):
+    """Under house rules the expert learns for one step, and never into the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SENET_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        patch.setattr(_core, "first_use_plan", lambda rules: (32, *FULL_PLAN(rules)[1:]))
+        patch.setattr(expert, "MOST_PIECES", 2)
+        yield
+
+
+@pytest.fixture
+def empty_cache(monkeypatch, tmp_path):
+    """The folder of an expert that has learned nothing yet."""
+    monkeypatch.setenv("SENET_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setattr(cache, "_in_memory", {})
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def full_learning(monkeypatch, empty_cache):
+    """The expert learns as it does for a user."""
+    monkeypatch.setattr(_core, "first_use_plan", FULL_PLAN)
+    monkeypatch.setattr(expert, "MOST_PIECES", MOST_SOLVED_PIECES)
 
 
 @pytest.fixture(params=_core.KERNELS)

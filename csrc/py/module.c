@@ -2,17 +2,18 @@
 
 #include "engine/base/cpu.h"
 #include "engine/game/encode.h"
-#include "engine/net/network.h"
+#include "engine/net/generalist.h"
 #include "engine/play/batch.h"
 #include "engine/play/match.h"
 #include "engine/solve/index.h"
 #include "engine/text/record_reader.h"
+#include "engine/train/first_use.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/errors.h"
 
 extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec, evaluator_spec,
-    agent_spec, lanes_spec, solver_spec, lookup_spec, net_spec;
+    agent_spec, lanes_spec, solver_spec, lookup_spec, net_spec, trainer_spec;
 
 /* The module's functions, by the file that has them. */
 extern PyMethodDef rules_functions[], position_functions[], move_functions[], check_functions[],
@@ -31,7 +32,7 @@ static const struct {
     [TYPE_GAME] = {&game_spec},     [TYPE_EVALUATOR] = {&evaluator_spec},
     [TYPE_AGENT] = {&agent_spec},   [TYPE_LANES] = {&lanes_spec},
     [TYPE_SOLVER] = {&solver_spec}, [TYPE_LOOKUP] = {&lookup_spec, true},
-    [TYPE_NET] = {&net_spec, true},
+    [TYPE_NET] = {&net_spec, true}, [TYPE_TRAINER] = {&trainer_spec},
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
@@ -62,13 +63,13 @@ static const struct {
     {"HEURISTIC_SCALE", HEURISTIC_SCALE},
     {"MAX_SOLVED_PIECES", MAX_SOLVED_PIECES},
     {"CLASSIC_ROWS", CLASSIC_ROWS},
-    {"GENERAL_ROWS", GENERAL_ROWS},
-    {"RULE_ROWS", RULE_ROWS},
     {"NETWORK_WIDTH", NETWORK_WIDTH},
     {"NETWORK_HIDDEN", NETWORK_HIDDEN},
     {"CLASSIC_WEIGHTS", CLASSIC_WEIGHTS},
     {"GENERAL_WEIGHTS", GENERAL_WEIGHTS},
     {"RULE_WEIGHTS", RULE_WEIGHTS},
+    {"GENERALIST_WEIGHTS", GENERALIST_WEIGHTS},
+    {"LEARNER_VERSION", LEARNER_VERSION},
     {"ROW_ONE", ROW_ONE},
     {"DENSE_ONE", DENSE_ONE},
     {NULL, 0},

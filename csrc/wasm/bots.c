@@ -1,6 +1,5 @@
 /* The levels. `network` is the expert's for these rules; no other level reads it. */
 #include "engine/game/rng.h"
-#include "engine/net/expert.h"
 #include "engine/net/network.h"
 #include "engine/play/levels.h"
 #include "reply.h"
@@ -10,18 +9,8 @@ static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Net
     if (!baselines.normal.evaluator.evaluate) baselines_init(&baselines);
     Agent agent =
         level_agent(&baselines, rules, level, depth == NO_DEPTH ? level_depth(level) : depth, 0);
-    if (level != LEVEL_EXPERT) return agent;
-    agent.evaluator = &network->evaluator;
-    agent.rough = expert_set(rules) == NO_SET;
+    if (level == LEVEL_EXPERT) agent.evaluator = &network->evaluator;
     return agent;
-}
-
-Network *ENTRY(network_new)(bool is_general, const int16_t *weights) {
-    return network_new(is_general ? GENERAL : CLASSIC, weights);
-}
-
-Network *ENTRY(network_variant)(const Network *base, const int16_t *weights) {
-    return network_variant(base, weights);
 }
 
 /* The source of the move that Python's Agent with this seed makes after `draws` other choices. */

@@ -18,8 +18,8 @@ SOURCES = (
     "csrc/engine/base/*.c",
     "csrc/engine/game/*.c",
     "csrc/engine/search/*.c",
-    "csrc/engine/net/expert.c",
-    "csrc/engine/net/network.c",
+    "csrc/engine/net/*.c",
+    "csrc/engine/train/*.c",
     "csrc/engine/play/levels.c",
     "csrc/engine/analysis/*.c",
 )

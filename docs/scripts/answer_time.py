@@ -13,7 +13,7 @@ from senet._web import networks
 TIMES = """async ([name, level]) => {
   const game = new Game(Rules.parse(name), { seed: Uint8Array.of(1), maxPlies: 200 }), times = [];
   const network = game.rules.network || ANY_RULES;
-  await thinker.load(network, shared.networks[network], shared.telling);
+  await thinker.load(network, shared.networks[network]);
   while (!game.outcome) {
     const { position, roll, moves, seed } = game, began = process.cpuUsage();
     game.play(thinker.choose(network, name, position.text, roll, level, seed, 0));
@@ -23,7 +23,7 @@ TIMES = """async ([name, level]) => {
   return times;
 }"""
 
-shared = {"networks": networks.carried(senet.Rules(), 10**9), "telling": networks.how_to_tell()}
+shared = {"networks": networks.carried(senet.Rules(), 10**9)}
 for level in ("hard", "expert"):
     games = in_node(TIMES, [(name, level) for name in senet.RULE_SETS], **shared)
     times = [time for game in games for time in game]

@@ -13,7 +13,6 @@ import senet
 from senet._base.errors import unknown
 from senet._base.files import check_path
 from senet._contestants import loading, system
-from senet._play.bots import as_judge
 
 BUILT_IN = (
     f"a level ({', '.join(senet.LEVELS)}), a table's folder or a network's file, any of them with"
@@ -61,9 +60,11 @@ def _clash(one: Path, other: Path) -> bool:
     return one.parent != other.parent and bool(modules(one) & modules(other))
 
 
-def judge_from(text: str | bool) -> senet.Agent:
-    judge = as_judge(text) if isinstance(text, bool) else bot_from(text)
-    if not isinstance(judge, senet.Agent):
+def judge_from(text: str | bool) -> senet.Agent | bool:
+    """True stays as it is: what it stands for depends on what is judged."""
+    if isinstance(text, bool):
+        return text
+    if not isinstance(judge := bot_from(text), senet.Agent):
         raise ValueError(f"{text} is no senet.Agent, so it cannot value moves")
     return judge
 

@@ -1,4 +1,4 @@
-"""Train a network for any rules, from a solved table or from its own search.
+"""Train a network for any rules, from its own search or from a teacher.
 
 With --checkpoint, running the same command again goes on after a stop.
 """
@@ -10,7 +10,7 @@ import time
 
 import senet
 from senet._base.files import check_path, check_writable
-from senet._cli import options
+from senet._cli import bots, options
 from senet._records.rules_text import rules_text
 from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STARTS
 
@@ -18,14 +18,18 @@ from senet.training._train import DEFAULT_LEARNING_RATE, DEFAULT_POSITIONS, STAR
 def configure(parser: argparse.ArgumentParser) -> None:
     options.add_set_argument(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="where to save the network")
-    parser.add_argument(
+    teachers = parser.add_mutually_exclusive_group()
+    teachers.add_argument(
+        "--teacher", metavar="BOT", help="learn its values: LEVEL:DEPTH, a network or an Agent"
+    )
+    teachers.add_argument(
         "--table", metavar="FOLDER", help="learn its values; its rules are the default"
     )
     parser.add_argument(
         "--start",
         default=STARTS[0],
         metavar="FILE|shipped|random",
-        help="the first weights (default: those that expert uses for these rules)",
+        help="the first weights (default: the package's own for these rules)",
     )
     parser.add_argument(
         "--positions",
@@ -36,10 +40,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--learning-rate",
         type=float,
-        default=DEFAULT_LEARNING_RATE,
         help=f"the highest (default: {DEFAULT_LEARNING_RATE})",
     )
-    parser.add_argument("--seed", help="any text; the same seed gives the same network")
+    options.add_seed_flag(parser, "any text; the same seed gives the same network")
+    options.add_threads_flag(parser)
     parser.add_argument("--checkpoint", metavar="FILE", help="keeps the run as it goes")
     options.add_rule_flags(parser)
 
@@ -50,17 +54,21 @@ def run(arguments: argparse.Namespace) -> int:
     rules = options.rules_from(arguments, table)
     word = arguments.start.lower()
     start = word if word in STARTS else senet.Network.load(arguments.start)
+    teacher = table if arguments.teacher is None else bots.bot_from(arguments.teacher)
+    if not isinstance(teacher, senet.Table | senet.Agent | None):
+        raise ValueError(f"{arguments.teacher} is no senet.Agent, so it has no values to teach")
     _check_out(arguments.out, arguments.checkpoint)
 
     began = time.monotonic()
     try:
         network = senet.training.train(
             rules,
-            table=table,
+            teacher=teacher,
             start=start,
             positions=arguments.positions,
             learning_rate=arguments.learning_rate,
-            seed=options.latin_seed(arguments.seed),
+            seed=arguments.seed,
+            threads=arguments.threads,
             checkpoint=arguments.checkpoint,
         )
     except KeyboardInterrupt:

@@ -5,21 +5,20 @@ from typing import NamedTuple
 
 from senet import _core
 from senet._core import Agent, Rules
+from senet._exact.expert import learned_evaluator
 from senet._exact.table import Table
 from senet._networks.network import Network
 from senet._play.bots import name_of
-from senet._records.rules_text import FIELDS, rules_text
+from senet._records.rules_text import rules_text
 
-# About what a judge gives away in a game itself.
-NETWORK_ERROR, SEARCHING_NETWORK_ERROR = 0.003, 0.001
-TOLD_ERROR, SEARCHING_TOLD_ERROR = 0.021, 0.012  # the expert, where no network is the rules' own
-# Those are for small games. In a full one, a short training for the very rules gains this much.
-SMALL_PIECES, FULL_TOLD_ERROR = 3, 0.05
+# About what a judge gives away in a game itself: with no search, and with one.
+CLASSIC_SET_ERRORS = 0.003, 0.001
+OTHER_SET_ERRORS = 0.02, 0.01
+LEARNED_ERRORS = 0.03, 0.015
 HARD_ERROR, NORMAL_ERROR = 0.05, 0.13
-# A bot that gives away less than this many times as much is judged too kindly or too harshly.
+# Against a judge, a bot's regret is too low by the judge's own error. Below this many times that
+# error, it matters.
 NEAR = 3
-# Beyond the classic rules, how many fields may differ from a set before the expert is poor.
-MOST_CHANGES = 3
 
 
 class Trust(NamedTuple):
@@ -35,14 +34,15 @@ class Trust(NamedTuple):
             return ()
         return (
             f"This is near the judge's own error, about {100 * self.error:g} points a game, so the"
-            " figure is not reliable. A deeper judge, a Table or senet.exam can tell more.",
+            " distance from perfect play may be much greater. A Table or senet.exam is exact.",
         )
 
 
 def trust_in(judge: Agent, rules: Rules) -> Trust:
+    """An expert that has yet to learn the rules does so now."""
     name, evaluator = name_of(judge), judge.evaluator
     if judge.level == "expert":
-        evaluator = Network.shipped(rules)
+        evaluator = learned_evaluator(rules) if judge.learn else Network.shipped(rules)
     if isinstance(evaluator, Table):
         return Trust(name, 0)
     if isinstance(evaluator, Network):
@@ -51,7 +51,7 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
             return Trust(name, errors[judge.depth != 0])
         doubt = (
             f"The judge knows these rules ({rules_text(rules)}) poorly: it may give away several"
-            " points a game itself, and call good moves mistakes. A Table is exact."
+            " points a game itself, and call good moves mistakes. Agent('expert') learns them."
         )
         return Trust(name, 0, doubt)
     if judge.level:
@@ -60,28 +60,13 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
 
 
 def _errors_of(network: Network, rules: Rules) -> tuple[float, float] | None:
-    """Without search and with it; None if it knows the rules poorly."""
+    """Without search and with it; None if it was not trained for the rules."""
     own = network.rules
-    is_own = rules.pieces <= own.pieces and Rules(rules, pieces=own.pieces) == own
-    if is_own and not network._is_general:
-        return NETWORK_ERROR, SEARCHING_NETWORK_ERROR
-    is_lent = (
-        not network._is_general and _core.expert_set(rules) and network == Network.shipped(rules)
-    )
-    if (is_own or is_lent) and (rules._is_classic or _changes(rules) <= MOST_CHANGES):
-        if network._is_general and rules.pieces > SMALL_PIECES:
-            return FULL_TOLD_ERROR, FULL_TOLD_ERROR
-        return TOLD_ERROR, SEARCHING_TOLD_ERROR
-    return None
-
-
-def _changes(rules: Rules) -> int:
-    """In how many fields, `pieces` aside, the rules differ from the nearest set."""
-    names = FIELDS.keys() - {"pieces"}
-    return min(
-        sum(getattr(rules, name) != getattr(published, name) for name in names)
-        for published in map(Rules, _core.RULE_SETS)
-    )
+    if rules.pieces > own.pieces or Rules(rules, pieces=own.pieces) != own or network._is_blend:
+        return None
+    if not _core.expert_set(rules) or network != Network.shipped(rules):
+        return LEARNED_ERRORS
+    return CLASSIC_SET_ERRORS if rules._is_classic else OTHER_SET_ERRORS
 
 
 def warn(doubts: tuple[str, ...]) -> None:

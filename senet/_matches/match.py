@@ -99,7 +99,8 @@ def check_games(games: int) -> int:
 def check_judge(judge: JudgeLike | None, setup: Setup) -> Agent | None:
     if judge is None or judge is False:
         return None
-    agent = as_judge(judge, "judge")
+    # Any judge takes the luck out without bias, so this one need not wait to learn the rules.
+    agent = Agent("expert", depth=0, learn=False) if judge is True else as_judge(judge, "judge")
     agent._prepare(setup[0])
     return agent
 

@@ -1,42 +1,28 @@
-"""A trained evaluator, and its file.
-
-Format 1 holds a classic network, and format 2 a general one, which has more rows and reads any
-rules. Both are little-endian: MAGIC; the format, the size of the description and the size of the
-packed weights, in 4 bytes each; the description, as JSON; the packed weights; the SHA-256 of all
-that.
-"""
+"""A trained evaluator, and where one comes from: a file, the package, or learning."""
 
 from __future__ import annotations
 
-import contextlib
 import functools
 import os
-import struct
-import zlib
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from senet import _core
 from senet._base.files import StrPath, check_path, write_atomically
+from senet._base.machine import thread_count
 from senet._base.pickling import check_saved, public, subclass_state
+from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import RulesLike
-from senet._core import Rules
-from senet._networks.generalist import WEIGHTS as GENERALIST_WEIGHTS
-from senet._networks.generalist import Generalist
+from senet._core import Position, Rules
+from senet._networks import cache, file_format, trainer
+from senet._networks.file_format import ANY_RULES, CHECKSUM_BYTES, MAX_BYTES
+from senet._play.endless import is_endless
 from senet._records.rules_text import read_rules, rules_text
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-MAGIC = b"SENETNET"
-FORMAT = 2
-WEIGHTS = {1: _core.CLASSIC_WEIGHTS, 2: _core.GENERAL_WEIGHTS}  # by format
-HEADER = struct.Struct("<8sIII")
-CHECKSUM_BYTES = 32
-MAX_BYTES = 8_000_000  # the weights unpacked and the longest seed fit
-ANY_RULES = "any"  # names the file of the network that is told the rules, and stands for its rules
 PICKLE_VERSION = 1
 
 
@@ -44,20 +30,20 @@ PICKLE_VERSION = 1
 class Network(_core.Net):
     """A small neural network that values positions: use it as `Agent(evaluator=network)`.
 
-    It comes from `Network.shipped`, `Network.load` or `senet.training.train`, and needs no PyTorch.
+    It comes from `Network.learned`, `Network.shipped`, `Network.load` or `senet.training.train`.
     It is best under its own rules. One of a classic set reads any classic rules, and one of other
     rules reads all. It is immutable, and threads may share it.
     """
 
     _rules: Rules
     _seed: bytes
-    _saved: bytes | None  # None until a network that was told its rules needs a file
-    _generalist: Generalist
+    _saved: bytes | None  # None until a blend of the generalist needs a file
+    _is_blend = False
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         raise TypeError(
-            "a Network comes from Network.shipped(rules), Network.load(path)"
-            " or senet.training.train(rules)"
+            "a Network comes from Network.learned(rules), Network.shipped(rules),"
+            " Network.load(path) or senet.training.train(rules)"
         )
 
     @classmethod
@@ -68,9 +54,26 @@ class Network(_core.Net):
 
     @staticmethod
     def shipped(rules: RulesLike = None) -> Network:
-        """The network that `expert` uses for these rules."""
+        """The package's own network for these rules, at once.
+
+        That is the set's for a published set, with its pieces or fewer. For house rules it is a
+        rough one, which is where learning starts.
+        """
         name = _core.expert_set(rules)
-        return load_shipped(name) if name else told_network(Rules(rules))
+        return load_shipped(name) if name else generalist_network(Rules(rules))
+
+    @staticmethod
+    def learned(rules: RulesLike = None, progress: ProgressArgument = None) -> Network:
+        """The network that `expert` plays with: a published set's, or one learned for house rules.
+
+        Learning takes about half a minute on two cores, and gives the same network everywhere. It
+        is kept in the user's cache folder, or in SENET_CACHE_DIR, so it happens once.
+        """
+        rules = Rules(rules)
+        Progress(progress, 0, "positions")  # which checks it
+        if not is_worth_learning(rules):
+            return Network.shipped(rules)
+        return cache.obtain(cache.Recipe(rules, ".net", _learn, _read_learned), progress)
 
     def save(self, path: StrPath) -> None:
         """Write the network to one file, of a megabyte or two."""
@@ -88,38 +91,39 @@ class Network(_core.Net):
 
     @classmethod
     def _of(cls, rules: Rules, seed: bytes, weights: NDArray[np.int16]) -> Self:
-        return cls._read(_seal(rules_text(rules), seed, weights), "the network")
+        return cls._read(file_format.seal(rules_text(rules), seed, weights), "the network")
 
     @classmethod
     def _read(cls, data: bytes, name: str) -> Self:
-        text, seed, weights = _open(data, name)
+        text, seed, weights = file_format.unseal(data, name)
         if text == ANY_RULES:
-            raise ValueError(f"{name} must first be told the rules: use Network.shipped(rules)")
-        with _contents_of(name):
+            raise ValueError(
+                f"{name} is the generalist, which needs rules: use Network.shipped(rules)"
+            )
+        with file_format.contents_of(name):
             rules = read_rules(text)
         self = super().__new__(cls, weights, len(weights) == _core.GENERAL_WEIGHTS)
         self._saved, self._rules, self._seed = data, rules, seed
         return self
 
     @classmethod
-    def _told(cls, generalist: Generalist, rules: Rules, seed: bytes) -> Self:
-        self = super().__new__(cls, generalist.tell(rules), True, generalist.lender)
-        self._saved, self._rules, self._seed, self._generalist = None, rules, seed, generalist
+    def _blended(cls, rules: Rules) -> Self:
+        _, seed, lender = _generalist()
+        self = super().__new__(cls, _blend(rules), True, lender)
+        self._saved, self._rules, self._seed, self._is_blend = None, rules, seed, True
         return self
 
     @property
     def _data(self) -> bytes:
         if self._saved is None:
-            weights = np.concatenate([self._generalist.rows, self._generalist.tell(self._rules)])
-            self._saved = _seal(rules_text(self._rules), self._seed, weights)
+            self._saved = file_format.seal(rules_text(self._rules), self._seed, self._weights())
         return self._saved
 
-    @property
-    def _is_general(self) -> bool:
-        return self._saved is None or HEADER.unpack_from(self._saved)[1] > 1
-
     def _weights(self) -> NDArray[np.int16]:
-        return _open(self._data, "the network")[2]
+        if self._saved is None:
+            common = _generalist()[0][: _core.GENERAL_WEIGHTS - _core.RULE_WEIGHTS]
+            return np.concatenate([common, _blend(self._rules)])
+        return file_format.unseal(self._saved, "the network")[2]
 
     def __eq__(self, other: object) -> bool:
         return self._data == other._data if isinstance(other, Network) else NotImplemented
@@ -141,107 +145,49 @@ class Network(_core.Net):
 
 @functools.cache
 def load_shipped(name: str) -> Network:
-    return Network.load(_shipped_path(name))
+    if not os.path.exists(shipped_path(name)):  # a set whose network is still being trained
+        blend = generalist_network(Rules(name))
+        return Network._of(blend.rules, blend.seed, blend._weights())
+    return Network.load(shipped_path(name))
 
 
 @functools.lru_cache(maxsize=64)
-def told_network(rules: Rules) -> Network:
-    generalist, seed = _shipped_generalist()
-    return Network._told(generalist, rules, seed)
+def generalist_network(rules: Rules) -> Network:
+    return Network._blended(rules)
 
 
 @functools.cache
-def _shipped_generalist() -> tuple[Generalist, bytes]:
-    with open(path := _shipped_path(ANY_RULES), "rb") as file:
-        _, seed, weights = _open(file.read(), path)
-    return Generalist(weights), seed
+def _generalist() -> tuple[NDArray[np.int16], bytes, _core.Net]:
+    """Its weights, its seed, and a Net that lends its common rows to every blend."""
+    with open(path := shipped_path(ANY_RULES), "rb") as file:
+        _, seed, weights = file_format.unseal(file.read(), path)
+    return weights, seed, _core.Net(weights[: _core.GENERAL_WEIGHTS], True)
 
 
-def packed_weights(name: str) -> bytes:
-    """Those of a shipped file."""
-    with open(path := _shipped_path(name), "rb") as file:
-        return _split(file.read(), path)[-1]
+def _blend(rules: Rules) -> NDArray[np.int16]:
+    return np.frombuffer(_core.generalist_blend(_generalist()[0], rules), np.int16)
 
 
-def save_generalist(path: StrPath, seed: bytes, weights: NDArray[np.int16]) -> None:
-    write_atomically(path, _seal(ANY_RULES, seed, weights))
-
-
-def _shipped_path(name: str) -> str:
+def shipped_path(name: str) -> str:
     return os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", f"{name}.net")
 
 
-def _seal(rules: str, seed: bytes, weights: NDArray[np.int16]) -> bytes:
-    """In the oldest format that can hold the weights."""
-    import json
-
-    about = json.dumps({"rules": rules, "seed": seed.hex()}).encode()
-    version, packed = 1 if len(weights) == WEIGHTS[1] else 2, _pack(weights)
-    body = HEADER.pack(MAGIC, version, len(about), len(packed)) + about + packed
-    return body + _checksum(body)
+def is_worth_learning(rules: Rules) -> bool:
+    """Not if a shipped network knows the rules, nor if their games never end."""
+    return not (_core.expert_set(rules) or is_endless((Position.start(rules), False, 1)))
 
 
-def _open(data: bytes, name: str) -> tuple[str, bytes, NDArray[np.int16]]:
-    """What was given to _seal."""
-    import json
-
-    version, about, packed = _split(data, name)
-    with _contents_of(name):
-        fields = json.loads(about)
-        count = GENERALIST_WEIGHTS if fields["rules"] == ANY_RULES else WEIGHTS[version]
-        return fields["rules"], bytes.fromhex(fields["seed"]), _unpack(packed, count)
-
-
-@contextlib.contextmanager
-def _contents_of(name: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError, KeyError, RecursionError, zlib.error) as error:
-        raise ValueError(f"{name} is damaged: its contents make no network ({error})") from None
+def _learn(rules: Rules, progress: ProgressArgument) -> bytes:
+    positions, rate, seed = _core.first_use_plan(rules)
+    first = Network.shipped(rules)._weights()
+    run = _core.Trainer(rules, first, True, positions, rate, seed, 0, False)
+    with Progress(progress, positions, "positions") as bar:
+        cache.explain_wait(bar, rules, "learning")
+        trainer.run(run, thread_count(None), lambda _, done: cache.report(bar, done))
+    return file_format.seal(rules_text(rules), seed, np.frombuffer(run.weights(), np.int16))
 
 
-def _checksum(body: bytes) -> bytes:
-    import hashlib
-
-    return hashlib.sha256(body).digest()
-
-
-def _split(data: bytes, name: str) -> tuple[int, bytes, bytes]:
-    """The format, the description and the packed weights of a file that has passed its checks."""
-    if not MAGIC.startswith(data[: len(MAGIC)]):
-        raise ValueError(f"{name} is not a senet network: it does not begin with {MAGIC.decode()}")
-    if len(data) < HEADER.size:
-        raise ValueError(f"{name} is cut short: it has only {len(data)} bytes")
-    _, version, about_size, packed_size = HEADER.unpack_from(data)
-    if version > FORMAT:
-        raise ValueError(
-            f"{name} has format {version}, from a newer release of senet: upgrade to read it"
-        )
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"{name} is too large: a network has at most {MAX_BYTES:,} bytes")
-    middle = HEADER.size + about_size
-    end = middle + packed_size
-    if len(data) != (size := end + CHECKSUM_BYTES):
-        fault = "cut short" if len(data) < size else "too large"
-        raise ValueError(f"{name} is {fault}: it has {len(data):,} bytes, and should have {size:,}")
-    if version not in WEIGHTS or _checksum(data[:end]) != data[end:]:
-        raise ValueError(f"{name} has been altered or damaged: its checksum does not match")
-    return version, data[HEADER.size : middle], data[middle:end]
-
-
-def _pack(weights: NDArray[np.int16]) -> bytes:
-    """With the sign in the lowest bit, all the low bytes and then all the high ones, deflated."""
-    zigzag = (weights << 1 ^ weights >> 15).astype("<u2")
-    deflater = zlib.compressobj(strategy=zlib.Z_RLE)
-    return deflater.compress(zigzag.view(np.uint8).reshape(-1, 2).T.tobytes()) + deflater.flush()
-
-
-def _unpack(packed: bytes, count: int) -> NDArray[np.int16]:
-    size = 2 * count
-    planes = zlib.decompressobj().decompress(packed, size + 1)
-    if len(planes) != size:
-        raise ValueError(f"expected {count:,} weights")
-    low, high = np.frombuffer(planes, np.uint8).reshape(2, -1)
-    zigzag = high.astype(np.uint16) << 8 | low
-    weights: NDArray[np.int16] = (zigzag >> 1 ^ -(zigzag & 1)).view(np.int16)
-    return weights
+def _read_learned(rules: Rules, data: bytes) -> Network:
+    if (network := Network._read(data, "the learned network")).rules != rules:
+        raise ValueError("the learned network is for other rules")
+    return network

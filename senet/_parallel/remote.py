@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeVar
 
 from senet._base.errors import BotError
+from senet._networks import cache
 
 T = TypeVar("T")
 
@@ -35,15 +36,24 @@ def new_lifeline() -> Iterator[str]:
 
 
 def work_remotely(
-    work: Callable[[range, Callable[[int], object]], T], share: range, lifeline: str, watched: bool
-) -> T | Failure | type[Cancelled]:
+    work: Callable[[range, Callable[[int], object]], T],
+    share: range,
+    lifeline: str,
+    watched: bool,
+    parcels: cache.Parcels,
+) -> T | Failure | cache.Missing | type[Cancelled]:
+    """Rules that the expert has yet to learn are left to the caller, who learns them once."""
+
     def poll(count: int) -> None:
         if watched and not os.path.exists(lifeline):
             raise Cancelled
 
     try:
         poll(0)
-        return work(share, poll)
+        with cache.in_task(lambda: poll(0), parcels):
+            return work(share, poll)
+    except cache.Missing as missing:
+        return missing
     except Cancelled:
         return Cancelled
     except BotError as error:

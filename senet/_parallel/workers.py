@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeAlias, TypeVar
 
 from senet._base.errors import BotError, wrong_type
 from senet._base.machine import WAKE_SECONDS, thread_count
+from senet._networks import cache
 from senet._parallel.remote import Cancelled, Failure, new_lifeline, work_remotely
 from senet._play.bots import Relay, stays_in_c
 
@@ -119,7 +120,8 @@ class Workers:
                     raise Cancelled
                 under_way[id(task)] = count
 
-            outcome = task.work(task.share, poll)
+            with cache.in_task(lambda: poll(under_way.get(id(task), 0))):
+                outcome = task.work(task.share, poll)
             under_way[id(task)] = len(task.share)
             return outcome
 
@@ -146,19 +148,26 @@ class Workers:
 
         with new_lifeline() as lifeline:
             watched = True
+            parcels: cache.Parcels = {}
 
             def submit(task: Task[T]) -> Future[Any]:
                 try:
-                    return executor.submit(work_remotely, task.work, task.share, lifeline, watched)
+                    return executor.submit(
+                        work_remotely, task.work, task.share, lifeline, watched, parcels
+                    )
                 except futures.BrokenExecutor as error:
                     (failed := futures.Future[Any]()).set_exception(error)
                     return failed
 
             def is_done(future: Future[Any]) -> bool:
-                nonlocal watched
-                if future.exception() or future.result() is not Cancelled:
+                nonlocal watched, parcels
+                outcome = None if future.exception() else future.result()
+                if outcome is Cancelled:
+                    watched = False  # that worker has other files than ours
+                elif isinstance(outcome, cache.Missing):
+                    parcels = {**parcels, outcome.args[0]: cache.parcel(outcome.args[0])}
+                else:
                     return True
-                watched = False  # that worker has other files than ours
                 return False
 
             has_broken = False

@@ -16,7 +16,6 @@ _SLACK = 2_000  # for the networks' tags
 def game_page(rules: Rules) -> str:
     """A first visit plays by `rules`, and the page is sure to have their network."""
     facts: dict[str, Any] = {"source": sources.bundle("worker"), "rules": rules_text(rules)}
-    facts["telling"] = networks.how_to_tell()
     carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())
     return _page("Senet", facts, tags)

@@ -1,4 +1,4 @@
-"""Training a `Network` for any rules. `train` needs the `train` extra, which is PyTorch."""
+"""Training a `Network` for any rules, from its own search or from a teacher."""
 
 from senet.training._train import train
 

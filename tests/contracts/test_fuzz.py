@@ -17,7 +17,7 @@ import senet
 from senet import Batch, Game, Position
 from senet._exact.layers import digest
 from senet._judging import exam
-from senet._networks.network import _split
+from senet._networks.file_format import split
 from senet._play import plies
 from senet._play.seats import Seats, read_save, write_save
 from senet._terminal.saves import Save
@@ -30,7 +30,7 @@ MIXED = senet.Rules("shop", pieces=2, hit="remove", water="choice", must_leave=[
 MIXED_GAME = senet.play("easy", "easy", seed=1, rules=MIXED)
 TABLE = DATA / "table-v1"
 NETWORK = (DATA / "network-v1.net").read_bytes()
-*_, ABOUT, PACKED = _split(NETWORK, "the sample")
+*_, ABOUT, PACKED = split(NETWORK, "the sample")
 
 
 def text(data):

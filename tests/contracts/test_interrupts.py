@@ -98,7 +98,6 @@ def test_ctrl_c_stops_a_long_call(name):
 
 @pytest.mark.slow
 def test_ctrl_c_stops_training():
-    pytest.importorskip("torch")
     do_the_imports = "senet.training.train(positions=100)"
     interrupt("senet.training.train(positions=10**12)", prepare=do_the_imports)
 

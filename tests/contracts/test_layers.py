@@ -19,6 +19,7 @@ FOLDERS = [
             "picture",
             "search",
             "net",
+            "train",
             "play",
             "analysis",
             "solve",

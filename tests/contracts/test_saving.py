@@ -14,8 +14,6 @@ def run_until_a_save(call, path):
     script = f"""if True:
         import os, senet, sys
         from senet._cli import main
-        from senet.training._checkpoint import Checkpoint
-        from senet.training._plan import Plan
         path = sys.argv[1]
         os.fsync = lambda descriptor: os._exit(9)
         {call}"""
@@ -27,8 +25,9 @@ SAVES = {
     "terminal": ("terminal-save-v1.senet", "main(['play', '--continue', path])"),
     "network": ("network-v1.net", "senet.Network.shipped().save(path)"),
     "checkpoint": (
-        "checkpoint-v1.npz",
-        "Checkpoint(path).save(Plan(senet.Rules(), None, None, 1, 0.1, b'1'), 0, {})",
+        "checkpoint-v2.npz",
+        f"start = senet.Network.load({str(DATA / 'network-v1.net')!r}); senet.training.train("
+        "senet.Rules(pieces=2, safe=[26]), start=start, positions=32, checkpoint=path)",
     ),
     "picture": ("perft.json", "senet.svg.board(senet.Game()).save(path)"),
     "replay": ("perft.json", "senet.Game().replay().save(path)"),

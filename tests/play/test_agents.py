@@ -78,7 +78,8 @@ def test_a_search_too_big_for_one_batch_is_the_average_of_smaller_ones():
 
 @pytest.mark.parametrize("level", senet.LEVELS)
 def test_rank_and_choice_under_any_rules(level):
-    agent = Agent(level, seed=1, depth=2 if level == "expert" else None)  # as its ranking is
+    # The expert ranks at depth 2.
+    agent = Agent(level, depth=2, learn=False) if level == "expert" else Agent(level, seed=1)
     for place, (_, _, position) in enumerate(mixed_cases(150, seed=8)):
         roll, _ = position.rules.rolls[place % len(position.rules.rolls)]
         moves, values = zip(*agent.rank(position, roll), strict=True)

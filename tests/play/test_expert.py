@@ -52,11 +52,12 @@ def test_its_ranking_is_that_of_depth_2_whichever_move_it_plays():
 def test_a_move_that_it_plays_keeps_its_own_value():
     rules = senet.Rules(overshoot="water")
     position = senet.Position.parse(".....l..dd/dll......./dd.ll..... l 5", rules)
-    values = dict(senet.Agent().rank(position, 5))
+    expert = senet.Agent(learn=False)
+    values = dict(expert.rank(position, 5))
     assert max(values.values()) - values[position.move(5, "12-17")] == pytest.approx(
         0.021, abs=1e-3
     )
-    row = senet.Agent().action_values(senet.states.pack([position]), [5], rules)[0]
+    row = expert.action_values(senet.states.pack([position]), [5], rules)[0]
     assert {move: row[int(move)] for move in values} == values
 
 
@@ -94,17 +95,6 @@ def test_with_a_time_limit_it_deepens_every_move():
     assert timed.rank(start, 1) == senet.Agent("expert", depth=3).rank(start, 1)
 
 
-def test_its_repr_names_the_network_that_it_borrows_for_custom_rules():
-    agent, rules = senet.Agent(), senet.Rules("strict", pieces=4)
-    agent(senet.Position.start(rules), 1)
-    assert repr(agent) == "Agent('expert')  # for custom rules, with the network of 'strict'"
-    assert senet.Network.shipped(rules) is senet.Network.shipped("strict")
-    agent(senet.Position.start("strict"), 1)
-    assert repr(agent) == "Agent('expert')"
-    senet.play(agent, "random", rules=rules, max_plies=2)
-    assert "'strict'" in repr(agent)
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("rules", senet.RULE_SETS)
 def test_it_beats_hard(rules):
@@ -121,24 +111,15 @@ def test_it_gives_little_away_against_a_table(name, pieces):
     assert senet.regret("expert", table, games=300, seed=1).per_game < 0.005
 
 
-@pytest.mark.parametrize(
-    ("rules", "name"),
-    [
-        (senet.Rules(end_blockade=False, throw_after_pass=False), "standard"),
-        (senet.Rules(pieces=6), "long"),
-        (senet.Rules("long", pieces=3), "long"),
-        (senet.Rules("kendall", safe=[15, 26, 28, 29]), "kendall"),
-        (senet.Rules("strict", pieces=4), "strict"),
-        (senet.Rules("strict", pieces=6), None),
-        (senet.Rules(pieces=8), None),
-        (senet.Rules(protection=False), None),
-        (senet.Rules(safe=[26, 28, 29]), "kendall-cpan"),
-        (senet.Rules(safe=[26]), None),
-        (senet.Rules("kendall", pieces=6, end_blockade=False, clear_first_row=True), None),
-    ],
-)
-def test_a_sets_network_is_lent_only_across_mild_changes(rules, name):
-    assert senet.Network.shipped(rules).rules == senet.Rules(name or rules)
+@pytest.mark.parametrize("name", senet.RULE_SETS)
+def test_a_published_set_never_waits_with_its_pieces_or_fewer(name, empty_cache):
+    network = senet.Network.learned(name)
+    assert network.rules == senet.Rules(name)
+    assert (
+        network is senet.Network.shipped(name) is senet.Network.learned(senet.Rules(name, pieces=3))
+    )
+    senet.Agent()(senet.Position.start(senet.Rules(name, pieces=2)), 1)
+    assert not empty_cache.exists()
 
 
 @pytest.mark.slow
@@ -149,39 +130,79 @@ def test_it_gives_away_less_than_hard_under_the_other_sets(name):
     assert expert.per_game < min(hard.per_game, 0.02)
 
 
+SITS_ON_26 = senet.Rules(
+    "kendall", protection=False, blockade=0, backward=False, overshoot="water", safe=(15, 26, 28)
+)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
     "rules",
     [
         senet.Rules("strict", pieces=7),
         senet.Rules(overshoot="water"),
-        senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=0),
+        senet.Rules("kendall-water", end_houses="advance", throw_after_pass=False, hit="start"),
+        SITS_ON_26,
     ],
     ids=str,
 )
-def test_its_games_end_before_the_cap_where_a_side_can_wait(rules):
-    assert senet.match("expert", "expert", games=20, seed=1, rules=rules).draws == 0
+def test_it_does_not_stall_where_a_side_can_wait(rules, full_learning):
+    for opponent in "expert", "normal":
+        result = senet.match("expert", opponent, games=20, seed=1, rules=rules, max_plies=3000)
+        assert result.capped == 0
+    hard = senet.Agent("hard", depth=2)
+    assert (
+        senet.match("expert", hard, games=60, seed=1, rules=rules, judge="expert").adjusted_ci95[0]
+        > 0.5
+    )
 
 
-@pytest.mark.slow
-def test_it_does_not_sit_on_26_for_ever_against_a_bot_that_makes_no_headway():
-    rules = senet.Rules("kendall", protection=False, blockade=0, backward=False, overshoot="water")
-    rules = senet.Rules(rules, safe=(15, 26, 28))
-    assert senet.match("expert", "normal", games=20, seed=1, rules=rules).draws == 0
+# Light, in the water, may not bear off, and dark cannot get by its blockade.
+LOCKED = senet.Rules(
+    pieces=3, water="choice", blockade=2, clear_second_row=True, backward=False, hit="start"
+)
+
+
+def deadlocks():
+    for house in 10, 11, 12, 13, 17, 18, 19, 20:
+        for count in 1, 2, 3:
+            if 15 not in (dark := range(house - count, house)):
+                yield senet.Position([house, house + 1, 27], dark, senet.LIGHT, LOCKED)
+
+
+@pytest.mark.parametrize(
+    "evaluator", [senet.Network.shipped, pytest.param(senet.solve, marks=pytest.mark.slow)]
+)
+def test_in_a_deadlock_the_side_ahead_leaves_the_water_and_the_side_behind_stays(evaluator):
+    evaluator, seen = evaluator(LOCKED), set()
+    for depth in 0, 1:
+        agent = senet.Agent(evaluator=evaluator, depth=depth)
+        for position in deadlocks():
+            if any(
+                not move.is_pass for move in position.after(position.move(2, "-")).legal_moves(1)
+            ):
+                continue
+            stay, leave = (dict(agent.rank(position, 2))[move] for move in position.legal_moves(2))
+            assert agent(position, 2).is_pass == (leave <= 0.5 and stay >= leave)
+            seen.add(leave > 0.5)
+    assert seen == {False, True}
+
+
+HOUSE_RULES = senet.Rules(protection=False)
 
 
 @pytest.mark.parametrize(
     ("judge", "rules", "error"),
     [
-        ("expert", senet.Rules(pieces=3), trust.SEARCHING_NETWORK_ERROR),
-        (True, senet.Rules("shop", pieces=3), trust.TOLD_ERROR),
-        ("expert", senet.Rules(end_blockade=False), trust.SEARCHING_TOLD_ERROR),
-        ("expert", senet.Rules("bell", protection=True), trust.FULL_TOLD_ERROR),
-        ("expert", senet.Rules(dice="d4", hit="start", water="none", protection=False), None),
-        (senet.Network.shipped(), senet.Rules(protection=False), None),
+        ("expert", senet.Rules(pieces=3), trust.CLASSIC_SET_ERRORS[1]),
+        (True, senet.Rules("shop"), trust.OTHER_SET_ERRORS[0]),
+        ("expert", HOUSE_RULES, trust.LEARNED_ERRORS[1]),
+        ("expert", senet.Rules(HOUSE_RULES, pieces=1), 0),
+        (senet.Agent(learn=False), HOUSE_RULES, None),
+        (senet.Network.shipped(), HOUSE_RULES, None),
         (senet.Network.shipped("shop"), senet.Rules("bell"), None),
     ],
 )
 def test_a_judge_is_trusted_as_far_as_it_knows_the_rules(judge, rules, error):
     found = trust.trust_in(as_judge(judge), rules)
-    assert (found.error or None, "poorly" in found.doubt) == (error, error is None)
+    assert (found.error, "poorly" in found.doubt) == (error or 0, error is None)

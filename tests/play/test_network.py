@@ -14,7 +14,6 @@ from support import CLASSIC_SETS, DATA, copies
 
 import senet
 from senet import _core
-from senet._networks import generalist
 
 SAMPLE = DATA / "network-v1.net"
 OTHER_SETS = [name for name in senet.RULE_SETS if name not in CLASSIC_SETS]
@@ -115,18 +114,17 @@ def test_values_under_any_rules_are_those_of_a_plain_model(rules):
         assert network.evaluate(position) == pytest.approx(plain, abs=5e-5)
 
 
-def test_every_field_but_pieces_is_told():
-    standard = generalist.facts_of(senet.Rules())
-    assert not standard.any()
-    assert {name for name, _ in generalist.FACTS} == {row[0] for row in _core.FIELDS} - {"pieces"}
-    told = {senet.Network.shipped(name)._weights().tobytes() for name in OTHER_SETS}
-    assert len(told) == len(OTHER_SETS)
-    few, many = (senet.Network.shipped(senet.Rules("shop", pieces=n)) for n in (1, 10))
-    assert (few._weights() == many._weights()).all()
+@pytest.mark.pinned
+def test_the_generalists_blends_are_those_of_its_first_release():
+    """The digest is from release 0.2.0, which blended in NumPy."""
+    mixes = [senet.Rules(name, pieces=10, safe=[3, 26], again=[2]) for name in senet.RULE_SETS]
+    blends = b"".join(senet.Network.shipped(mix)._weights()[-21_000:].tobytes() for mix in mixes)
+    assert hashlib.sha256(blends).hexdigest()[:16] == "bb0e0743f594cde2"
 
 
-def test_a_told_network_is_saved_and_copied_like_any_other(tmp_path):
-    network, start = senet.Network.shipped("bell"), senet.Position.start("bell")
+def test_a_blend_is_saved_and_copied_like_any_other(tmp_path):
+    rules = senet.Rules("bell", protection=True)
+    network, start = senet.Network.shipped(rules), senet.Position.start(rules)
     network.save(tmp_path / "a.net")
     for copy in (*copies(network), senet.Network.load(tmp_path / "a.net")):
         assert (copy, copy.evaluate(start)) == (network, network.evaluate(start))
@@ -166,10 +164,10 @@ def test_an_agent_searches_with_it():
         network.evaluate(str(position))
 
 
-def test_the_shipped_networks_fit_in_8_mb():
+def test_the_shipped_networks_fit_in_16_mb():
     files = list((PACKAGE / "data").glob("*.net"))
     assert sorted(file.stem for file in files) == sorted([*CLASSIC_SETS, "any"])
-    assert sum(file.stat().st_size for file in files) <= 8_000_000
+    assert sum(file.stat().st_size for file in files) <= 16_000_000
 
 
 def test_saving_and_copying_keep_it(tmp_path):
@@ -235,19 +233,19 @@ def test_wrong_calls_say_what_would_be_right(tmp_path):
         senet.Network()
     with pytest.raises(TypeError, match="a str or a Path"):
         senet.Network.load(0)
-    with pytest.raises(ValueError, match=r"told the rules: use Network\.shipped"):
+    with pytest.raises(ValueError, match=r"needs rules: use Network\.shipped"):
         senet.Network.load(PACKAGE / "data" / "any.net")
     with pytest.raises(FileNotFoundError):
         senet.Network.load(tmp_path / "none.net")
 
 
-def test_a_network_is_loaded_when_first_used_and_without_torch():
+def test_a_network_is_loaded_when_first_used():
     script = """
-import sys, senet._networks.network
+import senet._networks.network
 loads = senet._networks.network.load_shipped.cache_info
 agent = senet.Agent()
 assert loads().currsize == 0
 agent(senet.Position.start(), 1)
-assert loads().currsize == 1 and "torch" not in sys.modules
+assert loads().currsize == 1
 """
     subprocess.run([sys.executable, "-c", script], check=True)

@@ -7,7 +7,6 @@ import pytest
 from support import OTHER_SETS, mixed_cases, model, position_of, state_of
 
 import senet
-import senet.training
 from senet import DARK, LIGHT, Agent, Batch, Network, Position, Rules
 from senet._cli.benchmarks import engine
 from senet._play import plies
@@ -140,8 +139,8 @@ def test_judged_plies_use_the_dices_odds(rules):
 @pytest.mark.parametrize("rules", [*OTHER_SETS, Rules(pieces=8), Rules(again=[1])], ids=str)
 def test_a_classic_network_is_not_lent_to_rules_that_it_cannot_read(rules):
     start, network = Position.start(rules), Network.shipped()
-    told = Agent(evaluator=Network.shipped(rules), depth=1)
-    assert Agent("expert", depth=1).rank(start, 3) == told.rank(start, 3)
+    general = Agent(evaluator=Network.shipped(rules), depth=1)
+    assert Agent("expert", depth=1, learn=False).rank(start, 3) == general.rank(start, 3)
     for call in (lambda: network.evaluate(start), lambda: Agent(evaluator=network)(start, 3)):
         with pytest.raises(ValueError, match=r"cannot read .*Network\.shipped\(rules\)"):
             call()

@@ -79,7 +79,7 @@ def test_the_coach_counts_what_a_resignation_gave_away():
 PLAY = """async ([name, level, seed, maxPlies]) => {
   const game = new Game(Rules.parse(name), { seed: new TextEncoder().encode(seed), maxPlies });
   const network = game.rules.network || ANY_RULES;
-  if (level === "expert") await thinker.load(network, shared.networks[network], shared.telling);
+  if (level === "expert") await thinker.load(network, shared.networks[network]);
   for (let draws = 0; !game.outcome; ) {
     const { position, roll, moves } = game;
     const choose = () =>
@@ -93,9 +93,7 @@ PLAY = """async ([name, level, seed, maxPlies]) => {
 @pytest.mark.parametrize("plies", [8, pytest.param(400, marks=pytest.mark.slow)])
 def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
     cases = [(name, level, name, plies) for name in senet.RULE_SETS for level in senet.LEVELS]
-    answers = in_node(
-        PLAY, cases, networks=networks.carried(Rules(), 10**9), telling=networks.how_to_tell()
-    )
+    answers = in_node(PLAY, cases, networks=networks.carried(Rules(), 10**9))
     for (name, level, seed, _), record in zip(cases, answers, strict=True):
         game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(level, seed=seed)
         while not game.is_over:

@@ -6,8 +6,8 @@
 
 enum { NO_SET = -1 };
 
-/* The number of the set whose own network plays these rules; NO_SET if they are left to the network
- * that is told the rules. */
+/* The number of the published set whose network plays these rules: they are the set's, with its
+ * pieces or fewer. NO_SET for house rules. */
 int expert_set(const Rules *rules);
 
 #endif

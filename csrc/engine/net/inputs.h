@@ -39,6 +39,9 @@ enum {
 };
 
 INLINE size_t common_rows(Family family) { return family == CLASSIC ? CLASSIC_ROWS : GENERAL_ROWS; }
+INLINE size_t all_rows(Family family) {
+    return family == CLASSIC ? CLASSIC_ROWS : GENERAL_ROWS + RULE_ROWS;
+}
 
 /* A row's number, doubled, plus 1 if it is the enemy's. So it numbers the half row that goes to
  * the first half of the sum, and with its last bit flipped, the other. */

@@ -41,32 +41,28 @@ INLINE void first_layer(Kernel kernel, Family family, Rows rows, const Inputs *i
 
 INLINE void first_layer_in(Kernel kernel, Family family, Rows rows, const Rules *rules,
                            const Board *boards, const TurnState *turn_states, size_t count,
-                           int16_t *sums, float *outputs) {
-    Inputs inputs[GROUP];
-    /* A stage at a time over a few boards, so that their cache misses overlap. */
-    for (size_t done = 0; done < count; done += GROUP) {
-        size_t size = count - done < GROUP ? count - done : GROUP;
-        for (size_t i = 0; i < size; i++)
-            position_inputs(family, rules, position_at(boards, turn_states, done + i), &inputs[i]);
-        for (size_t i = 0; i < size; i++, sums += NETWORK_WIDTH, outputs += HALF_WIDTH)
-            first_layer(kernel, family, rows, &inputs[i], sums, outputs);
-    }
+                           Inputs *inputs, int16_t *sums, float *outputs) {
+    /* A stage at a time, so that the boards' cache misses overlap. */
+    for (size_t i = 0; i < count; i++)
+        position_inputs(family, rules, position_at(boards, turn_states, i), &inputs[i]);
+    for (size_t i = 0; i < count; i++, sums += NETWORK_WIDTH, outputs += HALF_WIDTH)
+        first_layer(kernel, family, rows, &inputs[i], sums, outputs);
 }
 
 INLINE void network_first_layer_body(Kernel kernel, Rows rows, const Rules *rules,
                                      const Board *boards, const TurnState *turn_states,
-                                     size_t count, int16_t *sums, float *outputs) {
+                                     size_t count, Inputs *inputs, int16_t *sums, float *outputs) {
     if (rows_family(rows) == CLASSIC)
-        first_layer_in(kernel, CLASSIC, rows, rules, boards, NULL, count, sums, outputs);
-    else first_layer_in(kernel, GENERAL, rows, rules, boards, turn_states, count, sums, outputs);
+        first_layer_in(kernel, CLASSIC, rows, rules, boards, NULL, count, inputs, sums, outputs);
+    else
+        first_layer_in(kernel, GENERAL, rows, rules, boards, turn_states, count, inputs, sums,
+                       outputs);
 }
 
 DISPATCHED_UP_TO(KERNEL_AVX512, void, network_first_layer,
                  (Rows rows, const Rules *rules, const Board *boards, const TurnState *turn_states,
-                  size_t count, int16_t *sums, float *outputs),
-                 rows, rules, boards, turn_states, count, sums, outputs);
-
-INLINE float rectified(float x) { return x > 0 ? x : 0; }
+                  size_t count, Inputs *inputs, int16_t *sums, float *outputs),
+                 rows, rules, boards, turn_states, count, inputs, sums, outputs);
 
 /* As dense_layer takes them. Half of all pairs are shut by their gates. */
 INLINE uint64_t open_pairs(const float *gated) {
@@ -98,24 +94,17 @@ INLINE float log_odds(Kernel kernel, const Dense *dense, const float *in) {
     return terms[0] + dense->output_bias;
 }
 
-/* 1 / (1 + exp(-x)) to within 1e-5, without libm, whose last bit differs between machines. */
-INLINE float logistic(float x) {
-    x = x < -15 ? -15 : x > 15 ? 15 : x;
-    float odds = (256 - x) / (256 + x);
-    for (int i = 0; i < 7; i++) odds *= odds;
-    return 1 / (1 + odds);
-}
-
 INLINE bool evaluate_body(Kernel kernel, const Evaluator *self, const Rules *rules,
                           const Board *boards, const TurnState *turn_states, size_t count,
                           float *values) {
     const Network *network = (const Network *)self;
     for (size_t done = 0; done < count; done += GROUP) {
         size_t size = count - done < GROUP ? count - done : GROUP;
+        Inputs inputs[GROUP];
         _Alignas(64) int16_t sums[GROUP * NETWORK_WIDTH];
         _Alignas(64) float gated[GROUP * HALF_WIDTH];
         network_first_layer(network->rows, rules, boards + done,
-                            turn_states_from(turn_states, done), size, sums, gated);
+                            turn_states_from(turn_states, done), size, inputs, sums, gated);
         for (size_t i = 0; i < size; i++)
             values[done + i] = log_odds(kernel, &network->dense, gated + i * HALF_WIDTH);
     }
@@ -133,7 +122,8 @@ static Network *network_keeping(size_t count, const int16_t *weights) {
     size_t bytes = count * NETWORK_WIDTH * sizeof *weights;
     Network *network = aligned_new(_Alignof(Network), sizeof *network + bytes);
     if (!network) return NULL;
-    network->evaluator = (Evaluator){evaluate, .batch_size = 2048, .costly = true};
+    network->evaluator =
+        (Evaluator){evaluate, .batch_size = 2048, .costly = true, .pass_margin = 1e-4F};
     memcpy(network->kept, weights, bytes);
     weights += count * NETWORK_WIDTH;
     for (size_t i = 0; i < DENSE_WEIGHTS; i++) {
@@ -145,15 +135,18 @@ static Network *network_keeping(size_t count, const int16_t *weights) {
 
 Network *network_new(Family family, const int16_t *weights) {
     size_t common = common_rows(family);
-    Network *network = network_keeping(family == GENERAL ? common + RULE_ROWS : common, weights);
+    Network *network = network_keeping(all_rows(family), weights);
     if (!network) return NULL;
     const int16_t *rows = network->kept;
     network->rows = (Rows){rows, family == GENERAL ? rows + common * NETWORK_WIDTH : NULL};
+    network->evaluator.is_rough = family == GENERAL;
     return network;
 }
 
 Network *network_variant(const Network *base, const int16_t *weights) {
     Network *network = network_keeping(RULE_ROWS, weights);
-    if (network) network->rows = (Rows){base->rows.common, network->kept};
+    if (!network) return NULL;
+    network->rows = (Rows){base->rows.common, network->kept};
+    network->evaluator = base->evaluator;
     return network;
 }

@@ -57,8 +57,20 @@ Network *network_new(Family family, const int16_t *weights);
 /* The same from RULE_WEIGHTS integers and the common rows of a GENERAL network that outlives it. */
 Network *network_variant(const Network *base, const int16_t *weights);
 
-/* The first layer alone. Each board gets NETWORK_WIDTH sums and HALF_WIDTH outputs. */
+/* The first layer alone, for a few boards. Each gets its inputs, NETWORK_WIDTH sums and HALF_WIDTH
+ * outputs. */
 void network_first_layer(Rows rows, const Rules *rules, const Board *boards,
-                         const TurnState *turn_states, size_t count, int16_t *sums, float *outputs);
+                         const TurnState *turn_states, size_t count, Inputs *inputs, int16_t *sums,
+                         float *outputs);
+
+INLINE float rectified(float x) { return x > 0 ? x : 0; }
+
+/* 1 / (1 + exp(-x)) to within 1e-5, without libm, whose last bit differs between machines. */
+INLINE float logistic(float x) {
+    x = x < -15 ? -15 : x > 15 ? 15 : x;
+    float odds = (256 - x) / (256 + x);
+    for (int i = 0; i < 7; i++) odds *= odds;
+    return 1 / (1 + odds);
+}
 
 #endif

@@ -100,6 +100,28 @@ static House best_action(const Choice *choice) {
     return rear_house(best);
 }
 
+/* Whether passing changes nothing for ever: the side cannot bear off, and the other cannot move. */
+static bool is_deadlock(const Rules *rules, Board board) {
+    for (int place = 1; place <= place_count(GENERAL, rules); place++) {
+        Roll roll = roll_at_place(GENERAL, rules, place);
+        if (!has_choice(legal_options(rules, board, roll)) ||
+            legal_options(rules, board_flipped(board), roll).sources)
+            return false;
+    }
+    return true;
+}
+
+/* A pass that leads back to the same choice is worth as much as the rescue that it puts off, but
+ * endless play is a draw. So the side that is ahead leaves the water unless waiting gains. */
+static House chosen_action(const Evaluator *evaluator, const Rules *rules, const Choice *choice) {
+    House best = best_action(choice);
+    if (best != NO_HOUSE || !evaluator->pass_margin) return best;
+    float pass = choice->values[0], rescue = choice->values[1];
+    bool is_idle =
+        pass - rescue <= evaluator->pass_margin || is_deadlock(rules, choice->position.board);
+    return rescue > 0.5F && is_idle ? WATER : NO_HOUSE;
+}
+
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
     return think(agent, rules, choice, stop);
 }
@@ -148,19 +170,21 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
         for (size_t i = 0; status == STATUS_OK && i < open; i++)
             status = think(agent, rules, &choices[i], stop);
     } else if (agent->selective) {
-        status = search_selectively(&search, agent->rough, choices, open);
+        status = search_selectively(&search, choices, open);
     } else {
         status = search_choices(&search, choices, open, agent->depth);
     }
     for (size_t i = 0; status == STATUS_OK && i < count; i++)
-        if (needs_thought(agent, turns[i])) actions[i] = (uint8_t)best_action(choices++);
+        if (needs_thought(agent, turns[i]))
+            actions[i] = (uint8_t)chosen_action(agent->evaluator, rules, choices++);
     return status;
 }
 
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop) {
     bool is_greedy = agent->randomness == RANDOM_NEVER && !agent->depth && !agent->selective;
-    if (is_greedy && greedy_suits(agent->evaluator))
+    bool weighs_passes = rules->freezes && agent->evaluator->pass_margin;
+    if (is_greedy && !weighs_passes && greedy_suits(agent->evaluator))
         return greedy_choose(agent->evaluator, rules, turns, count, actions, stop);
     choose_by_chance(rules, agent->salt, turns, count, actions); /* and so the forced plies */
     if (agent->randomness == RANDOM_ALWAYS || !count) return STATUS_OK;

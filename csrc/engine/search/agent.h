@@ -16,7 +16,6 @@ typedef struct {
     int depth;         /* 0 to MAX_DEPTH. With a time limit, the most */
     double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
     bool selective;    /* chooses by search_selectively */
-    bool rough;        /* as that takes it */
     Randomness randomness;
     uint64_t salt; /* added to each turn's luck */
 } Agent;
@@ -26,7 +25,8 @@ Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, 
                     uint8_t *actions, Stop *stop);
 
 /* Fills in the values of one choice, all from the same depth. agent_choose takes the first of the
- * highest, unless the agent is selective: that search sees further along some lines. */
+ * highest, unless the agent is selective: that search sees further along some lines. See
+ * also Evaluator.pass_margin. */
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop);
 
 /* agent_rank for each, in batches where it can. */

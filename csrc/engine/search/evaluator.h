@@ -22,6 +22,13 @@ typedef struct Evaluator {
 
     /* Whether it must know which side is to throw. */
     bool by_colour;
+
+    /* Whether it errs by tenths of a point, not hundredths, so that close choices are many. */
+    bool is_rough;
+
+    /* How much better a pass by choice must look, for a side that is ahead, before an agent
+     * believes it. With 0 the agent simply takes the highest value. */
+    float pass_margin;
 } Evaluator;
 
 /* One of the positions that an evaluator is given. With no turn states, light is to throw. */

@@ -15,13 +15,12 @@ typedef struct {
     /* A move is dropped once it is a margin behind the best. That is `widest` at first. Then it is
      * at most `slack` more than `trust` times the corrections, and halves with each stage. */
     float widest, slack, trust;
-    int work;          /* the most for a choice, in the units of most_nodes */
-    float fall_charge; /* see charged_value */
+    int work; /* the most for a choice, in the units of most_nodes */
 } Effort;
 
 /* A rough evaluator leaves most choices in doubt, so its work is held to under twice the usual. */
-static const Effort USUAL = {0.003F, 0.0002F, 2.5F, INT_MAX, 0};
-static const Effort ROUGH = {0.03F, 0.002F, 4, 1150, 0.015F};
+static const Effort USUAL = {0.003F, 0.0002F, 2.5F, INT_MAX};
+static const Effort ROUGH = {0.03F, 0.002F, 4, 1150};
 
 /* By move, the node that it leads to, or 0 if that has not been looked into. */
 typedef uint8_t Children[MAX_PIECES];
@@ -114,21 +113,6 @@ static void deepen(Tree *tree, Choice *choice, Children children, int move, floa
     choice->values[move] = fabsf(flip - node_value(rules, node));
 }
 
-/* Where an overshoot falls into the water, a side can wait behind its wall by sending spare pieces
- * round again. With more than three pieces a rough evaluator may do so for ever, so it is charged a
- * share of its value for each fall: endless play is only a draw. On one board in 16 it is charged
- * ten times that, which ends a long wait and seldom touches a short one. */
-static float charged_value(const Rules *rules, const Effort *effort, const Choice *choice,
-                           int move) {
-    bool is_waiting = rules->pieces > 3 && rules->fields.of[FIELD_OVERSHOOT] == OVERSHOOT_WATER &&
-                      choice->options.step > 0 &&
-                      rear_only(sources_from(choice, move)) & rules->drowns[choice->options.step];
-    if (!is_waiting) return choice->values[move];
-    Board board = choice->position.board;
-    uint32_t scrambled = (board.mine * 0x9E3779B1U + board.theirs) * 0x9E3779B1U;
-    return choice->values[move] * (1 - effort->fall_charge * (scrambled >> 28 ? 1.0F : 10.0F));
-}
-
 /* Leaves at most the `most` best moves, of those within `margin` of the best. Returns how many. */
 static int narrow(float *scores, int count, float margin, int most) {
     float least = scores[best_of(scores, count)] - margin;
@@ -149,13 +133,12 @@ static int most_nodes(const Effort *effort, Board board) {
     return effort->work / (size * size);
 }
 
-/* The number of the best move, given their values at depth 0. */
-static int choose(Tree *tree, const Effort *effort, Choice *choice) {
-    const Rules *rules = tree->search->rules;
+/* Given the values at depth 0, leaves the best move with the highest. Those that were dropped keep
+ * their last value, unless that would be as high. */
+static void choose(Tree *tree, const Effort *effort, Choice *choice) {
     int count = move_count(choice);
     float scores[MAX_PIECES] = {0}, margin = effort->widest, share = 1;
-    for (int move = 0; move < count; move++)
-        scores[move] = charged_value(rules, effort, choice, move);
+    for (int move = 0; move < count; move++) scores[move] = choice->values[move];
 
     Children children = {0};
     for (int stage = 0; stage < STAGE_COUNT; stage++) {
@@ -166,23 +149,25 @@ static int choose(Tree *tree, const Effort *effort, Choice *choice) {
         for (int move = 0; move < count; move++) {
             if (scores[move] == -INFINITY) continue;
             deepen(tree, choice, children, move, 1);
-            scores[move] = charged_value(rules, effort, choice, move);
+            scores[move] = choice->values[move];
         }
         if (!tree->reach) break; /* every move that is left ends the game */
         float correction = sqrtf(tree->squares / tree->reach);
         margin = share * fminf(effort->widest, effort->slack + effort->trust * correction);
         share /= 2;
     }
-    return best_of(scores, count);
+    float top = scores[best_of(scores, count)];
+    for (int move = 0; move < count; move++)
+        if (scores[move] == -INFINITY && choice->values[move] >= top)
+            choice->values[move] = nextafterf(top, -1);
 }
 
-Status search_selectively(const Search *search, bool rough, Choice *choices, size_t count) {
+Status search_selectively(const Search *search, Choice *choices, size_t count) {
     Node *nodes = malloc(MOST_NODES * sizeof *nodes);
     Status status = nodes ? search_choices(search, choices, count, 0) : STATUS_NO_MEMORY;
     for (Choice *choice = choices; status == STATUS_OK && choice < choices + count; choice++) {
         Tree tree = {search, STATUS_OK, nodes, .node_count = 1};
-        int best = choose(&tree, rough ? &ROUGH : &USUAL, choice);
-        choice->options.sources = rear_only(sources_from(choice, best));
+        choose(&tree, search->evaluator->is_rough ? &ROUGH : &USUAL, choice);
         status = choice > choices && stop_requested(search->stop) ? STATUS_STOPPED : tree.status;
     }
     free(nodes);

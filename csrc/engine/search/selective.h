@@ -9,8 +9,8 @@
 
 #include "search.h"
 
-/* Leaves only the best move in the options of each choice, which has several. A `rough` evaluator
- * is one that was not trained for these very rules. */
-Status search_selectively(const Search *search, bool rough, Choice *choices, size_t count);
+/* For choices with several moves, gives the best move the first of the highest values. They come
+ * from different depths, and serve only to choose. */
+Status search_selectively(const Search *search, Choice *choices, size_t count);
 
 #endif

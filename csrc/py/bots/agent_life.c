@@ -33,7 +33,6 @@ static void adopt(AgentObject *self, Settings *settings) {
     Settings old = self->settings;
     self->settings = *settings;
     *settings = old;
-    self->borrowed = NULL;
     UNLOCK();
 }
 
@@ -70,21 +69,17 @@ static PyObject *shipped_network(State *state, int set) {
     return network;
 }
 
-static bool use_expert(Thinker *thinker, AgentObject *self, RulesObject *rules) {
+static bool use_expert(Thinker *thinker, State *state, RulesObject *rules, bool learn) {
     int set = expert_set(&rules->rules);
-    bool own = set == NO_SET;
-    if (!own) {
-        RuleFields published = rule_set_fields(set);
-        own = !field_differences(&published, &rules->rules.fields);
+    PyObject *evaluator =
+        set == NO_SET ? delegate(learn ? "learned_evaluator" : "generalist_network", "(O)", rules)
+                      : Py_XNewRef(shipped_network(state, set));
+    bool ok = evaluator && use_evaluator(thinker, evaluator, false, rules, (Board){0});
+    if (ok && thinker->agent.selective && is_a(state, evaluator, TYPE_LOOKUP)) {
+        thinker->agent.selective = false; /* no search improves on a table */
+        thinker->agent.depth = 0;
     }
-    LOCK(self);
-    self->borrowed = own ? NULL : rule_set_name(set);
-    UNLOCK();
-    thinker->agent.rough = set == NO_SET;
-    PyObject *network = set == NO_SET ? delegate("told_network", "(O)", rules)
-                                      : Py_XNewRef(shipped_network(self->state, set));
-    bool ok = network && use_evaluator(thinker, network, false, rules, (Board){0});
-    Py_XDECREF(network);
+    Py_XDECREF(evaluator);
     return ok;
 }
 
@@ -100,7 +95,8 @@ bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board
     bool ok = true;
     if (settings.evaluator)
         ok = use_evaluator(thinker, settings.evaluator, settings.is_heuristic, rules, start);
-    else if (settings.level == LEVEL_EXPERT) ok = use_expert(thinker, self, rules);
+    else if (settings.level == LEVEL_EXPERT)
+        ok = use_expert(thinker, self->state, rules, settings.learn);
     thinker->model.pad = settings.pad;
     settings_free(&settings);
     return ok;
@@ -178,11 +174,18 @@ static bool read_pad(const State *state, PyObject *pad, Settings *settings) {
            fail(PyExc_ValueError, "pad=True is for an evaluator that is a function of arrays");
 }
 
+static bool read_learn(const State *state, PyObject *learn, Settings *settings) {
+    settings->learn = true;
+    if (learn && !to_flag(state, learn, "learn", &settings->learn)) return false;
+    return settings->learn || settings->level == LEVEL_EXPERT ||
+           fail(PyExc_ValueError, "learn=False is for the level 'expert': no other Agent learns");
+}
+
 /* The settings are to be freed even if this fails. */
 static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
                           Settings *settings) {
     UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit", "heuristic",
-                "pad");
+                "pad", "learn");
     PyObject *seed = argument[1], *depth = argument[2], *time_limit = argument[4];
     PyObject *level = argument[0], *evaluator = argument[3], *heuristic = argument[5];
     if (is_given(heuristic) && (is_given(level) || is_given(evaluator)))
@@ -191,7 +194,8 @@ static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
     if (!(is_given(heuristic) ? read_heuristic(state, heuristic, settings)
                               : read_player(state, level, evaluator, settings)))
         return false;
-    if (!read_pad(state, argument[6], settings)) return false;
+    if (!read_pad(state, argument[6], settings) || !read_learn(state, argument[7], settings))
+        return false;
     if (is_given(time_limit)) {
         if (!to_seconds(state, time_limit, &settings->time_limit)) return false;
         settings->depth = NO_DEPTH;
@@ -239,14 +243,17 @@ void agent_dealloc(AgentObject *self) {
 PyObject *agent_arguments(AgentObject *self) {
     Settings settings;
     if (!take_settings(self, &settings, false)) return NULL;
-    return Py_BuildValue(
-        settings.pad ? "{szsNsNsNsNsO}" : "{szsNsNsNsN}", "level",
-        settings.level == NO_LEVEL ? NULL : LEVEL_NAMES[settings.level], "seed", settings.seed,
-        "depth", settings.depth == NO_DEPTH ? new_ref(Py_None) : PyLong_FromLong(settings.depth),
+    PyObject *arguments = Py_BuildValue(
+        "{szsNsNsNsN}", "level", settings.level == NO_LEVEL ? NULL : LEVEL_NAMES[settings.level],
+        "seed", settings.seed, "depth",
+        settings.depth == NO_DEPTH ? new_ref(Py_None) : PyLong_FromLong(settings.depth),
         settings.is_heuristic ? "heuristic" : "evaluator",
         settings.evaluator ? settings.evaluator : new_ref(Py_None), "time_limit",
-        settings.time_limit ? PyFloat_FromDouble(settings.time_limit) : new_ref(Py_None), "pad",
-        Py_True);
+        settings.time_limit ? PyFloat_FromDouble(settings.time_limit) : new_ref(Py_None));
+    if (arguments && ((settings.pad && PyDict_SetItemString(arguments, "pad", Py_True) < 0) ||
+                      (!settings.learn && PyDict_SetItemString(arguments, "learn", Py_False) < 0)))
+        Py_CLEAR(arguments);
+    return arguments;
 }
 
 PyObject *agent_getstate(AgentObject *self, PyObject *unused) {

@@ -9,6 +9,7 @@ typedef struct {
     PyObject *evaluator; /* NULL with a level */
     bool is_heuristic;   /* whether that was given as heuristic= */
     bool pad;            /* whether a model gets only powers of two of rows */
+    bool learn;          /* whether the expert learns rules that no shipped network knows */
     AgentLevel level;
     int depth; /* NO_DEPTH if the time limit decides it, or else the expert itself */
     double time_limit;
@@ -20,7 +21,6 @@ typedef struct {
     PyObject_HEAD
     State *state;
     Settings settings;
-    const char *borrowed; /* the set whose network it last used for other rules, or NULL */
 } AgentObject;
 
 /* An Agent at work under some rules, in one thread. It may not be moved. */
@@ -32,7 +32,7 @@ typedef struct {
 
 /* With `own_luck` its random choices come from the Agent's seed, and move that on; without, from
  * the turns alone. The caller keeps `rules` alive. It is refused if its evaluator cannot follow a
- * game from `start`; an empty board asks nothing. */
+ * game from `start`; an empty board asks nothing. The expert may first have to learn the rules. */
 bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,
                   bool own_luck);
 void thinker_close(Thinker *thinker);

@@ -147,11 +147,15 @@ static PyObject *get_argument(AgentObject *self, void *name) {
 
 static PyObject *agent_repr(AgentObject *self) {
     if (!self->settings.seed) return PyUnicode_FromString("<Agent: not initialised>");
-    return delegate("describe_agent", "Oz", self, self->borrowed);
+    return delegate("describe_agent", "(O)", self);
 }
 
 static PyObject *get_pad(AgentObject *self, void *unused) {
     return PyBool_FromLong(self->settings.pad);
+}
+
+static PyObject *get_learn(AgentObject *self, void *unused) {
+    return PyBool_FromLong(self->settings.learn);
 }
 
 DELEGATE(method_values, "agent_values")
@@ -169,6 +173,7 @@ static PyGetSetDef getset[] = {
     ARGUMENT("heuristic", "The heuristic, or None."),
     ARGUMENT("time_limit", "The seconds that a choice may take, or None."),
     {"pad", (getter)get_pad, NULL, "Whether its evaluator gets only powers of two of rows.", NULL},
+    {"learn", (getter)get_learn, NULL, "False for an expert that never waits to learn.", NULL},
     {NULL},
 };
 
@@ -182,14 +187,14 @@ static PyMethodDef methods[] = {
     {"evaluate", WITH_ARGUMENTS(method_evaluate),
      "evaluate($self, position)\n--\n\nThe position's value, 0 to 1, for the side about to throw."},
     {"values", DELEGATED_METHOD(method_values),
-     "values($self, states, rules='standard', *, threads=None, progress=None)\n--\n\n"
+     "values($self, states, rules, *, threads=None, progress=None)\n--\n\n"
      "`evaluate` for an array of `senet.states`: float32, in their leading shape."},
     {"action_values", DELEGATED_METHOD(method_action_values),
-     "action_values($self, states, rolls, rules='standard', *, threads=None, progress=None)\n--\n\n"
+     "action_values($self, states, rolls, rules, *, threads=None, progress=None)\n--\n\n"
      "`rank` for an array of `senet.states`: shape (..., 31), with NaN for an illegal action."},
     {"_prepare", (PyCFunction)method_prepare, METH_O,
      "_prepare($self, start, /)\n--\n\nTake up a game from this position, or refuse it, with no "
-     "search."},
+     "search.\nThe expert learns the rules if it must."},
     {"__getstate__", NO_ARGUMENTS(agent_getstate), NULL},
     {"__setstate__", (PyCFunction)agent_setstate, METH_O, NULL},
     {"__reduce__", NO_ARGUMENTS(reduce_to_state), NULL},
@@ -199,7 +204,7 @@ static PyMethodDef methods[] = {
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Agent(level=None, *, seed=None, depth=None, evaluator=None, time_limit=None, "
-     "heuristic=None, pad=False)\n--\n\n"
+     "heuristic=None, pad=False, learn=True)\n--\n\n"
      "A bot that searches in C: agent(position, roll) gives its Move. Threads may share one.\n\n"
      "level: one of LEVELS; by default the strongest.\n"
      "seed: decides the random choices of 'random' and 'easy'. In a match, the match's seed does.\n"
@@ -211,7 +216,9 @@ static PyType_Slot slots[] = {
      "    to throw. The depth is then 0 by default.\n"
      "time_limit: seconds for each choice. It deepens until they are spent or `depth` is reached.\n"
      "pad: repeat rows so that a callable evaluator always gets a power of two: for compiled "
-     "models."},
+     "models.\n"
+     "learn: under house rules the expert first learns them, once, in up to half a minute.\n"
+     "    With False it never waits, and plays with `Network.shipped(rules)`, which is weaker."},
     {Py_tp_new, agent_tp_new},
     {Py_tp_init, agent_tp_init},
     {Py_tp_traverse, agent_traverse},

@@ -3,7 +3,7 @@
 
 #include "engine/base/memory.h"
 #include "engine/net/expert.h"
-#include "engine/net/network.h"
+#include "engine/net/generalist.h"
 #include "py/support/buffers.h"
 #include "py/support/convert.h"
 #include "py/support/errors.h"
@@ -93,9 +93,27 @@ static PyObject *function_expert_set(PyObject *module, PyObject *object) {
     return Py_BuildValue("z", set == NO_SET ? NULL : rule_set_name(set));
 }
 
+static PyObject *function_generalist_blend(PyObject *module, ARGUMENTS) {
+    UNPACK("generalist_blend", 2, "weights", "rules");
+    const State *state = PyModule_GetState(module);
+    RulesObject *rules = to_instance(state->types[TYPE_RULES], argument[1], "rules");
+    if (!rules) return NULL;
+    Buffers buffers = {0};
+    const Generalist *generalist =
+        buffer_to_read(&buffers, argument[0], GENERALIST_WEIGHTS, sizeof(int16_t));
+    void *memory;
+    PyObject *blend = generalist ? bytearray_new(RULE_WEIGHTS * sizeof(int16_t), &memory) : NULL;
+    if (blend) generalist_blend(generalist, &rules->rules, memory);
+    buffers_release(&buffers);
+    return blend;
+}
+
 PyMethodDef net_functions[] = {
+    {"generalist_blend", WITH_ARGUMENTS(function_generalist_blend),
+     "generalist_blend($module, weights, rules, /)\n--\n\nFrom the generalist's weights, those "
+     "that follow the common rows under these rules: a bytearray of int16."},
     {"expert_set", function_expert_set, METH_O,
      "expert_set($module, rules, /)\n--\n\nThe set whose network `expert` uses for these rules; "
-     "None for the network that is told the rules."},
+     "None for house rules."},
     {NULL},
 };

@@ -97,8 +97,9 @@ static PyObject *lookup_new(PyTypeObject *type, PyObject *args, PyObject *kwargs
         Py_DECREF(self);
         return NULL;
     }
-    /* Few at a time, as each may have to wait for the disk. */
-    self->lookup.evaluator = (Evaluator){.evaluate = evaluate_boards, .batch_size = 256};
+    /* Few at a time, as each may have to wait for the disk. The margin is above a table's error. */
+    self->lookup.evaluator =
+        (Evaluator){.evaluate = evaluate_boards, .batch_size = 256, .pass_margin = 3e-4F};
     self->base.evaluator = &self->lookup.evaluator;
     self->base.accepts = accepts;
     return (PyObject *)self;

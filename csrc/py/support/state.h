@@ -31,6 +31,7 @@ typedef enum {
     TYPE_SOLVER,
     TYPE_LOOKUP,
     TYPE_NET,
+    TYPE_TRAINER,
     TYPE_COUNT,
 } Type;
 
@@ -45,7 +46,7 @@ typedef enum {
     KEPT_NUMBERS = KEPT_SIDES + NOBODY + 1,  /* 0 to OFF */
     KEPT_MOVES = KEPT_NUMBERS + OFF + 1,     /* every Move, with gaps: playing allocates none */
     KEPT_NETWORKS = KEPT_MOVES + MOVE_COUNT, /* the shipped ones, by set; NULL until used */
-    KEPT_COUNT = KEPT_NETWORKS + CLASSIC_SET_COUNT,
+    KEPT_COUNT = KEPT_NETWORKS + RULE_SET_COUNT,
 } Kept;
 
 typedef struct {

@@ -86,6 +86,13 @@ export function ask(name, ...values) {
 }
 
 /**
+ * A copy of some of the engine's memory.
+ * @param {number} address
+ * @param {number} size
+ */
+export const readBytes = (address, size) => new Uint8Array(memory.buffer, address, size).slice();
+
+/**
  * As `call`, for an entry point that answers with text.
  * @param {string} name
  * @param {Argument[]} values

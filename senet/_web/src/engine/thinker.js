@@ -1,26 +1,49 @@
 // The levels and the judge, on the engine. The page runs this in a worker.
 
 import { assets, fromBase64, piped } from "./assets.js";
-import { ask, call } from "./engine.js";
-import { tell } from "./generalist.js";
+import { ask, call, readBytes } from "./engine.js";
 import { Rules } from "./rules.js";
 
+/** Names the generalist, which gives a rough network for any rules at once. */
 export const ANY_RULES = "any";
 
-/** By a set's name, its own network; by the text of other rules, the one that was told them. */
-const networks = new Map();
-let generalist;
+/**
+ * Names the network that was learned for the rules with this text.
+ * @param {string} text
+ */
+export const learnedName = (text) => `learned ${text}`;
 
-function networkFor(name, rules) {
-  if (name !== ANY_RULES) return networks.get(name);
-  const key = `${name} ${rules.text}`;
-  const { address, weights, telling } = generalist;
-  if (!networks.has(key)) networks.set(key, call("network_variant", address, tell(weights, telling, rules.values)));
-  return networks.get(key);
+const LEARNING_MILLISECONDS = 100;
+
+/** @type {Map<string, number>} By name, their addresses in the engine. */
+const networks = new Map();
+/** The text of the rules that are being learned. */
+let learning = "";
+
+/**
+ * The engine answers 0 when it cannot make something.
+ * @param {number} answer
+ */
+function made(answer) {
+  if (!answer) throw new Error("the expert's network is missing or damaged, or memory ran out");
+  return answer;
 }
 
-/** The inverse of `_pack` in senet/_play/network.py. */
-async function weightsOf(packed) {
+/**
+ * @param {string} name
+ * @param {Rules} rules
+ */
+function networkFor(name, rules) {
+  const key = name === ANY_RULES ? `${name} ${rules.text}` : name;
+  if (name === ANY_RULES && !networks.has(key)) networks.set(key, made(call("generalist_network", rules.fields)));
+  return made(networks.get(key) ?? 0);
+}
+
+/**
+ * The inverse of `_pack` in senet/_networks/file_format.py.
+ * @param {string} packed
+ */
+async function unpackWeights(packed) {
   const planes = new Uint8Array(await piped(fromBase64(packed), new DecompressionStream("deflate")).arrayBuffer());
   const weights = new Int16Array(planes.length / 2);
   for (let i = 0; i < weights.length; i++) {
@@ -30,24 +53,96 @@ async function weightsOf(packed) {
   return weights;
 }
 
+/** @param {Int16Array} weights */
+async function packWeights(weights) {
+  const planes = new Uint8Array(2 * weights.length);
+  weights.forEach((weight, i) => {
+    const zigzag = (weight << 1) ^ (weight >> 15);
+    planes[i] = zigzag;
+    planes[weights.length + i] = zigzag >> 8;
+  });
+  const bytes = new Uint8Array(await piped(planes, new CompressionStream("deflate")).arrayBuffer());
+  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+function learnedWeights() {
+  const address = made(call("learned_weights"));
+  const weights = new Int16Array(readBytes(address, 2 * call("learned_count")).buffer);
+  call("release", address);
+  return weights;
+}
+
 /** `network` is the name of one that was loaded, and `text` that of the rules. */
 export const thinker = {
-  async load(network, packed, telling) {
-    const weights = await weightsOf(packed);
-    const address = call("network_new", network === ANY_RULES, weights);
-    if (network === ANY_RULES) generalist = { address, weights, telling };
-    else networks.set(network, address);
+  /**
+   * @param {string} network a set's name, ANY_RULES or a `learnedName`
+   * @param {string} packed
+   */
+  async load(network, packed) {
+    if (networks.has(network)) return;
+    const weights = await unpackWeights(packed);
+    if (network === ANY_RULES) made(call("generalist_load", weights));
+    else networks.set(network, made(call("network_new", weights, weights.length)));
   },
 
-  /** The source of the move that a level, such as `easy` or `hard:1`, makes after `draws` earlier choices. */
+  /**
+   * Learns the rules for a moment, as Python's expert does; ANY_RULES must be loaded. Call it until it gives
+   * `packed`, which `load` takes. The network is then loaded too, under its `learnedName`.
+   * @param {string} text
+   * @returns {Promise<{done: number, packed?: string}>} `done` is from 0 to 1
+   */
+  async learn(text) {
+    if (learning !== text) {
+      thinker.stopLearning();
+      made(call("learning_start", Rules.parse(text).fields));
+      learning = text;
+    }
+    let done = 0;
+    for (const end = performance.now() + LEARNING_MILLISECONDS; done < 1 && performance.now() < end; ) {
+      done = call("learning_step");
+      if (done < 0) thinker.stopLearning();
+      made(Number(done >= 0));
+    }
+    if (done < 1) return { done };
+    const weights = learnedWeights();
+    thinker.stopLearning();
+    networks.set(learnedName(text), made(call("network_new", weights, weights.length)));
+    return { done, packed: await packWeights(weights) };
+  },
+
+  stopLearning() {
+    call("learning_stop");
+    learning = "";
+  },
+
+  /**
+   * The source of the move that a level, such as `easy` or `hard:1`, makes after `draws` earlier choices.
+   * @param {string} network
+   * @param {string} text
+   * @param {string} position
+   * @param {number} roll
+   * @param {string} opponent
+   * @param {Uint8Array} seed
+   * @param {number} draws
+   * @returns {number}
+   */
   choose(network, text, position, roll, opponent, seed, draws) {
     const [rules, [level, depth = -1]] = [Rules.parse(text), opponent.split(":")];
     const player = [assets.levels.indexOf(level), Number(depth), seed, seed.length, draws];
-    return ask("choose", rules.fields, level === "expert" && networkFor(network, rules), position, roll, ...player);
+    const address = level === "expert" ? networkFor(network, rules) : 0;
+    return /** @type {number} */ (ask("choose", rules.fields, address, position, roll, ...player));
   },
 
+  /**
+   * For each position and roll, the expert's value of each legal move; with a roll of 0, of the position.
+   * @param {string} network
+   * @param {string} text
+   * @param {[string, number][]} questions
+   * @returns {number[][]}
+   */
   values(network, text, questions) {
     const rules = Rules.parse(text);
-    return questions.map(([position, roll]) => ask("values", rules.fields, networkFor(network, rules), position, roll));
+    const address = networkFor(network, rules);
+    return questions.map((question) => /** @type {number[]} */ (ask("values", rules.fields, address, ...question)));
   },
 };

@@ -16,7 +16,6 @@ import { WorkerClient } from "./worker_client.js";
  * @typedef {object} GamePage
  * @property {string} source the worker's
  * @property {string} rules those of a first visit
- * @property {Parameters<import("./worker.js").Tasks["load"]>[2]} telling
  */
 
 const DEEPEST = 4;
@@ -41,9 +40,8 @@ export class PageBackend {
    * @param {string} packedAssets
    * @param {GamePage} page
    */
-  constructor(packedAssets, { source, rules, telling }) {
+  constructor(packedAssets, { source, rules }) {
     this.rules = rules;
-    this.telling = telling;
     this.worker = new WorkerClient(source);
     this.worker.require("start", packedAssets);
   }
@@ -54,7 +52,7 @@ export class PageBackend {
    */
   #network(rules) {
     const name = carried(rules.network) ? rules.network : ANY_RULES;
-    if (!this.#loaded.has(name)) this.worker.require("load", name, carried(name), this.telling);
+    if (!this.#loaded.has(name)) this.worker.require("load", name, carried(name));
     this.#loaded.add(name);
     return name;
   }

@@ -1,30 +1,18 @@
-"""Random mixes of rules, on which the network that is told the rules learns and is measured."""
+"""Random mixes of rules, on which measure_networks.py measures the expert."""
 
-from __future__ import annotations
-
-import zlib
 from collections.abc import Callable, Iterable
 from random import Random
 from typing import Any
 
 from senet import _core
 from senet._core import Rules
-from senet._records.rules_text import FIELDS, rules_text
+from senet._records.rules_text import FIELDS
 
 SETS = tuple(_core.RULE_SETS)
-OTHER_SETS = SETS[len(_core.CLASSIC_SETS) :]
 SWITCHES = tuple(name for name in FIELDS if name != "pieces")
 CLASSIC_SWITCHES = SWITCHES[: SWITCHES.index("dice")]
 CLASSIC_VALUES = {"overshoot": ("forbidden", "water"), "end_houses": ("wait", "advance")}
 MARKED_HOUSES = (15, 26, 27, 28, 29, 30)
-KEPT_BACK = 8  # one mix in this many
-
-
-def is_kept_back(rules: Rules) -> bool:
-    """Whether training never sees these rules, with any number of pieces."""
-    if any(Rules(name, pieces=rules.pieces) == rules for name in SETS):
-        return False
-    return zlib.crc32(rules_text(Rules(rules, pieces=1)).encode()) % KEPT_BACK == 0
 
 
 def near_a_set(random: Random, changes: int) -> Rules:
