@@ -28,10 +28,13 @@ from ._core import Rules as Rules
 from ._core import Sticks as Sticks
 from ._exact.solving import solve as solve
 from ._exact.table import Table as Table
+from ._judging.best_response import BestResponse as BestResponse
+from ._judging.best_response import best_response as best_response
 from ._judging.compare import Comparison as Comparison
 from ._judging.compare import compare_rules as compare_rules
 from ._judging.exam import Exam as Exam
 from ._judging.exam import exam as exam
+from ._judging.exam_paper import exam_questions as exam_questions
 from ._judging.match_review import MatchReview as MatchReview
 from ._judging.mistakes import Mistake as Mistake
 from ._judging.regret import Regret as Regret

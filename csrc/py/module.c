@@ -20,7 +20,7 @@ extern PyMethodDef rules_functions[], position_functions[], move_functions[], ch
     text_functions[], record_functions[], review_functions[], array_functions[], match_functions[],
     ply_functions[], image_functions[], net_functions[], training_functions[], state_functions[],
     mask_functions[], export_functions[], picture_functions[], rollout_functions[],
-    reason_functions[];
+    reason_functions[], response_functions[];
 
 /* A base comes before the types that derive from it. */
 static const struct {
@@ -36,10 +36,13 @@ static const struct {
 };
 
 static PyMethodDef *const FUNCTIONS[] = {
-    rules_functions, position_functions, move_functions,   check_functions,   array_functions,
-    match_functions, ply_functions,      image_functions,  net_functions,     training_functions,
-    state_functions, mask_functions,     export_functions, rollout_functions, reason_functions,
-    text_functions,  record_functions,   review_functions, picture_functions, NULL,
+    rules_functions,    position_functions, move_functions,
+    check_functions,    array_functions,    match_functions,
+    ply_functions,      image_functions,    net_functions,
+    training_functions, state_functions,    mask_functions,
+    export_functions,   rollout_functions,  reason_functions,
+    text_functions,     record_functions,   review_functions,
+    picture_functions,  response_functions, NULL,
 };
 
 static const struct {

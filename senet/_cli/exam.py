@@ -10,6 +10,15 @@ from senet._cli import bots, options
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("bot", help=bots.BOT_HELP)
     parser.add_argument("--version", type=int, default=1, help="the exam's (default: 1)")
+    parser.add_argument(
+        "--questions", type=int, metavar="N", help="ask a fixed sample; 500 is the short exam"
+    )
+    parser.add_argument(
+        "--on-fault",
+        choices=("raise", "forfeit"),
+        default="raise",
+        help="at a faulty answer, stop (the default), or count it as the worst legal move",
+    )
     options.add_threads_flag(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     options.add_page_flag(parser, "its costliest mistakes")
@@ -19,7 +28,13 @@ def run(arguments: argparse.Namespace) -> int:
     options.check_page(arguments)
     with options.prints_to_stderr(arguments.json):
         bot = bots.bot_from(arguments.bot)
-        result = senet.exam(bot, arguments.version, threads=arguments.threads)
+        result = senet.exam(
+            bot,
+            arguments.version,
+            questions=arguments.questions,
+            on_fault=arguments.on_fault,
+            threads=arguments.threads,
+        )
     result.name = arguments.bot
     if arguments.html:
         result.save(arguments.html)

@@ -1,56 +1,46 @@
 """A fixed benchmark: the exact values of every real choice in games of perfect play.
 
-docs/exam.md has the protocol and the file's format, and docs/scripts/make_exam.py makes the file.
+docs/exam.md has the protocol.
 """
 
 from __future__ import annotations
 
-import functools
-import hashlib
-import io
-from importlib.resources import files
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from senet import _core
 from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
-from senet._base.setup import check_setup
-from senet._core import Game, Position, Rules
+from senet._core import Position, Rules
+from senet._drawing import calibration, cards, options, pages
+from senet._drawing.result import counted
+from senet._judging.exam_answers import Answers, Examiner
+from senet._judging.exam_paper import CHECKSUMS, GAMES, ONE, PHASES, Paper, check_paper, paper_of
 from senet._judging.losses import Losses
 from senet._judging.mistakes import Tally
-from senet._matches.statistics import loss_interval
-from senet._parallel.workers import Report, Workers
-from senet._play import plies
-from senet._play.bots import (
-    Bot,
-    BotLike,
-    as_bot,
-    bot_error,
-    is_agent,
-    name_of,
-    pass_on_output,
-    seated,
-)
-from senet._play.plies import Plies
+from senet._matches.faults import Fault
+from senet._matches.match import check_on_fault
+from senet._matches.statistics import Floats, loss_interval
+from senet._parallel.workers import Workers
+from senet._play.bots import BotLike, as_bot, is_agent, name_of, pass_on_output
+from senet._play.plies import NO_ACTION
+from senet.svg import Picture
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from numpy.typing import NDArray
 
-# The SHA-256 of each version's file. A version never changes.
-CHECKSUMS = {1: "ac6e9df358d137f32bc37d13d1a6637bbc7114c4c24c82787750f93d3f9e760d"}
 SEED = b"senet exam 1"
-ONE = 65535  # a value of 1, in the file
-# A phase begins when a piece of either side has reached this house, or has left the board.
-PHASES = {"opening": 1, "middle": 16, "ending": 26}
+CALIBRATION_BINS = 20
 
 
 @public
 class Exam(Losses):
-    """What `exam` gives. Every value is exact, and a point is a hundredth."""
+    """What `exam` gives. Every value is exact, and a point is a hundredth.
+
+    The figures of a short exam are weighted, so that they estimate those of the whole one.
+    """
 
     version: int
     checksum: str
@@ -59,30 +49,166 @@ class Exam(Losses):
     """The share of the choices in which it played a best move."""
     by_phase: dict[str, float]
     """The part of `per_game` that it gives away in the "opening", "middle" and "ending"."""
+    value_error: float | None = None
+    """The mean absolute error of the bot's own values of the legal moves; None if it has none."""
+    value_error_by_phase: dict[str, float] | None = None
+    calibration: dict[str, list[tuple[float, float]]] | None = None
+    """For each phase, the bot's values in bins of 0.05: their mean, and the exact values' mean."""
+    fault_count: int = 0
+    """How many answers were faulty, and so counted as the worst legal move."""
+    faults: tuple[Fault, ...] = ()
+    """The first 20 of those."""
+
+    # Pickles may lack these.
+    _actions: bytes = b""  # NO_ACTION for a fault
+    _expected_losses: bytes = b""  # for a Policy that samples
 
     def __init__(self) -> None:
         raise TypeError("an Exam comes from senet.exam")
 
+    @classmethod
+    def _of(cls, name: str, version: int, paper: Paper, answers: Answers) -> Self:
+        actions = _with_faults_as_worst(paper, answers.actions)
+        is_answer = paper.actions == actions[paper.owners]
+        is_sampled = paper.total(answers.chances) > 0 if len(answers.chances) else None
+        chances = is_answer.astype(np.float64)
+        if is_sampled is not None:
+            chances = np.where(is_sampled[paper.owners], answers.chances, chances)
+        losses = paper.total(chances * paper.losses) / ONE
+        shares = losses / paper.chances / 2  # of a game's loss: a bot has one side's choices
+
+        rows = paper.rows.copy()
+        rows["action"], rows["value"] = actions, rows["best_value"] - paper.losses[is_answer] / ONE
+        per_game = np.bincount(rows["game"], shares, GAMES).astype(np.float64)
+        self = cls._blank(name, Rules(), SEED, Tally().extend([Tally([per_game], len(rows), rows)]))
+        self.version, self.checksum = version, CHECKSUMS[version]
+        self.per_game = float(per_game.mean())
+        self.ci95 = paper.interval(losses) if self._is_short else loss_interval(per_game)
+        is_best = paper.total(chances * (paper.losses == 0))
+        self.best_share = float(np.average(is_best, weights=1 / paper.chances))
+        self.by_phase = _by_name(np.bincount(paper.phases, shares, len(PHASES)) / GAMES)
+        self.fault_count = int(np.count_nonzero(answers.actions == NO_ACTION))
+        self.faults, self._actions = tuple(answers.faults), answers.actions.tobytes()
+        if is_sampled is not None:
+            self._expected_losses = losses.tobytes()
+        if not np.isnan(answers.values).all():
+            self._mark_values(paper, answers.values)
+        return self
+
+    def _mark_values(self, paper: Paper, own: NDArray[np.float32]) -> None:
+        valued = ~np.isnan(own)
+        own, exact, owners = own[valued], paper.values[valued], paper.owners[valued]
+        weights, phases, errors = paper.weights[owners], paper.phases[owners], np.abs(own - exact)
+        self.value_error = float(np.average(errors, weights=weights))
+        self.value_error_by_phase, self.calibration = {}, {}
+        for phase, name in enumerate(PHASES):
+            if (its := phases == phase).any():
+                self.value_error_by_phase[name] = float(np.average(errors[its], 0, weights[its]))
+                bins = np.minimum(own[its] * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+                mass, x, y = (
+                    np.bincount(bins, weights[its] * v) for v in (1, own[its], exact[its])
+                )
+                points = zip(mass.tolist(), x.tolist(), y.tolist(), strict=True)
+                self.calibration[name] = [(x / mass, y / mass) for mass, x, y in points if mass]
+
+    @property
+    def _paper(self) -> Paper:
+        return paper_of(*check_paper(self.version, self.decisions))
+
+    @property
+    def _is_short(self) -> bool:
+        return check_paper(self.version, self.decisions)[1] is not None
+
+    @property
+    def decisions_by_phase(self) -> dict[str, int]:
+        """How many of the questions were in each phase."""
+        return _by_name(np.bincount(self._paper.phases, minlength=len(PHASES)))
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        """Every answer, as fresh arrays with a row for each question that was asked.
+
+        question: its row in `exam_questions()`.
+        action: the bot's; the worst legal one after a fault; the likeliest of a sampling Policy.
+        loss: the best move's value less that of the action, or the expectation of that.
+        weight: `(loss * weight).sum()` is `per_game`.
+        is_fault: whether the answer was faulty.
+        """
+        if not self._actions:
+            raise ValueError("this result is from a release that kept no answers: run it again")
+        paper, given = self._paper, np.frombuffer(self._actions, np.uint8)
+        actions = _with_faults_as_worst(paper, given)
+        losses: Floats = paper.losses[paper.actions == actions[paper.owners]] / ONE
+        return {
+            "question": paper.numbers.copy(),
+            "action": actions.astype(np.int64),
+            "loss": np.frombuffer(self._expected_losses).copy()
+            if self._expected_losses
+            else losses,
+            "weight": paper.weights,
+            "is_fault": given == NO_ACTION,
+        }
+
+    def calibration_plot(self, theme: str = "light") -> Picture:
+        """The exact values against the bot's own, in each phase. On the diagonal they agree."""
+        colours = options.palette_of(theme)
+        if not self.calibration or not self.value_error_by_phase:
+            raise ValueError(f"{self.name} has no values of its own: only an Agent has")
+        panels = {
+            f"{phase.capitalize()}: off by {100 * error:.2f} points": self.calibration[phase]
+            for phase, error in self.value_error_by_phase.items()
+        }
+        return Picture(calibration.plot(panels, colours))
+
     def _figures(self) -> dict[str, Any]:
-        about = {"exam_version": self.version, "checksum": self.checksum}
+        names = "checksum", "best_share", "by_phase", "decisions_by_phase", "value_error"
+        more = "value_error_by_phase", "calibration", "fault_count"
         return (
-            super()._figures() | about | {"best_share": self.best_share, "by_phase": self.by_phase}
+            super()._figures()
+            | {"exam_version": self.version}
+            | {name: getattr(self, name) for name in (*names, *more)}
+            | {"faults": [fault._asdict() for fault in self.faults]}
         )
 
     def _lines(self) -> list[str]:
-        phases = ", ".join(f"{name} {100 * loss:.2f}" for name, loss in self.by_phase.items())
-        return [
-            f"{self._headline()} in exam {self.version}",
+        counts = self.decisions_by_phase
+        phases = ", ".join(
+            f"{name} {100 * loss:.2f} in {counts[name]:,}" for name, loss in self.by_phase.items()
+        )
+        length = f", {self.decisions:,} questions" if self._is_short else ""
+        lines = [
+            f"{self._headline()} in exam {self.version}{length}",
             f"best move in {self.best_share:.1%} of {self.decisions:,} choices; {phases}",
         ]
+        if self.value_error is not None and self.value_error_by_phase:
+            errors = self.value_error_by_phase.items()
+            phases = ", ".join(f"{name} {100 * error:.2f}" for name, error in errors)
+            lines.append(f"its values are off by {100 * self.value_error:.2f} points; {phases}")
+        return lines
+
+    def _remarks(self) -> list[str]:
+        if not self.faults:
+            return []
+        first = " ".join(self.faults[0].message.split())
+        answers = counted(self.fault_count, "faulty answer")
+        return [f"{answers} counted as the worst legal move. The first: {first}"]
+
+    def _card(self) -> tuple[str, ...]:
+        plots = [self.calibration_plot()] if self.calibration else []
+        return *super()._card(), *(cards.image(plot, "Its calibration") for plot in plots)
+
+    def _page(self, level: int) -> str:
+        plots = [self.calibration_plot()] if self.calibration else []
+        sections = (pages.section("Its own values", plot, level=level) for plot in plots)
+        return "".join([super()._page(level), *sections])
 
 
-class Paper(NamedTuple):
-    """The questions, with the best action and its value, and each legal action's loss."""
+def _by_name(of_phases: NDArray[Any]) -> dict[str, Any]:
+    return dict(zip(PHASES, of_phases.tolist(), strict=True))
 
-    rows: Plies
-    actions: NDArray[np.uint8]
-    losses: NDArray[np.uint16]
+
+def _with_faults_as_worst(paper: Paper, actions: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    is_fault = actions == NO_ACTION
+    return np.where(is_fault, paper.worst_actions(), actions) if is_fault.any() else actions
 
 
 @public
@@ -90,84 +216,32 @@ def exam(
     bot: BotLike,
     version: int = 1,
     *,
+    questions: int | None = None,
+    on_fault: str = "raise",
     threads: int | None = None,
     executor: Executor | None = None,
     progress: ProgressArgument = None,
 ) -> Exam:
     """Ask a bot every real choice of 1,000 games of perfect five-piece `standard`, and mark it.
 
-    A version's questions and exact values never change, so its scores can be cited. A `Policy` or
-    an evaluator is called in batches. The other arguments are `match`'s.
+    A version's questions and exact values never change, so its scores can be cited. It does not
+    rank bots by strength: `regret` does. A `Policy` or an evaluator is called in batches, and a
+    Policy that samples is marked by its expected loss.
+
+    questions: ask only a fixed sample of this many, 50 or more; 500 is the usual short exam. The
+        score then estimates the whole exam's without bias, and `ci95` is an interval for that.
+    on_fault: "raise" ends with a `BotError` when the bot fails or gives an illegal move. With
+        "forfeit" that answer counts as the worst legal move.
+
+    The other arguments are `match`'s.
     """
     bot = as_bot(bot, "bot")
-    if _core.check_whole(version, "version", 1, 2**31) not in CHECKSUMS:
-        raise ValueError(f"this release has no exam {version}: the latest is {max(CHECKSUMS)}")
+    examiner = Examiner(bot, *check_paper(version, questions), check_on_fault(on_fault))
     if is_agent(bot):
         bot._prepare(Position.start())
-    workers, paper = Workers(threads, executor, [bot]), load(version := int(version))
-    with Progress(progress, len(paper.rows), "choices") as bar:
-        parts = workers.map(functools.partial(_answer, bot, version), len(paper.rows), bar.update)
-
-    rows = paper.rows.copy()
-    rows["action"] = np.concatenate([actions for actions, _ in parts])
-    pass_on_output([bot], ["".join(output for _, output in parts)])
-    is_answer = paper.actions == rows["action"].repeat(rows["choices"])
-    rows["value"] = rows["best_value"] - paper.losses[is_answer] / ONE
-    # Each game has the choices of both sides, and a bot would have one.
-    losses = paper.losses[is_answer] / ONE / 2
-    per_game = np.bincount(rows["game"], losses).astype(np.float64)
-    tally = Tally().extend([Tally([per_game], len(rows), rows)])
-    result = Exam._blank(name_of(bot), Rules(), SEED, tally)
-    result.per_game, result.ci95 = float(per_game.mean()), loss_interval(per_game)
-    result.version, result.checksum = version, CHECKSUMS[version]
-    result.best_share = float(np.mean(losses == 0))
-    by_phase = np.bincount(_phases(rows), losses, len(PHASES)) / result.games
-    result.by_phase = dict(zip(PHASES, by_phase.tolist(), strict=True))
-    return result
-
-
-def _answer(bot: Bot, version: int, share: range, report: Report) -> tuple[NDArray[np.uint8], str]:
-    """The bot's actions, and what it printed in another process."""
-    rows = load(version).rows[share.start : share.stop].copy()
-    actions = np.full(len(rows), plies.NO_ACTION, np.uint8)
-    failed_polls = []
-
-    def poll(done: int) -> None:
-        failed_polls.append(True)
-        report(done)
-        failed_polls.pop()
-
-    def report_answers() -> None:
-        report(int(np.sum(actions != plies.NO_ACTION)))
-
-    with seated([bot], report_answers) as ([seat], output):
-        try:
-            _core.answer(seat, (Rules(), len(rows), rows), actions, share.start, False, poll)
-        except (Exception, SystemExit) as error:
-            if failed_polls:
-                raise
-            row = rows[np.argmax(actions == plies.NO_ACTION)]
-            game = Game(position=plies.position_of(row, Rules()), rolls=[int(row["roll"])])
-            raise bot_error(error, name_of(bot), game, " in the exam") from error
-    return actions, output[0]
-
-
-def _phases(rows: Plies) -> NDArray[np.int64]:
-    occupied = rows["light"] | rows["dark"]
-    pieces = np.unpackbits(occupied.view(np.uint8)).reshape(len(rows), -1).sum(axis=1)
-    phases = np.searchsorted([1 << house for house in PHASES.values()], occupied, "right") - 1
-    return np.where(pieces < 2 * Rules().pieces, len(PHASES) - 1, phases)
-
-
-@functools.cache
-def load(version: int) -> Paper:
-    file = files("senet").joinpath("data", f"exam-{version}.npz")
-    if hashlib.sha256(data := file.read_bytes()).hexdigest() != CHECKSUMS[version]:
-        raise ValueError(f"{file} is damaged: its checksum does not match. Install senet again")
-    with np.load(io.BytesIO(data), allow_pickle=False) as arrays:
-        logs = [log.tobytes() for log in np.split(arrays["throws"], arrays["ends"][:-1])]
-        actions, losses, best_values = (arrays[name] for name in ("actions", "losses", "values"))
-    rows = plies.replay(check_setup(None, None, None, _core.DEFAULT_MAX_PLIES), logs)
-    rows = rows[rows["choices"] > 1]
-    rows["best"], rows["best_value"] = rows["action"], best_values / ONE
-    return Paper(rows, actions, losses)
+    workers = Workers(threads, executor, [bot])
+    paper = paper_of(examiner.version, examiner.questions)
+    with Progress(progress, len(paper), "choices") as bar:
+        answers = Answers.joined(workers.map(examiner.ask, len(paper), bar.update))
+    pass_on_output([bot], [answers.output])
+    return Exam._of(name_of(bot), examiner.version, paper, answers)

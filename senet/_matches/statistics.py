@@ -87,6 +87,21 @@ def loss_interval(losses: Floats) -> tuple[float, float]:
     return low / count, _gamma_quantile(total + unseen, variance + unseen**2, t) / count
 
 
+def sample_interval(terms: Floats, chances: Floats, unseen: float) -> tuple[float, float]:
+    """The 95% interval of a total of losses, from a sample drawn with unequal `chances`.
+
+    A term is a loss divided by its chance, so that they add up to the estimate. The variance is
+    Hajek's (1964), and the interval a gamma one, as in `loss_interval`. Its upper end counts half
+    of one more term, as large as the largest, or as `unseen` if that is more.
+    """
+    total, doubts = float(terms.sum()), 1 - chances
+    residuals = terms - np.average(terms, weights=doubts)
+    variance, t = float(doubts @ residuals**2), _t95(len(terms) - 1)
+    unseen = max(unseen, float((doubts * terms).max()))
+    low = _gamma_quantile(total, variance, -t) if total else 0.0
+    return low, _gamma_quantile(total + unseen / 2, variance + unseen**2 / 2, t)
+
+
 def regret_estimate(losses: Floats, is_exact: bool) -> tuple[float, tuple[float, float]]:
     """The mean of games' shortfalls from a half, and its 95% interval, all within -0.5 to 0.5."""
     if is_exact and losses.min() >= 0 and losses.mean() < 0.5:

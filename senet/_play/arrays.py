@@ -130,7 +130,7 @@ def _as_vector(
     return array if array.dtype == dtype and array.flags.carray else array.astype(dtype)
 
 
-def _from_model(answer: Any, count: int) -> Any:
+def from_model(answer: Any, count: int) -> Any:
     """A model's answer as NumPy takes it. It may be a column, or for one row a bare number."""
     if hasattr(answer, "detach"):  # PyTorch gives an array only off the graph and on the CPU
         answer = answer.detach().cpu()
@@ -158,11 +158,17 @@ def call_evaluator(
     rows = np.frombuffer(memory, FLOAT32).reshape(-1, FEATURE_SIZE)
     wanted, rows = len(rows), padded(rows) if pad else rows
     count = len(rows)
-    values = _from_model(evaluator(rows), count)
+    values = from_model(evaluator(rows), count)
     return _as_vector(values, count, "the evaluator's values", "fiu", "numbers", FLOAT32)[:wanted]
 
 
 def policy_actions(answer: Any, count: int) -> NDArray[np.int64]:
-    if isinstance(answer, tuple) and answer and np.ndim(_from_model(answer[0], 0)):
+    if isinstance(answer, tuple) and answer and np.ndim(from_model(answer[0], 0)):
         raise TypeError("the policy gave a tuple: return the actions alone, as in predict(...)[0]")
-    return as_actions(_from_model(answer, count), count, "the policy's actions")
+    answer = from_model(answer, count)
+    if getattr(answer, "shape", None) == (count, ACTION_COUNT):
+        raise ValueError(
+            f"the policy's actions must have shape ({count},), not {answer.shape}:"
+            " take the best legal one, or give probabilities to a Policy with sample=True"
+        )
+    return as_actions(answer, count, "the policy's actions")

@@ -21,9 +21,10 @@ from senet._base.pickling import Saved, public
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import First
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Agent, Game, Move, Position, Rules
-from senet._play import plies
+from senet._play import plies, sampling
 from senet._play.arrays import BOOL, FLOAT32, action_mask, observe, padded, policy_actions
 from senet._play.plies import NO_ACTION
+from senet._play.sampling import Words
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -45,37 +46,90 @@ class Policy(Saved):
     an array or a tensor. Matches and a Batch's opponents call it for many games at once.
 
     pad: repeat rows so that `fn` always gets a power of two of them, for a compiled model.
+    name: what results call it.
+    sample: `fn` gives probabilities instead, in shape (n, 31). Those of the legal actions are
+        scaled to add up to 1. A match, a game or a Batch draws from its own seed, and the exam
+        takes the expectation.
     """
 
     fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any]
-    pad: bool = False  # pickles may lack it
+    # Pickles may lack these.
+    pad: bool = False
+    name: str | None = None
+    sample: bool = False
 
     def __init__(
-        self, fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any], *, pad: bool = False
+        self,
+        fn: Callable[[NDArray[np.float32], NDArray[np.bool_]], Any],
+        *,
+        pad: bool = False,
+        name: str | None = None,
+        sample: bool = False,
     ) -> None:
         if not callable(fn):
             raise wrong_type("fn", "a callable from (observations, masks) to actions", fn)
         self.fn, self.pad = fn, _core.check_flag(pad, "pad")
+        self.name, self.sample = check_name(name), _core.check_flag(sample, "sample")
 
     def __call__(self, position: Position, roll: int) -> Move:
-        actions = self._act(observe([position], [roll]), action_mask([position], [roll]))
+        return self._move(position, roll, None)
+
+    def _move(self, position: Position, roll: int, words: Words | None) -> Move:
+        actions = self._act(observe([position], [roll]), action_mask([position], [roll]), words)
         return position.move(roll, actions[0])
 
-    def _act(self, rows: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.int64]:
-        wanted = len(rows)
+    def _act(
+        self, rows: NDArray[np.float32], masks: NDArray[np.bool_], words: Words | None
+    ) -> NDArray[np.int64]:
+        """`words` decide the draws, one for each row. Without them the draws are fresh."""
+        if self.sample:
+            words = sampling.fresh_words(len(rows)) if words is None else words
+            return sampling.draw(self._chances(rows, masks), words)
+        return policy_actions(*self._ask(rows, masks))[: len(rows)]
+
+    def _chances(self, rows: NDArray[np.float32], masks: NDArray[np.bool_]) -> NDArray[np.float64]:
+        # `fn` gets a copy of the masks, which it may change.
+        chances = sampling.as_probabilities(*self._ask(rows, masks.copy()))
+        return sampling.among_legal(chances[: len(rows)], masks)
+
+    def _ask(self, rows: NDArray[np.float32], masks: NDArray[np.bool_]) -> tuple[Any, int]:
+        """What `fn` gives, and for how many rows."""
         if self.pad:
             rows, masks = padded(rows), padded(masks)
         count = len(rows)
-        return policy_actions(self.fn(rows, masks), count)[:wanted]
+        return self.fn(rows, masks), count
 
     def __repr__(self) -> str:
-        return f"Policy({name_of(self.fn)}{', pad=True' if self.pad else ''})"
+        parts = [name_of(self.fn), *["pad=True"] * self.pad, *["sample=True"] * self.sample]
+        return f"Policy({', '.join([*parts, f'name={self.name!r}'] if self.name else parts)})"
 
 
-def call_policy(policy: Policy, observations: bytearray, masks: bytearray) -> NDArray[np.int64]:
+def check_name(name: str | None) -> str | None:
+    """The name that a user gives a bot."""
+    if not isinstance(name, str | None):
+        raise wrong_type("name", "a str", name)
+    if name is not None and not name.strip():
+        raise ValueError("name is empty")
+    return name
+
+
+def call_policy(
+    policy: Policy, observations: bytearray, masks: bytearray, words: bytearray, is_seeded: int
+) -> NDArray[np.int64]:
     """The engine's way to a Policy. The engine checks that the actions are legal."""
     rows = np.frombuffer(observations, FLOAT32).reshape(-1, OBSERVATION_SIZE)
-    return policy._act(rows, np.frombuffer(masks, BOOL).reshape(-1, ACTION_COUNT))
+    flags = np.frombuffer(masks, BOOL).reshape(-1, ACTION_COUNT)
+    return policy._act(rows, flags, np.frombuffer(words, np.uint64) if is_seeded else None)
+
+
+def is_sampler(bot: object) -> TypeGuard[Policy]:
+    """Whether the bot draws from its probabilities: a subclass may have its own `__call__`."""
+    return isinstance(bot, Policy) and bot.sample and type(bot).__call__ is Policy.__call__
+
+
+def _with_seed(policy: Policy, seed: bytes) -> Bot:
+    words = sampling.seeded_words(seed)
+    return lambda position, roll: policy._move(position, roll, next(words))
 
 
 class Relay:
@@ -151,16 +205,20 @@ def play(
 ) -> Game:
     """Play one game between two bots, or levels by name, and return it finished.
 
-    The seed decides the throws and any Agent's random choices. The other arguments are `Game`'s.
-    A bot's exception or illegal move comes out as a `BotError`.
+    The seed decides the throws, and the random choices of an Agent or a Policy that samples. The
+    other arguments are `Game`'s. A bot's exception or illegal move comes out as a `BotError`.
     """
     game = Game(rules, seed=seed, first=first, position=position, max_plies=max_plies)
     bots = [as_bot(light, "light"), as_bot(dark, "dark")]
+    players = list(bots)
     for side, bot in enumerate(bots):
+        own_seed = b"%d:%b" % (side, (game.seed or b"")[:1024])
         if is_agent(bot):
             bot._prepare(game.position)
-            bots[side] = twin(bot, seed=b"%d:%b" % (side, (game.seed or b"")[:1024]))
-    with seated(bots) as (seats, output):
+            bots[side] = players[side] = twin(bot, own_seed)
+        elif is_sampler(bot):
+            players[side] = _with_seed(bot, own_seed)
+    with seated(players) as (seats, output):
         while (roll := game.roll) is not None:
             try:
                 game.play(seats[game.turn](game.position, roll))
@@ -242,6 +300,8 @@ def _own_name(bot: object) -> str:
     if isinstance(bot, Agent):
         name = describe_agent(bot) if type(bot).__repr__ is Agent.__repr__ else repr(bot)
         return bot.level if bot.level and name == f"Agent({bot.level!r})" else name
+    if isinstance(bot, Policy) and isinstance(bot.name, str):
+        return bot.name
     if isinstance(bot, Policy | _core.Evaluator):
         return repr(bot)
     return str(getattr(bot, "__name__", type(bot).__name__))

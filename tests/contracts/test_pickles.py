@@ -101,7 +101,8 @@ def test_stored_results_that_are_slow_to_make_or_rest_on_the_expert():
         pickle.loads((DATA / "pickles" / f"{name}-v1.pickle").read_bytes())
         for name in ("Exam", "Comparison")
     )
-    assert exam.to_dict() == senet.exam("normal").to_dict()
+    unmeasured = dict.fromkeys(["value_error", "value_error_by_phase", "calibration"])
+    assert exam.to_dict() == senet.exam("normal").to_dict() | unmeasured
     assert (comparison.rules, comparison.games) == ({"mine": RULES}, 20)
     for result in (exam, comparison):
         assert all(twin._repr_html_() == result._repr_html_() for twin in copies(result))

@@ -71,14 +71,18 @@ static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *acti
     if (stop_requested(stop)) return false;
     float *rows;
     uint8_t *flags;
+    uint64_t *words; /* for a Policy that samples */
     PyObject *observations = bytearray_new(count * OBSERVATION_SIZE * sizeof *rows, (void **)&rows);
     PyObject *masks = bytearray_new(count * ACTION_COUNT, (void **)&flags);
-    for (size_t i = 0; observations && masks && i < count; i++) {
+    PyObject *draws = bytearray_new(count * sizeof *words, (void **)&words);
+    for (size_t i = 0; observations && masks && draws && i < count; i++) {
         encode_observation(GENERAL, &bot->rules->rules, turns[i]->position, turns[i]->roll,
                            rows + i * OBSERVATION_SIZE);
         encode_mask(turns[i]->options, flags + i * ACTION_COUNT);
+        words[i] = scramble(turns[i]->luck);
     }
-    PyObject *array = delegate("call_policy", "ONN", bot->object, observations, masks);
+    PyObject *array =
+        delegate("call_policy", "ONNNi", bot->object, observations, masks, draws, !bot->own_luck);
     if (!array) return false;
 
     Buffers buffers = {0};
@@ -184,7 +188,11 @@ static void ask_in_batches_if(Bot *bot, PyObject *type, Ask *way) {
 }
 
 bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, Board start, bool own_luck) {
-    *bot = (Bot){{choose_in_python, .window = 1}, new_ref(object), rules, .ask = ask_each};
+    *bot = (Bot){{choose_in_python, .window = 1},
+                 new_ref(object),
+                 rules,
+                 .ask = ask_each,
+                 .own_luck = own_luck};
     if (calls_as(object, (PyObject *)rules->state->types[TYPE_AGENT]))
         return open_agent(bot, start, own_luck);
     if (!PyErr_Occurred()) ask_in_batches_if(bot, lookup("Policy"), ask_policy);

@@ -19,6 +19,7 @@ struct Bot {
     RulesObject *rules; /* borrowed */
     Thinker thinker;    /* for an Agent */
     Ask *ask;           /* NULL for an Agent that never leaves C */
+    bool own_luck;      /* whether its random choices are its own, and not the turns' */
 
     /* After a failure. */
     size_t answered;      /* the first turns, which have their actions all the same */
