@@ -32,6 +32,7 @@ def pictures() -> dict[str, Picture]:
         "marks": board(
             position, 2, theme="dark", threats=True, protected=True, walls=True, ranking="hard"
         ),
+        "calibration": senet.exam("normal").calibration_plot(),
         "ending": board(ending, 1, ranking=exact, width=540),
     }
 

@@ -273,11 +273,11 @@ def twin(agent: Agent, seed: bytes) -> Agent:
         time_limit=agent.time_limit,
         heuristic=agent.heuristic,
         pad=agent.pad,
+        learn=agent.learn,
     )
 
 
-def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
-    """`borrowed` is the set whose network the expert last used for other rules."""
+def describe_agent(agent: Agent) -> str:
     kind = "evaluator" if agent.heuristic is None else "heuristic"
     parts = [repr(agent.level) if agent.level else f"{kind}={name_of(getattr(agent, kind))}"]
     usual_depth = Agent(agent.level, seed=0).depth if agent.level else 0
@@ -287,8 +287,9 @@ def describe_agent(agent: Agent, borrowed: str | None = None) -> str:
         parts.append(f"time_limit={agent.time_limit}")
     if agent.pad:
         parts.append("pad=True")
-    note = f"  # for custom rules, with the network of {borrowed!r}" if borrowed else ""
-    return f"{type(agent).__name__}({', '.join(parts)}){note}"
+    if not agent.learn:
+        parts.append("learn=False")
+    return f"{type(agent).__name__}({', '.join(parts)})"
 
 
 def name_of(bot: object) -> str:

@@ -50,7 +50,6 @@ def test_it_learns_once_and_plays_with_that_network(runs, empty_cache):
     assert (len(runs), learned.rules) == (1, RULES)
 
 
-@pytest.mark.xfail(reason="describe_agent and twin do not pass on learn yet")
 def test_what_never_waits(runs):
     hasty = pickle.loads(pickle.dumps(Agent(learn=False)))
     assert (repr(hasty), hasty.learn, Agent().learn) == (
