@@ -273,6 +273,7 @@ def twin(agent: Agent, seed: bytes) -> Agent:
         time_limit=agent.time_limit,
         heuristic=agent.heuristic,
         pad=agent.pad,
+        bounds=agent.bounds,
         learn=agent.learn,
     )
 
@@ -285,6 +286,8 @@ def describe_agent(agent: Agent) -> str:
         parts.append(f"depth={agent.depth}")
     if agent.time_limit:
         parts.append(f"time_limit={agent.time_limit}")
+    if agent.bounds:
+        parts.append(f"bounds=({agent.bounds[0]:g}, {agent.bounds[1]:g})")
     if agent.pad:
         parts.append("pad=True")
     if not agent.learn:

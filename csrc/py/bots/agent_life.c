@@ -98,6 +98,7 @@ bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board
     else if (settings.level == LEVEL_EXPERT)
         ok = use_expert(thinker, self->state, rules, settings.learn);
     thinker->model.pad = settings.pad;
+    thinker->model.bounds = settings.bounds;
     settings_free(&settings);
     return ok;
 }
@@ -181,11 +182,41 @@ static bool read_learn(const State *state, PyObject *learn, Settings *settings) 
            fail(PyExc_ValueError, "learn=False is for the level 'expert': no other Agent learns");
 }
 
+static bool to_bound(const State *state, PyObject *pair, Py_ssize_t index, double *bound) {
+    PyObject *object = PyTuple_GetItem(pair, index);
+    if (is_bool(state, object) || !PyNumber_Check(object))
+        return wrong_type("each of the bounds", "a number", object);
+    *bound = PyFloat_AsDouble(object);
+    if (!PyErr_Occurred()) return true;
+    if (!PyErr_ExceptionMatches(PyExc_OverflowError)) return false;
+    PyErr_Clear();
+    *bound = NAN;
+    return true;
+}
+
+static bool read_bounds(const State *state, PyObject *object, Settings *settings) {
+    Bounds *bounds = &settings->bounds;
+    *bounds = (Bounds){0, 1};
+    if (!is_given(object)) return true;
+    if (!settings->is_heuristic &&
+        (!settings->evaluator || is_a(state, settings->evaluator, TYPE_EVALUATOR)))
+        return fail(PyExc_ValueError, "bounds is for a heuristic or a model of your own");
+    PyObject *pair = to_tuple(object, "bounds", 3);
+    bool ok = pair &&
+              (PyTuple_Size(pair) == 2 ||
+               fail(PyExc_ValueError, "bounds must be a pair: (a lost game, a won one)")) &&
+              to_bound(state, pair, 0, &bounds->lost) && to_bound(state, pair, 1, &bounds->won);
+    Py_XDECREF(pair);
+    return ok &&
+           ((bounds->lost < bounds->won && isfinite(bounds->won - bounds->lost)) ||
+            fail(PyExc_ValueError, "bounds must be finite, with a lost game below a won one"));
+}
+
 /* The settings are to be freed even if this fails. */
 static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
                           Settings *settings) {
     UNPACK_CALL("Agent", 0, 1, "level", "seed", "depth", "evaluator", "time_limit", "heuristic",
-                "pad", "learn");
+                "pad", "learn", "bounds");
     PyObject *seed = argument[1], *depth = argument[2], *time_limit = argument[4];
     PyObject *level = argument[0], *evaluator = argument[3], *heuristic = argument[5];
     if (is_given(heuristic) && (is_given(level) || is_given(evaluator)))
@@ -196,6 +227,7 @@ static bool read_settings(const State *state, PyObject *args, PyObject *kwargs,
         return false;
     if (!read_pad(state, argument[6], settings) || !read_learn(state, argument[7], settings))
         return false;
+    if (!read_bounds(state, argument[8], settings)) return false;
     if (is_given(time_limit)) {
         if (!to_seconds(state, time_limit, &settings->time_limit)) return false;
         settings->depth = NO_DEPTH;
@@ -253,6 +285,11 @@ PyObject *agent_arguments(AgentObject *self) {
     if (arguments && ((settings.pad && PyDict_SetItemString(arguments, "pad", Py_True) < 0) ||
                       (!settings.learn && PyDict_SetItemString(arguments, "learn", Py_False) < 0)))
         Py_CLEAR(arguments);
+    if (arguments && (settings.bounds.lost != 0 || settings.bounds.won != 1)) {
+        PyObject *bounds = Py_BuildValue("dd", settings.bounds.lost, settings.bounds.won);
+        if (!bounds || PyDict_SetItemString(arguments, "bounds", bounds) < 0) Py_CLEAR(arguments);
+        Py_XDECREF(bounds);
+    }
     return arguments;
 }
 

@@ -10,6 +10,7 @@ typedef struct {
     bool is_heuristic;   /* whether that was given as heuristic= */
     bool pad;            /* whether a model gets only powers of two of rows */
     bool learn;          /* whether the expert learns rules that no shipped network knows */
+    Bounds bounds;       /* of a heuristic or a model */
     AgentLevel level;
     int depth; /* NO_DEPTH if the time limit decides it, or else the expert itself */
     double time_limit;

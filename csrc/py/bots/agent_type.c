@@ -1,5 +1,6 @@
 #include "agent_life.h"
 
+#include "playout_method.h"
 #include "py/game/game_life.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
@@ -171,6 +172,7 @@ static PyGetSetDef getset[] = {
         "The throws that it looks ahead; None if its time limit decides, or if the expert does."),
     ARGUMENT("evaluator", "The evaluator, or None with a level."),
     ARGUMENT("heuristic", "The heuristic, or None."),
+    ARGUMENT("bounds", "Its function's values for a lost game and a won one; None for 0 and 1."),
     ARGUMENT("time_limit", "The seconds that a choice may take, or None."),
     {"pad", (getter)get_pad, NULL, "Whether its evaluator gets only powers of two of rows.", NULL},
     {"learn", (getter)get_learn, NULL, "False for an expert that never waits to learn.", NULL},
@@ -186,6 +188,10 @@ static PyMethodDef methods[] = {
      "first."},
     {"evaluate", WITH_ARGUMENTS(method_evaluate),
      "evaluate($self, position)\n--\n\nThe position's value, 0 to 1, for the side about to throw."},
+    {"playout", WITH_ARGUMENTS(agent_playout),
+     "playout($self, position, games=1)\n--\n\n"
+     "The mean score of the side to throw, 0 to 1, in games with this Agent on both sides.\n\n"
+     "The throws come from its seed, and are new at each call. It runs in the calling thread."},
     {"values", DELEGATED_METHOD(method_values),
      "values($self, states, rules, *, threads=None, progress=None)\n--\n\n"
      "`evaluate` for an array of `senet.states`: float32, in their leading shape."},
@@ -204,7 +210,7 @@ static PyMethodDef methods[] = {
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Agent(level=None, *, seed=None, depth=None, evaluator=None, time_limit=None, "
-     "heuristic=None, pad=False, learn=True)\n--\n\n"
+     "heuristic=None, pad=False, learn=True, bounds=None)\n--\n\n"
      "A bot that searches in C: agent(position, roll) gives its Move. Threads may share one.\n\n"
      "level: one of LEVELS; by default the strongest.\n"
      "seed: decides the random choices of 'random' and 'easy'. In a match, the match's seed does.\n"
@@ -214,6 +220,8 @@ static PyType_Slot slots[] = {
      "heuristic: in place of either, a function from a Position to its value, 0 to 1, for the "
      "side\n"
      "    to throw. The depth is then 0 by default.\n"
+     "bounds: what the heuristic or the model gives for a lost game and for a won one, if not\n"
+     "    (0, 1). The Agent's own values still run from 0 to 1.\n"
      "time_limit: seconds for each choice. It deepens until they are spent or `depth` is reached.\n"
      "pad: repeat rows so that a callable evaluator always gets a power of two: for compiled "
      "models.\n"

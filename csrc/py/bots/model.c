@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include <math.h>
+
 #include "engine/game/encode.h"
 #include "engine/game/notation.h"
 #include "py/support/buffers.h"
@@ -8,16 +10,22 @@
 
 enum { MODEL_BATCH_SIZE = 1 << 14, HEURISTIC_BATCH_SIZE = 256 };
 
-static bool check_value(Model *model, Position position, double value) {
-    if (value >= 0 && value <= 1) return true;
-    char text[POSITION_TEXT_SIZE], number[32];
+/* Puts what the callable gave on the search's scale, 0 to 1. */
+static bool take_value(Model *model, Position position, double given, float *value) {
+    Bounds bounds = model->bounds;
+    if (given >= bounds.lost && given <= bounds.won) {
+        *value = (float)((given - bounds.lost) / (bounds.won - bounds.lost));
+        return true;
+    }
+    char text[POSITION_TEXT_SIZE], numbers[128];
     write_position(&model->rules->rules, position, text);
-    snprintf(number, sizeof number, "%.*g", model->is_heuristic ? 16 : 8, value);
+    snprintf(numbers, sizeof numbers, "%.15g to %.15g, never NaN, but gave %.*g", bounds.lost,
+             bounds.won, model->is_heuristic ? 16 : 8, given);
     model->gave_bad_value = true;
     model->bad_position = position;
-    return fail(PyExc_ValueError,
-                "the %s must give values from 0 to 1, never NaN, but gave %s for '%s'",
-                model->is_heuristic ? "heuristic" : "evaluator", number, text);
+    return fail(PyExc_ValueError, "the %s must give values from %s for '%s'%s",
+                model->is_heuristic ? "heuristic" : "evaluator", numbers, text,
+                isfinite(given) ? ". For another scale, give the Agent bounds=(lost, won)" : "");
 }
 
 static bool call_heuristic(Model *model, const Board *boards, const TurnState *turn_states,
@@ -26,12 +34,12 @@ static bool call_heuristic(Model *model, const Board *boards, const TurnState *t
         PyObject *answer = PyObject_CallFunction(
             model->callable, "N", position_new(model->rules, position_at(boards, turn_states, i)));
         bool ok = answer && (PyNumber_Check(answer) ||
-                             wrong_type("the heuristic's value", "a number from 0 to 1", answer));
+                             wrong_type("the heuristic's value", "a number", answer));
         double value = ok ? PyFloat_AsDouble(answer) : 0;
         Py_XDECREF(answer);
-        if (PyErr_Occurred() || !check_value(model, position_at(boards, turn_states, i), value))
+        if (PyErr_Occurred() ||
+            !take_value(model, position_at(boards, turn_states, i), value, &values[i]))
             return false;
-        values[i] = (float)value;
     }
     return true;
 }
@@ -53,7 +61,8 @@ static bool call_model(Model *model, const Board *boards, const TurnState *turn_
     buffers_release(&buffers);
     Py_DECREF(array);
     for (size_t i = 0; given && i < count; i++)
-        if (!check_value(model, position_at(boards, turn_states, i), values[i])) return false;
+        if (!take_value(model, position_at(boards, turn_states, i), values[i], &values[i]))
+            return false;
     return given != NULL;
 }
 

@@ -6,12 +6,18 @@
 
 #include "engine/search/agent.h"
 
+/* What a callable gives for a lost game, and for a won one. */
+typedef struct {
+    double lost, won;
+} Bounds;
+
 typedef struct {
     Evaluator evaluator;
     PyObject *callable; /* borrowed, as are the rules */
     RulesObject *rules;
     bool is_heuristic; /* it takes one Position, and not rows of features */
     bool pad;          /* it gets only powers of two of rows */
+    Bounds bounds;
 
     bool gave_bad_value; /* the exception that is set is about the value of `bad_position` */
     Position bad_position;

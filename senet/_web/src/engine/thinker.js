@@ -1,5 +1,6 @@
 // The levels and the judge, on the engine. The page runs this in a worker.
 
+import { findReasons, playGames } from "./analysis.js";
 import { assets, fromBase64, piped } from "./assets.js";
 import { ask, call, readBytes } from "./engine.js";
 import { Rules } from "./rules.js";
@@ -144,5 +145,27 @@ export const thinker = {
     const rules = Rules.parse(text);
     const address = networkFor(network, rules);
     return questions.map((question) => /** @type {number[]} */ (ask("values", rules.fields, address, ...question)));
+  },
+
+  /**
+   * As an `Analyst` gives them.
+   * @param {string} network
+   * @param {string} text
+   * @param {[position: string, roll: number, better: number, worse: number]} question
+   */
+  reasons(network, text, ...question) {
+    const rules = Rules.parse(text);
+    return findReasons(networkFor(network, rules), rules, ...question);
+  },
+
+  /**
+   * As an `Analyst` does.
+   * @param {string} network
+   * @param {string} text
+   * @param {[starts: string[], side: number, seed: Uint8Array, first: number, count: number]} games
+   */
+  playOut(network, text, ...games) {
+    const rules = Rules.parse(text);
+    return playGames(networkFor(network, rules), rules, ...games);
   },
 };
