@@ -7,6 +7,7 @@ HOOKS = {
     "bool_": "numpy:bool_",
     "empty": "numpy:empty",
     "IllegalMoveError": "senet._base.errors:IllegalMoveError",
+    "MoveTypeError": "senet._base.errors:MoveTypeError",
     "brief": "senet._base.errors:brief",
     "unknown": "senet._base.errors:unknown",
     "check_saved": "senet._base.pickling:check_saved",

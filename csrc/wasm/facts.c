@@ -92,10 +92,10 @@ static void reply_move(const Rules *rules, Position position, Move move) {
     write_move(name_of(move), text);
     Aftermath aftermath = aftermath_of(rules, position.board, move);
     reply_more("{\"text\":\"%s\",\"source\":%d,\"target\":%d,\"aim\":%d,\"refuge\":%d,"
-               "\"isHit\":%s,\"isSwap\":%s,\"isBackward\":%s,\"isWater\":%s,\"leadsTo\":",
+               "\"isHit\":%s,\"isBackward\":%s,\"isWater\":%s,\"leadsTo\":",
                text, move.source, move.target, aftermath.aim, aftermath.refuge,
-               truth(move.flags & MOVE_HIT), truth(move.flags & MOVE_SWAP),
-               truth(move.flags & MOVE_BACKWARD), truth(move.flags & MOVE_WATER));
+               truth(move.flags & MOVE_HIT), truth(move.flags & MOVE_BACKWARD),
+               truth(move.flags & MOVE_WATER));
     reply_position(rules, position_play(rules, position, move));
     reply_more("\"returns\":[");
     for (int i = 0; i < aftermath.return_count; i++)

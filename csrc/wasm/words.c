@@ -5,15 +5,6 @@
 #include "engine/text/rulebook.h"
 #include "reply.h"
 
-const char *ENTRY(describe_position)(const RuleFields *fields, const char *position,
-                                     const char *light, const char *dark) {
-    Rules rules = rules_compile(*fields);
-    Text text = {0};
-    describe_position(&text, &rules, position_from(&rules, position),
-                      (const char *[]){light, dark});
-    return reply_words(&text);
-}
-
 const char *ENTRY(describe_move)(const RuleFields *fields, const char *position, Roll roll,
                                  House source) {
     Rules rules = rules_compile(*fields);

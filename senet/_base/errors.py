@@ -19,6 +19,10 @@ class IllegalMoveError(ValueError):
         self.reason = reason
 
 
+class MoveTypeError(TypeError):
+    """What was given as a move is of no type that can name one."""
+
+
 @public
 class RecordError(ValueError):
     """A record that cannot be read. `line` counts from 1; None if no one line is at fault."""

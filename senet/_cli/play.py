@@ -27,7 +27,6 @@ from senet._terminal.screen import Screen
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--opponent",
-        "--level",
         metavar="BOT",
         help=f"{bots.BOT_HELP}; {HUMAN} for two people (default: normal)",
     )

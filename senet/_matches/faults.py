@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 import senet
-from senet._base.errors import IllegalMoveError, printable_lines
+from senet._base.errors import IllegalMoveError, MoveTypeError, printable_lines
 from senet._base.pickling import public
 
 KINDS = ("load", "error", "illegal", "time", "exit")
@@ -49,9 +49,7 @@ def describe(error: BaseException) -> tuple[str, str, str]:
         ours = os.path.dirname(senet.__file__) + os.sep, "<frozen importlib"
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
         # What the engine refused was raised in none of the bot's code.
-        is_answer = not report.stack and (
-            isinstance(error, IllegalMoveError) or str(error).startswith("a move must be")
-        )
+        is_answer = not report.stack and isinstance(error, IllegalMoveError | MoveTypeError)
         kind = "exit" if isinstance(error, SystemExit) else "illegal" if is_answer else "error"
         message = str(error) if is_answer else f"{type(error).__name__}: {report}"
         trace = "" if is_answer else "".join(report.format())

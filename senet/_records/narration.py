@@ -8,7 +8,6 @@ from senet._base.errors import printable
 from senet._base.side import Side
 from senet._core import Game, Move, Position
 from senet._core import dice_name as dice_name
-from senet._core import hit_name as hit_name
 
 YOU = "You"
 SIDE_NAMES = ("Light", "Dark")
@@ -38,30 +37,14 @@ class Ply(NamedTuple):
         return self.move.is_pass and len(self.before.legal_moves(self.move.roll)) > 1
 
     @property
-    def aim(self) -> int:
-        """Where the roll takes the piece, before any fall."""
-        return self.before._aftermath(self.move)[0]
-
-    @property
     def refuge(self) -> int | None:
         """Where the piece that is hit ends; None if it is captured, or none is hit."""
         return self.before._aftermath(self.move)[1]
 
     @property
-    def victim_falls(self) -> bool:
-        return (
-            self.move.is_hit and self.move.target > WATER and self.before.rules.end_hit == "victim"
-        )
-
-    @property
     def returns(self) -> tuple[tuple[int, int], ...]:
         """From and to, for each piece that has outstayed the last houses."""
         return self.before._aftermath(self.move)[2]
-
-
-def stops(move: Move, aim: int) -> tuple[int, ...]:
-    """The houses that a move touches after its origin. A fall goes by `aim` and the water."""
-    return tuple(dict.fromkeys((aim, WATER, move.target))) if move.is_water else (move.target,)
 
 
 def plies(game: Game) -> list[Ply]:
@@ -80,15 +63,6 @@ def listed(things: Sequence[object], last_word: str = "and") -> str:
 
 def spell(move: Move) -> str:
     return "pass" if move.is_pass else str(move)
-
-
-def swimmer(position: Position) -> Side | None:
-    """The side that has a piece waiting in the water."""
-    if position.rules.water != "none":
-        for side, houses in zip(Side, (position.light, position.dark), strict=True):
-            if WATER in houses:
-                return side
-    return None
 
 
 def describe_position(position: Position, names: tuple[str, str]) -> str:

@@ -13,7 +13,7 @@ from senet._core import Game, Move
 from senet._drawing.box import ground, marking_of
 from senet._drawing.lettering import shorten
 from senet._drawing.palette import CARNELIAN, DARK, EBONY, GOLD, IVORY, LAPIS, LIGHT, TURQUOISE
-from senet._records.narration import WATER, swimmer
+from senet._records.narration import WATER
 from senet._terminal.screen import Screen
 
 _HOUSE = 6
@@ -87,7 +87,7 @@ def _house(game: Game, house: int, moves: Sequence[Move]) -> list[Text]:
         ring = "○" if any(move.target == house for move in moves) else " "
         heading = Text.assemble((f" {house:<3}", DARK.number), (f"{ring} ", f"bold {DARK.ring}"))
     lines = [heading, *(Text(part.center(_HOUSE), ink) for part in figure)]
-    if house == WATER and swimmer(position) is not None:
+    if house == WATER and marking.has_water and house in position.light + position.dark:
         lines[-1] = Text("≈" * _HOUSE, DARK.sign)
     return [Text.assemble(line, style=f"on {ground(house, marking, DARK)}") for line in lines]
 

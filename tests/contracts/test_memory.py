@@ -11,6 +11,8 @@ from support import front_bot, progress_model
 
 import senet
 from senet import Agent, Batch, Game, Position, Rules
+from senet._play.seats import Seats, read_save, write_save
+from senet._records.rulebook import paragraphs
 
 
 def test_a_batch_in_a_cycle_with_its_opponent_is_collected():
@@ -59,3 +61,20 @@ def test_a_million_calls_leak_nothing():
 def resident_bytes():
     with open("/proc/self/statm") as file:
         return int(file.read().split()[1]) * 4096
+
+
+@pytest.mark.slow
+def test_text_leaks_nothing():
+    game = senet.play("easy", "easy", seed=1, first="throw", max_plies=5)
+    saved = write_save(game, Seats()) + b"# a note"
+
+    def memory(rounds):
+        for _ in range(rounds):
+            write_save(*read_save(saved), saved), game.rules.describe(), paragraphs(game.rules)
+            for damage in ((b"senet 1", b"senet 2"), (b"2.", b"9."), (b"=light", b"=left")):
+                with contextlib.suppress(senet.RecordError):
+                    read_save(saved.replace(*damage))
+        return resident_bytes()
+
+    before = memory(1_000)
+    assert memory(20_000) - before < 1_000_000

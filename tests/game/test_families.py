@@ -7,6 +7,7 @@ from support import OTHER_SETS, copies, mixed_cases, model, reason_for, state_of
 
 import senet
 from senet import DARK, LIGHT, Game, Position, RecordError, Rules
+from senet._records.narration import describe_position
 from senet._records.rules_text import fields_of
 
 SKYRUK = "skyruk pieces=5 blockade=2 protect=ends backward=1 reach26=any throw_on_26=1"
@@ -58,7 +59,8 @@ def test_a_pass_by_choice_is_a_choice():
     position = Position([3, 27], [9], rules="kendall-water")
     game = Game(position=position, rolls=[1], skip_forced=True)
     assert texts(game.legal_moves) == ["-", "27-15"]
-    assert [position._is_frozen(side) for side in (LIGHT, DARK)] == [True, False]
+    light, dark = describe_position(position, ("", "")).split("Dark:")
+    assert ("no other may move" in light, "no other may move" in dark) == (True, False)
 
 
 def test_a_fall_has_three_spellings_and_an_aim():

@@ -175,6 +175,14 @@ def test_a_bot_and_a_record_spell_a_move_as_a_person_does():
     assert senet.Game.from_record("[senet 1]\n1. l 2: 10 to 12").history == game.history
 
 
+def test_pieces_by_side_and_by_house():
+    position = Position([12, 26], [1], "dark")
+    assert (position.houses("light"), position.houses(senet.DARK)) == ((12, 26), (1,))
+    assert [position.at(house) for house in (12, 1, 30)] == [senet.LIGHT, senet.DARK, None]
+    with pytest.raises(ValueError, match="from 1 to 30"):
+        position.at(31)
+
+
 def test_spellings_of_a_pass():
     position = Position([30], [1])
     assert all(position.move(2, text).is_pass for text in ("-", "pass", " PASS ", "\u2014", 0))

@@ -36,7 +36,6 @@ def test_the_page_tells_a_game_and_its_rules():
           const game = readRecord(record), { rules } = game;
           return [
             ...[0, 1].map((played) => caption(game, played, names)),
-            describePosition(game.start, names),
             describeMove(game.plies[0]),
             describeRules(rules)[1],
             markedHouses(rules).map((house) => houseName(house, rules)),
@@ -48,7 +47,6 @@ def test_the_page_tells_a_game_and_its_rules():
     assert told == [
         'The opening throws were 2 and 1: "B"\n threw the first 1.',
         '"B"\n threw 1 and moved 2 to 3. "B"\n resigned. Zoë won.',
-        'Senet board. Light (Zoë): on 1. Dark ("B"\n): on 2. Dark to play.',
         "2 to 3",
         ["The die", rulebook.paragraphs(Rules("bell"))[1].words],
         ["Rebirth", "Beauty", "Dry land", "Three Truths", "Re-Atum", "The last house"],

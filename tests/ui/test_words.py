@@ -49,6 +49,32 @@ def test_a_ply(rules, light, dark, roll, told):
 
 
 @pytest.mark.parametrize(
+    ("rules", "light", "dark", "roll", "label"),
+    [
+        ("standard", [25], [22], 3, "25 back to 22, a swap"),
+        ("standard", [26], [1], 5, "bear off from 26"),
+        ("jequier", [7], [9], 2, "7 to 9, sending the dark piece to 1"),
+        ("skyruk", [27], [15], 2, "27 to 14, out of the water"),
+        ("skyruk", [26], [29], 3, "26 to 29, which is taken, and so into the water"),
+        ("course", [28], [1], 2, "pass; 28 goes back to 15"),
+        ("kendall-water", [27], [1], 2, "pass, and stay in the water"),
+    ],
+)
+def test_a_moves_label(rules, light, dark, roll, label):
+    position = Position(light, dark, rules=rules)
+    ply = narration.Ply.of(position, position.legal_moves(roll)[0])
+    assert narration.describe_move(ply) == label
+
+
+def test_a_position():
+    position = Position([], [2, 5, 27], rules="bell", captured=(3, 1))
+    assert narration.describe_position(position, ("Ann", "")) == (
+        "Senet board. Light (Ann): 7 borne off; 3 lost to capture."
+        " Dark: on 2, 5 and 27; 6 borne off; 1 lost to capture. Dark has won."
+    )
+
+
+@pytest.mark.parametrize(
     ("captured", "told"),
     [
         ((1, 3), "A won on captures, with 1 piece lost against 3."),

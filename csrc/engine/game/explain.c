@@ -84,7 +84,7 @@ bool find_source(const Rules *rules, Board board, Roll roll, MoveName *name) {
     return true;
 }
 
-Reason judge_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move) {
+Reason referee_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move) {
     Options options = legal_options(rules, board, roll);
     House source = name.source;
     bool may_move = legal_actions(options) & HOUSE(source);

@@ -43,9 +43,9 @@ bool find_source(const Rules *rules, Board board, Roll roll, MoveName *name);
 /* For a name that has its source: LEGAL, with the move written to `move`, or the first reason from
  * REASON_MUST_MOVE on that applies. The game is not over. A bare origin means forward, unless the
  * side must go backward. */
-Reason judge_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move);
+Reason referee_move(const Rules *rules, Board board, Roll roll, MoveName name, Move *move);
 
-/* A sentence for a reason that judge_move gave: "8-10 lands on light's own piece." */
+/* A sentence for a reason that referee_move gave: "8-10 lands on light's own piece." */
 void explain_refusal(const Rules *rules, Position position, Roll roll, Reason reason, MoveName name,
                      char text[EXPLANATION_SIZE]);
 

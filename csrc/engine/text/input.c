@@ -22,7 +22,7 @@ bool read_legal_move(Slice text, const Rules *rules, Position position, Roll rol
     MoveName name;
     char sentence[EXPLANATION_SIZE];
     if (read_move(text, &name) && find_source(rules, position.board, roll, &name)) {
-        Reason reason = judge_move(rules, position.board, roll, name, move);
+        Reason reason = referee_move(rules, position.board, roll, name, move);
         if (reason == LEGAL) return true;
         explain_refusal(rules, position, roll, reason, name, sentence);
         text_add(fault, "%s", sentence);

@@ -101,8 +101,9 @@ static size_t shared_letters(Slice a, Slice b) {
 int nearest_word(Slice word, const char *const *words, int count, double least) {
     int nearest = -1;
     for (int i = 0; slice_size(word) <= MOST_COMPARED && i < count; i++) {
-        double likeness = 2.0 * (double)shared_letters(slice_of(words[i]), word) /
-                          (double)(strlen(words[i]) + slice_size(word));
+        double size = (double)strlen(words[i]), mean_size = (size + (double)slice_size(word)) / 2;
+        if (size / mean_size < least) continue; /* even if it shared every letter */
+        double likeness = (double)shared_letters(slice_of(words[i]), word) / mean_size;
         if (nearest < 0 ? likeness < least : likeness <= least) continue;
         nearest = i;
         least = likeness;

@@ -28,7 +28,7 @@ static bool to_next_move(GameObject *self, PyObject *object, Move *move) {
     Attempt attempt;
     if (!to_attempt(self->state, object, &attempt)) return false;
     Situation situation = game_situation(game);
-    return judge(&situation, &attempt, move);
+    return referee(&situation, &attempt, move);
 }
 
 GAME_METHOD(method_play) {

@@ -201,11 +201,11 @@ static PyObject *position_aftermath(PositionObject *self, PyObject *object) {
     }                                                                                              \
     static PyObject *name##_of(const State *state, const Rules *rules, Position position, Side side)
 
+SIDE_METHOD(houses) { return houses_new(state, position_side(position, side)); }
+
 SIDE_METHOD(borne_off) { return PyLong_FromLong(position_borne_off(rules, position, side)); }
 
 SIDE_METHOD(captured) { return PyLong_FromLong(position_captured(position, side)); }
-
-SIDE_METHOD(is_frozen) { return PyBool_FromLong(position_side(position, side) & rules->freezes); }
 
 SIDE_METHOD(protected) {
     return houses_new(state, protected_pieces(rules, position_side(position, side)));
@@ -228,6 +228,15 @@ SIDE_METHOD(threats) {
         Py_XDECREF(chance);
     }
     return threats;
+}
+
+static PyObject *method_at(PositionObject *self, ARGUMENTS) {
+    UNPACK("at", 1, "house");
+    House house;
+    if (!to_int(self->rules->state, argument[0], "house", 1, LAST_HOUSE, &house)) return NULL;
+    Side side = LIGHT;
+    while (side != NOBODY && !(position_side(self->position, side) & HOUSE(house))) side++;
+    return side_new(self->rules->state, side);
 }
 
 static PyObject *position_diagram(PositionObject *self, PyObject *unused) {
@@ -352,13 +361,14 @@ static PyMethodDef methods[] = {
      "it."},
     {"after", WITH_ARGUMENTS(position_after_move),
      "after($self, move)\n--\n\nThe Position after one of this position's legal Moves."},
+    {"houses", WITH_ARGUMENTS(method_houses),
+     "houses($self, side)\n--\n\nThe houses of the side's pieces, rising."},
+    {"at", WITH_ARGUMENTS(method_at),
+     "at($self, house)\n--\n\nThe Side whose piece is on a house from 1 to 30, or None."},
     {"borne_off", WITH_ARGUMENTS(method_borne_off),
      "borne_off($self, side)\n--\n\nHow many of the side's pieces have been borne off."},
     {"captured", WITH_ARGUMENTS(method_captured),
      "captured($self, side)\n--\n\nHow many pieces the side has lost, under hit='remove'."},
-    {"_is_frozen", WITH_ARGUMENTS(method_is_frozen),
-     "_is_frozen($self, side)\n--\n\nWhether a piece in the water keeps the side's others from "
-     "moving."},
     {"_aftermath", (PyCFunction)position_aftermath, METH_O,
      "_aftermath($self, move, /)\n--\n\n"
      "What a legal Move does that it does not tell: (aim, refuge, returns).\n\n"

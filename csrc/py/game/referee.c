@@ -26,8 +26,15 @@ bool to_attempt(const State *state, PyObject *object, Attempt *attempt) {
         attempt->readable = action >= 0 && action <= LAST_HOUSE;
         attempt->name.source = attempt->readable ? (House)action : NO_HOUSE;
     } else {
-        return wrong_type(
-            "a move", "a Move, an action (a house, or 0 to pass) or text such as '12-15'", object);
+        PyObject *type = PyType_GetName(Py_TYPE(object));
+        if (type)
+            raise_instance(delegate(
+                "MoveTypeError", "(N)",
+                PyUnicode_FromFormat("a move must be a Move, an action (a house, or 0 to pass) or "
+                                     "text such as '12-15', not %U",
+                                     type)));
+        Py_XDECREF(type);
+        return false;
     }
     return true;
 }
@@ -63,7 +70,7 @@ static PyObject *explain(const Situation *situation, const Attempt *attempt, Mov
     return sentence;
 }
 
-bool judge(const Situation *situation, const Attempt *attempt, Move *move) {
+bool referee(const Situation *situation, const Attempt *attempt, Move *move) {
     if (!check_in_play(situation)) return false;
     if (UNLIKELY(!is_roll(situation->rules, situation->roll)))
         return refuse(REASON_BAD_MOVE,
@@ -73,7 +80,7 @@ bool judge(const Situation *situation, const Attempt *attempt, Move *move) {
     Board board = situation->position.board;
     if (attempt->readable &&
         (name.source != ANY_SOURCE || find_source(situation->rules, board, situation->roll, &name)))
-        reason = judge_move(situation->rules, board, situation->roll, name, move);
+        reason = referee_move(situation->rules, board, situation->roll, name, move);
     if (reason == LEGAL && attempt->exact && !move_equal(*attempt->exact, *move))
         reason = REASON_BAD_MOVE;
     if (reason == LEGAL) return true;
@@ -88,5 +95,5 @@ bool judge(const Situation *situation, const Attempt *attempt, Move *move) {
 
 bool to_legal_move(const State *state, const Situation *situation, PyObject *object, Move *move) {
     Attempt attempt;
-    return to_attempt(state, object, &attempt) && judge(situation, &attempt, move);
+    return to_attempt(state, object, &attempt) && referee(situation, &attempt, move);
 }

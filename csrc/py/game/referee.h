@@ -7,13 +7,13 @@
 #include "engine/game/explain.h"
 
 /* Whether the options allow exactly this move. That is the usual case, and far quicker to see than
- * for `judge` to work out. */
+ * for `referee` to work out. */
 INLINE bool is_among(const Rules *rules, Board board, Options options, Move move) {
     return is_legal_action(options, move.source) &&
            move_equal(move, move_of(rules, board, options, move.source));
 }
 
-/* A Move, an action or text, read but not yet judged. */
+/* A Move, an action or text, read but not yet checked. */
 typedef struct {
     PyObject *given; /* borrowed */
     bool readable;
@@ -36,9 +36,9 @@ typedef struct {
 bool check_in_play(const Situation *situation);
 
 /* Writes the legal move that the attempt means, or raises IllegalMoveError. */
-bool judge(const Situation *situation, const Attempt *attempt, Move *move);
+bool referee(const Situation *situation, const Attempt *attempt, Move *move);
 
-/* to_attempt and judge, where nothing can change between the two. */
+/* to_attempt and referee, where nothing can change between the two. */
 bool to_legal_move(const State *state, const Situation *situation, PyObject *object, Move *move);
 
 #endif

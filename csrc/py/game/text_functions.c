@@ -62,11 +62,6 @@ static PyObject *module_dice_name(PyObject *module, PyObject *object) {
     return rules ? PyUnicode_FromString(dice_name(rules)) : NULL;
 }
 
-static PyObject *module_hit_name(PyObject *module, PyObject *object) {
-    const Rules *rules = to_given_rules(module, object);
-    return rules ? PyUnicode_FromString(hit_name(rules)) : NULL;
-}
-
 static bool to_names(PyObject *const objects[2], const char *names[2]) {
     return (names[LIGHT] = to_text(objects[LIGHT], "light's name", NULL)) &&
            (names[DARK] = to_text(objects[DARK], "dark's name", NULL));
@@ -138,7 +133,6 @@ PyMethodDef text_functions[] = {
     {"rules_text", module_rules_text, METH_O, NULL},
     {"rulebook", module_rulebook, METH_O, NULL},
     {"dice_name", module_dice_name, METH_O, NULL},
-    {"hit_name", module_hit_name, METH_O, NULL},
     {"describe_position", WITH_ARGUMENTS(module_describe_position), NULL},
     {"describe_move", WITH_ARGUMENTS(module_describe_move), NULL},
     {"describe_ply", WITH_ARGUMENTS(module_describe_ply), NULL},

@@ -30,7 +30,6 @@ export const [BEAUTY, WATER, OFF] = [26, 27, 31];
  * @property {number} refuge
  * @property {[number, number][]} returns
  * @property {boolean} isHit
- * @property {boolean} isSwap
  * @property {boolean} isBackward
  * @property {boolean} isWater
  * @property {string} leadsTo
@@ -129,7 +128,6 @@ export class Ply {
     /** From and to, for each piece that has outstayed the last houses. */
     this.returns = facts.returns;
     this.isHit = facts.isHit;
-    this.isSwap = facts.isSwap;
     this.isBackward = facts.isBackward;
     this.isWater = facts.isWater;
     this.isPass = facts.source === 0;

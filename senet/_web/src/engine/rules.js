@@ -51,7 +51,6 @@ export class Rules {
     /** The roll of each of the 16 equally likely throws. */
     this.rollOfFaces = facts.rollOfFaces;
     this.rolls = [...new Set(this.rollOfFaces)].sort();
-    this.hasDie = facts.values.dice === "d4";
   }
 
   /** @param {string} text such as `standard pieces=3 safe=26,28` */

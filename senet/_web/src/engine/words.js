@@ -1,11 +1,10 @@
 // A game in words. The sentences that Python says too are in csrc/engine/text/narration.c.
 
 import { askText } from "./engine.js";
-import { WATER } from "./position.js";
 
 /**
  * @import { Game } from "./game.js"
- * @import { Ply, Position } from "./position.js"
+ * @import { Ply } from "./position.js"
  * @typedef {readonly string[]} Names light's and dark's
  */
 
@@ -31,20 +30,6 @@ export function percent(share) {
 export function listed(things, lastWord = "and") {
   return things.length > 1 ? `${things.slice(0, -1).join(", ")} ${lastWord} ${things.at(-1)}` : things.join("");
 }
-
-/**
- * @param {Position} position
- * @param {number} side
- */
-export const swims = (position, side) =>
-  position.rules.values.water !== "none" && position.sides[side].houses.includes(WATER);
-
-/**
- * @param {Position} position
- * @param {Names} names either may be empty
- */
-export const describePosition = ({ rules, text }, [light = "", dark = ""]) =>
-  askText("describe_position", rules.fields, text, light, dark);
 
 /** @param {Ply} ply */
 export const describeMove = ({ before, roll, source }) =>
