@@ -10,6 +10,7 @@ from senet._cli import bots, options
 from senet._drawing import pages
 from senet._judging.review import review_game
 from senet._judging.reviewed_ply import ROW_NAMES
+from senet._play.bots import as_judge
 from senet._terminal import saves
 
 
@@ -38,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         pages.check_path(arguments.html)
     path = saves.latest_path() if arguments.file is None else arguments.file
     with options.prints_to_stderr(arguments.json or arguments.csv):
-        judge = senet.Agent() if arguments.judge is None else bots.judge_from(arguments.judge)
+        judge = as_judge(None if arguments.judge is None else bots.judge_from(arguments.judge))
         review = review_game(senet.Game.load(path), judge, None)
     if arguments.chart is not None:
         review.chart().save(arguments.chart)
