@@ -14,6 +14,7 @@ from ._base.side import DARK as DARK
 from ._base.side import LIGHT as LIGHT
 from ._base.side import Side as Side
 from ._contestants.contestant import Contestant as Contestant
+from ._contestants.loader import load_bot as load_bot
 from ._core import ACTION_COUNT as ACTION_COUNT
 from ._core import FEATURE_SIZE as FEATURE_SIZE
 from ._core import LEVELS as LEVELS

@@ -23,8 +23,9 @@ class Progress:
         if not (progress is None or isinstance(progress, bool) or callable(progress)):
             raise wrong_type("progress", "None, True, False or a callable", progress)
         self._callback = progress if callable(progress) else None
-        self._total, self._unit = total, unit
+        self.total, self._unit = total, unit
         self.note = ""  # shown after the bar
+        self.seconds_left: float | None = None  # a better estimate than the rate so far gives
         self._bar: Any = None
         self._shows_at = float("inf")
         if progress is True:
@@ -37,10 +38,12 @@ class Progress:
         """Whether a bar is shown if the job takes long enough."""
         return self._shows_at < float("inf")
 
-    def update(self, done: int) -> None:
+    def update(self, done: float) -> None:
+        """A fraction counts toward the estimate of the time left."""
         if self._callback:
-            self._callback(done, self._total)
+            self._callback(int(done), self.total)
         elif self._bar is not None:
+            self._bar.bar_format = self._format()
             self._bar.set_postfix_str(self.note, refresh=False)
             self._bar.update(done - self._bar.n)
         elif time.monotonic() >= self._shows_at:
@@ -48,14 +51,27 @@ class Progress:
             from tqdm import tqdm
 
             self._bar = tqdm(
-                total=self._total,
+                total=self.total,
                 initial=done,
                 unit=f" {self._unit}",
-                unit_scale=self._total >= 100_000,
+                unit_scale=self.total >= 100_000,
                 postfix=self.note or None,
                 leave=False,
+                miniters=0,
+                bar_format=self._format(),
                 file=sys.stdout if _in_notebook() else None,  # there, stderr is shown in red
             )
+
+    def _format(self) -> str:
+        from tqdm import tqdm
+
+        left = "{remaining}"
+        if self.seconds_left is not None:
+            left = tqdm.format_interval(self.seconds_left)
+        done = "{n_fmt}" if self.total >= 100_000 else "{n:.0f}"
+        return (
+            f"{{l_bar}}{{bar}}| {done}/{{total_fmt}} [{{elapsed}}<{left}, {{rate_fmt}}{{postfix}}]"
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -16,6 +16,7 @@ from typing import Any, NoReturn
 
 import senet
 from senet._base.errors import printable_lines
+from senet._cli import argument_files
 
 COMMANDS = (
     "play",
@@ -36,10 +37,15 @@ INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        sys.stdout.reconfigure(errors="backslashreplace")  # a name must not cost the results
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # no letter must cost the results
     parser = _parser()
-    arguments = parser.parse_args(argv)
+    try:
+        words = argument_files.expand(sys.argv[1:] if argv is None else argv)
+    except (ValueError, OSError) as error:
+        print(f"senet: {printable_lines(_words(error))}", file=sys.stderr)
+        return 2
+    arguments = parser.parse_args(words)
     if arguments.command is None:
         parser.print_help()
         return 0
@@ -58,8 +64,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(f"senet {arguments.command}: {printable_lines(_words(error))}", file=sys.stderr)
         return 2
     except senet.BotError as error:
-        _report_bot(error, arguments.command)
-        return 1
+        return _report_bot(error, arguments.command)
     return status
 
 
@@ -95,7 +100,11 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(prog="senet", description="The ancient Egyptian race game.")
+    parser = _Parser(
+        prog="senet",
+        description="The ancient Egyptian race game.",
+        epilog="@FILE stands for the arguments in that file, one to a line.",
+    )
     parser.add_argument("--version", action="version", version=f"senet {senet.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in COMMANDS:
@@ -109,10 +118,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _report_bot(error: senet.BotError, command: str) -> None:
+def _report_bot(error: senet.BotError, command: str) -> int:
+    """Gives the exit status: a bot that does not load is a mistake in the command."""
     import traceback
 
-    if error.__cause__ and error.__cause__.__traceback__:
-        lines = "".join(traceback.format_exception(error.__cause__))
-        print(printable_lines(lines), file=sys.stderr)
+    from senet._matches.faults import RemoteError
+
+    cause = error.__cause__
+    if isinstance(cause, RemoteError | senet.IllegalMoveError):  # the frames here are only ours
+        for note in getattr(cause, "__notes__", ()):
+            print(printable_lines(note), file=sys.stderr)
+    elif cause and cause.__traceback__:
+        print(printable_lines("".join(traceback.format_exception(cause))), file=sys.stderr)
+    if isinstance(cause, RemoteError) and cause.args[0] == "load":
+        print(printable_lines(f"senet {command}: {cause.bot}: {cause}"), file=sys.stderr)
+        return 2
     print(f"senet {command}: {error}\nThe game so far:\n{error.record}", end="", file=sys.stderr)
+    return 1

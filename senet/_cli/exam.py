@@ -22,12 +22,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_threads_flag(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     options.add_page_flag(parser, "its costliest mistakes")
+    bots.add_limit_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     options.check_page(arguments)
     with options.prints_to_stderr(arguments.json):
-        bot = bots.bot_from(arguments.bot)
+        bot = bots.bot_from(arguments.bot, arguments)
         result = senet.exam(
             bot,
             arguments.version,
@@ -35,7 +36,8 @@ def run(arguments: argparse.Namespace) -> int:
             on_fault=arguments.on_fault,
             threads=arguments.threads,
         )
-    result.name = arguments.bot
+    bots.show_output(bot)
+    result.name = bots.name_in(arguments.bot)
     if arguments.html:
         result.save(arguments.html)
     print(json.dumps(result.to_dict()) if arguments.json else result)

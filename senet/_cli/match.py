@@ -5,12 +5,10 @@ They change colours every game, and the figures are for the first, but for light
 
 import argparse
 import json
-import sys
 import time
 import warnings
 
 import senet
-from senet._base.errors import printable_lines
 from senet._cli import bots, options
 from senet._records.rules_text import rules_text
 
@@ -36,6 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help=f"play until it is clear which is a's score; --games is {MOST_SEQUENTIAL_GAMES:,}",
     )
     options.add_page_flag(parser, "both bots' costliest mistakes")
+    bots.add_limit_flags(parser)
     options.add_start_flags(parser)
 
 
@@ -47,22 +46,22 @@ def run(arguments: argparse.Namespace) -> int:
     )
     seed = options.fresh_seed(arguments.seed)
     with options.prints_to_stderr(arguments.json):
-        pair = bots.pair_from(arguments.a, arguments.b)
+        a, b = (bots.bot_from(word, arguments) for word in (arguments.a, arguments.b))
         judge = None if arguments.judge is None else bots.judge_from(arguments.judge)
         began = time.perf_counter()
         result = senet.match(
-            *pair,
+            a,
+            b,
             games=games,
             seed=seed,
             judge=judge,
             until=until,
             threads=arguments.threads,
-            **options.start_from(arguments, *pair, judge),
+            **options.start_from(arguments, a, b, judge),
         )
         seconds = time.perf_counter() - began
-        result.names = arguments.a, arguments.b
-        for printed in filter(None, result._output):
-            print(printable_lines(printed), file=sys.stderr)
+        result.names = bots.name_in(arguments.a), bots.name_in(arguments.b)
+        bots.show_output(a, b)
         if arguments.html:
             with warnings.catch_warnings(action="ignore"):  # the page has them
                 senet.review(result, judge).save(arguments.html)

@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a level, a network or a table (default: the quickest that is near perfect)",
     )
     options.add_page_flag(parser, "its costliest mistakes")
+    bots.add_limit_flags(parser)
     options.add_start_flags(parser)
 
 
@@ -28,7 +29,8 @@ def run(arguments: argparse.Namespace) -> int:
     seed = options.fresh_seed(arguments.seed)
     with options.prints_to_stderr(arguments.json), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module=__name__)  # the result prints them
-        bot, judge = bots.bot_from(arguments.bot), bots.judge_from(arguments.judge)
+        bot = bots.bot_from(arguments.bot, arguments)
+        judge = bots.judge_from(arguments.judge)
         result = senet.regret(
             bot,
             judge,
@@ -37,7 +39,8 @@ def run(arguments: argparse.Namespace) -> int:
             threads=arguments.threads,
             **options.start_from(arguments, judge, bot),
         )
-    result.name = arguments.bot
+    bots.show_output(bot)
+    result.name = bots.name_in(arguments.bot)
     if arguments.html:
         result.save(arguments.html)
     if arguments.json:

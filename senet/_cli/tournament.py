@@ -3,14 +3,30 @@
 A fault loses that game, and stops nothing. This guards against accidents, not hostile code.
 """
 
+from __future__ import annotations
+
 import argparse
+import contextlib
 import json
 import os
 import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
 
+import senet
 from senet._base.errors import printable, printable_lines, unknown
-from senet._cli import bots, entries, options
+from senet._base.files import check_path, check_suffix, check_writable
+from senet._cli import bots, options
 from senet._core import check_seed
+
+if TYPE_CHECKING:
+    from senet._cli.entries import Entry
+    from senet._tournaments.store import Store
+
+# With no terminal for a bar: when the time left is first told, and how often after that.
+FIRST_NOTICE_SECONDS, NOTICE_SECONDS = 3, 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,8 +34,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "bots",
         nargs="+",
         metavar="BOT",
-        help=f"a folder with a .py file or a folder for each bot; {bots.CONTESTANT_HELP};"
-        f" or {bots.BUILT_IN}",
+        help=f"a folder or a zip of submissions; or {bots.BOT_HELP}",
     )
     options.add_game_flags(parser, 200)
     bots.add_limit_flags(parser)
@@ -45,6 +60,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--out", metavar="FOLDER", help="keep the games here, and play only those that are not"
     )
     options.add_page_flag(parser, "ranks, faults, mistakes and replays")
+    parser.add_argument("--csv", metavar="FILE", help="also write a row for each bot")
+    parser.add_argument(
+        "--feedback", metavar="FOLDER", help="also write a page for each student, of their own bot"
+    )
     parser.add_argument(
         "--show-output", action="store_true", help="print the last of what each bot printed"
     )
@@ -53,57 +72,128 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     # These take a while to import, and every command imports this module.
-    from senet._base.setup import check_setup
-    from senet._matches.fixture import Fixture
-    from senet._matches.match import check_games, check_judge
-    from senet._parallel.workers import Workers
+    from senet._cli.entries import Reader
+    from senet._contestants.submissions import temporary_folder
     from senet._tournaments.store import Store
-    from senet._tournaments.tournament import by_name, round_robin
 
     store = None if arguments.out is None else Store(arguments.out)
-    texts = entries.named(arguments.bots)
-    entrants = [bots.entrant_from(text, arguments) for text in texts.values()]
-    named = by_name(dict(zip(texts, entrants, strict=True)))
-    anchor = _anchor(arguments.anchor, list(named))
-    seed = options.fresh_seed(store.seed if store and arguments.seed is None else arguments.seed)
-    with options.prints_to_stderr(arguments.json):
-        judge = None if arguments.judge is None else bots.judge_from(arguments.judge)
-        setup = check_setup(**options.start_from(arguments, *entrants, judge))
-        terms = Fixture(
-            setup,
-            entrants[0],
-            entrants[1],
-            check_seed(os.fsencode(seed)),
-            judge=check_judge(judge, setup),
-            forfeits=arguments.on_fault == "forfeit",
-        )
-        games, workers = (
-            check_games(arguments.games),
-            Workers(arguments.threads, None, [*entrants, judge]),
-        )
-        if store:
-            store.begin(seed)
-        options.check_page(arguments)
-        try:
-            table = round_robin(named, terms, games, anchor, workers, None, store)
-        except KeyboardInterrupt:
-            if store:
-                print(
-                    "\nThe finished games are kept: run the same command to go on.", file=sys.stderr
-                )
-            raise
+    outputs = _check_outputs(arguments, store)
+
+    def is_output(path: Path) -> bool:
+        return path in outputs or bool(store and store.is_output(path))
+
+    with temporary_folder() as workspace, options.prints_to_stderr(arguments.json):
+        entries = Reader(bots.limits_from(arguments), workspace, is_output).read(arguments.bots)
+        table, reused = _play(arguments, entries, store, outputs)
         for name, printed in table.output.items() if arguments.show_output else ():
             if printed:
                 print(f"--- {printable(name)} printed:\n{printable_lines(printed)}")
 
-    if arguments.json:
-        print(json.dumps(table.to_dict()))
-    else:
-        reused = f"; {store.reused:,} games were kept from before" if store and store.reused else ""
-        print(f"{table}\n{games:,} games a pair; seed {seed}{reused}")
-    if arguments.html:
-        table.save(arguments.html)
+    try:
+        if arguments.json:
+            print(json.dumps(table.to_dict()), flush=True)
+        else:
+            kept = f"; {reused:,} games were kept from before" * bool(reused)
+            seed = printable(table.seed.decode("latin-1"))
+            print(f"{table}\n{arguments.games:,} games a pair; seed {seed}{kept}", flush=True)
+    finally:  # even if nobody reads on
+        if arguments.csv is not None:
+            table.save_csv(arguments.csv)
+        if arguments.feedback is not None:
+            table.save_feedback(arguments.feedback)
+        if arguments.html is not None:
+            table.save(arguments.html, feedback=arguments.feedback)
     return 0
+
+
+def _check_outputs(arguments: argparse.Namespace, store: Store | None) -> set[Path]:
+    """Before the games, which would be lost. Gives the files and folders that this run writes."""
+    outputs = set()
+    for flag, what, suffixes in (
+        ("html", "a page", (".html", ".htm")),
+        ("csv", "a spreadsheet", (".csv",)),
+    ):
+        if (text := getattr(arguments, flag)) is not None:
+            outputs.add(path := Path(os.path.abspath(check_path(text, f"--{flag}"))))
+            check_suffix(path, what, suffixes)
+            if not (store and path.parent == store.folder and not store.folder.exists()):
+                check_writable(text, f"--{flag}")
+    for flag in ("feedback", "out"):
+        if (text := getattr(arguments, flag)) is not None:
+            outputs.add(path := Path(os.path.abspath(check_path(text, f"--{flag}"))))
+            nearest = next(each for each in (path, *path.parents) if each.exists())
+            if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+                raise ValueError(f"--{flag} needs a folder that can be written in, not {text}")
+    if store:
+        import psutil
+
+        with contextlib.suppress(psutil.Error):  # such as the results.json of `> results.json`
+            files = psutil.Process().open_files() if os.name == "posix" else []
+            outputs |= {Path(file.path) for file in files if file.fd in (1, 2)}
+    return outputs
+
+
+def _play(
+    arguments: argparse.Namespace,
+    entries: dict[str, Entry],
+    store: Store | None,
+    outputs: set[Path],
+) -> tuple[senet.Tournament, int]:
+    """The result, and how many of its games were kept from before."""
+    from senet._base.setup import check_setup
+    from senet._matches.match import check_games, check_judge
+    from senet._parallel.workers import Workers
+    from senet._play.endless import warn_if_endless
+    from senet._tournaments.round_robin import RoundRobin, Settings, check_count
+
+    check_count(len(entries))
+    games, anchor = check_games(arguments.games), _anchor(arguments.anchor, list(entries))
+    seed = check_seed(options.fresh_seed(arguments.seed))
+    if store and store.seed is not None and arguments.seed is None:
+        seed = store.seed
+    judge = None if arguments.judge is None else bots.judge_from(arguments.judge)
+    own = [entry.bot for entry in entries.values() if not entry.is_handed_in]
+    setup = check_setup(**options.start_from(arguments, *own, judge))
+    warn_if_endless(setup)
+    forfeits = arguments.on_fault == "forfeit"
+    settings = Settings(setup, games, seed, check_judge(judge, setup), forfeits, anchor)
+
+    for entry in entries.values():
+        if entry.is_handed_in and isinstance(entry.bot, senet.Agent):
+            try:
+                entry.bot._prepare(setup[0])
+            except ValueError as error:  # it is for other rules
+                entry.bot, entry.reason = None, str(error)
+    named = {name: x.bot for name, x in entries.items() if x.bot is not None}
+    refused = {name: entry.reason for name, entry in entries.items() if entry.bot is None}
+    workers = Workers(arguments.threads, None, [*named.values(), judge])
+    if store:
+        paths = [path for entry in entries.values() for path in entry.paths]
+        store.begin(seed, named.values(), paths, outputs)
+    round_robin = RoundRobin(named, settings, workers, refused, store)
+    try:
+        table = round_robin.play(None, _notices())
+    except KeyboardInterrupt:
+        if store:
+            print("\nThe finished games are kept: run the same command to go on.", file=sys.stderr)
+        raise
+    table._files = {name: entry.file for name, entry in entries.items() if entry.file}
+    return table, round_robin.reused
+
+
+def _notices() -> Callable[[float], None]:
+    """What tells of the seconds left, in a log. A terminal has the bar."""
+    due = time.monotonic() + FIRST_NOTICE_SECONDS
+
+    def tell(seconds_left: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due and seconds_left >= NOTICE_SECONDS and not sys.stderr.isatty():
+            hours, minutes = divmod(round(seconds_left / 60), 60)
+            left = f"{hours} h {minutes} min" if hours else f"{minutes} min"
+            print(f"senet tournament: about {left} left", file=sys.stderr, flush=True)
+            due = time.monotonic() + NOTICE_SECONDS
+
+    return tell
 
 
 def _anchor(word: str | None, names: list[str]) -> str | None:

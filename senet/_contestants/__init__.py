@@ -1,1 +1,1 @@
-"""Other people's bots: loading them, and playing them in processes of their own."""
+"""Other people's bots: finding and loading them, and playing them in processes of their own."""

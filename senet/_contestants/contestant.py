@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import errno
 import math
 import numbers
@@ -9,17 +10,18 @@ import os
 import shlex
 import threading
 import weakref
-from collections.abc import Callable, Sequence
-from typing import Any, Self
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Self, TypeAlias
 
 from senet import _core
 from senet._base.errors import wrong_type
 from senet._base.files import StrPath, check_path
 from senet._base.pickling import Saved, public
-from senet._contestants import loading, system
-from senet._contestants.sessions import Entry, Session
+from senet._contestants import python_bots, system
+from senet._contestants.protocols import open_session
+from senet._contestants.sessions import Launch, Session
 from senet._core import Rules
-from senet._play.bots import Relay
+from senet._play.bots import Relay, seated
 
 LEAST_LOAD_SECONDS = 20.0
 
@@ -30,11 +32,12 @@ class Contestant(Relay, Saved):
 
     It is no sandbox: the bot can do all that you can.
 
-    bot: a Python file, as "bot.py:name" or "bot.py" (its `choose`, or its one public function);
+    bot: a Python file, as "bot.py:name" or "bot.py" (its `choose`, or its one bot);
         or a program that speaks senet's line protocol, as a list of arguments or one path.
     move_time: the seconds that a move may take. None is no limit.
-    memory: the bytes that it and its children may have resident. None is no limit.
-    load_time: the seconds that it may take to start; by default 20, or ten moves' if that is more.
+    memory: the bytes that it and its children may take, mapped files aside. None is no limit.
+    load_time: the seconds that it may take to start and make its first choice; by default 20, or
+        ten moves' if that is more.
     folder: where it runs; by default its file's folder, and for a list the working folder.
 
     A match starts and ends its processes. One that you call yourself lasts until `close`.
@@ -43,7 +46,7 @@ class Contestant(Relay, Saved):
     output: str
     """The last of what it has printed."""
 
-    _entry: Entry
+    _launch: Launch
     _label: str
 
     def __init__(
@@ -55,17 +58,18 @@ class Contestant(Relay, Saved):
         load_time: float | None = None,
         folder: StrPath | None = None,
     ) -> None:
-        move_time, load_time = _seconds(move_time, "move_time"), _seconds(load_time, "load_time")
-        if load_time is None and move_time is not None:
-            load_time = max(LEAST_LOAD_SECONDS, 10 * move_time)
-        if memory is not None:
-            memory = _core.check_whole(memory, "memory (in bytes)", 2**20, 2**60)
+        limits = check_limits(move_time, load_time, memory)
         self._label, command, is_python, home = _read(bot)
         home = os.path.abspath(home if folder is None else check_path(folder, "folder"))
         if not os.path.isdir(home):
             raise FileNotFoundError(errno.ENOENT, "there is no such folder", home)
-        self._entry = Entry(command, is_python, home, move_time, load_time, memory)
-        self.output = ""
+        self._launch, self.output = Launch(command, is_python, home, *limits), ""
+
+    @classmethod
+    def _of(cls, label: str, launch: Launch) -> Self:
+        self = cls.__new__(cls)
+        self._label, self._launch, self.output = label, launch, ""
+        return self
 
     @property
     def __name__(self) -> str:
@@ -73,11 +77,11 @@ class Contestant(Relay, Saved):
 
     @property
     def move_time(self) -> float | None:
-        return self._entry.move_time
+        return self._launch.move_time
 
     @property
     def memory(self) -> int | None:
-        return self._entry.memory
+        return self._launch.memory
 
     def close(self) -> None:
         """End the process that a call of your own, or a Batch, started."""
@@ -91,17 +95,29 @@ class Contestant(Relay, Saved):
         self.close()
 
     def _session(self, poll: Callable[[], object]) -> Session:
-        return Session.of(self._entry, poll)
+        return open_session(self._label, self._launch, poll)
 
     def _hear(self, output: str) -> None:
         self.output = self.trimmed(self.output + output)
 
     def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
-        own = vars(self).get("_own") or vars(self).setdefault("_own", _Own(self))
-        with own.lock:
-            own.session.forgive()  # its file may have been mended since the last call
+        with self._own_session() as session:
+            session._answer(rules, rows, actions)
+
+    def _load(self, rules: Rules) -> None:
+        """Start the process that calls of your own will use. A RemoteError says why it did not."""
+        with self._own_session() as session:
+            session.load(rules)
+
+    @contextlib.contextmanager
+    def _own_session(self) -> Iterator[Session]:
+        own = vars(self).get("_own") or vars(self).setdefault("_own", _OwnSession(self))
+        with own.lock, seated([own.session]):  # which lets the machine's trouble out as it was
             try:
-                own.session._answer(rules, rows, actions)
+                yield own.session
+            except BaseException:
+                own.session.reset()  # its files may be mended before the next call
+                raise
             finally:
                 self.output = own.session.output
 
@@ -111,19 +127,32 @@ class Contestant(Relay, Saved):
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
         version, attributes = super().__getstate__()
         attributes.pop("_own", None)
-        return version, attributes | {"_entry": self._entry._asdict()}
+        attributes["_entry"] = attributes.pop("_launch")._asdict()  # its name in every pickle
+        return version, attributes
 
     def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
         super().__setstate__(saved)
-        self._entry = Entry(**saved[1]["_entry"])
+        self._launch = Launch(**vars(self).pop("_entry"))
 
 
-class _Own:
+class _OwnSession:
     """The session for calls outside a match. It ends with its Contestant at the latest."""
 
     def __init__(self, contestant: Contestant) -> None:
         self.session, self.lock = contestant._session(lambda: None), threading.Lock()
         self.end = weakref.finalize(self, self.session._end)
+
+
+Limits: TypeAlias = tuple[float | None, float | None, int | None]
+
+
+def check_limits(move_time: float | None, load_time: float | None, memory: int | None) -> Limits:
+    move_time, load_time = _seconds(move_time, "move_time"), _seconds(load_time, "load_time")
+    if load_time is None and move_time is not None:
+        load_time = max(LEAST_LOAD_SECONDS, 10 * move_time)
+    if memory is not None:
+        memory = _core.check_whole(memory, "memory (in bytes)", 2**20, 2**60)
+    return move_time, load_time, memory
 
 
 def _seconds(seconds: object, what: str) -> float | None:
@@ -146,10 +175,10 @@ def _read(bot: StrPath | Sequence[StrPath]) -> tuple[str, tuple[str, ...], bool,
     if not isinstance(bot, str | os.PathLike):
         raise wrong_type("bot", "a file's path, or a program's list of arguments", bot)
     label = check_path(bot, "bot")
-    path, name = loading.split_name(label)
+    path, name = python_bots.split_name(label)
     if not os.path.isfile(path := os.path.abspath(path)):
         raise FileNotFoundError(errno.ENOENT, "there is no such file", path)
-    if path.endswith(".py"):
+    if python_bots.is_python(path):
         return label, (path, name or ""), True, os.path.dirname(path)
     if name or not system.is_program(path):
         raise ValueError(f"{label} is neither a .py file nor a program: give the command as a list")

@@ -19,12 +19,26 @@ from senet._play.bots import MAX_OUTPUT
 TICK_SECONDS = 0.01
 MAX_LINE = 2**16
 LAST_WORDS_SECONDS = 0.5
-# A library's threads would start slowly, and take the other bots' cores.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+# A tick that lasts longer was suspended, or held up, and the rest of it is not the bot's time.
+LONGEST_TICK_SECONDS = 0.1
+# However busy the machine, a move ends after this many times its limit.
+MOST_STRETCH = 10
+ENVIRONMENT = {
+    # A library's threads would start slowly, and take the other bots' cores.
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    # A Python bot plays alike in every locale, and in every process.
+    "PYTHONUTF8": "1",
+    "PYTHONHASHSEED": "0",
+}
+JAVA_OPTIONS = "JAVA_TOOL_OPTIONS"
+JAVA_HEAP_SHARE = 0.6
 
 
 class Process:
-    """Lines go to its stdin and come from its stdout. The end of its stderr is kept in `output`."""
+    """Lines go to its stdin and come from its stdout. The end of its stderr is kept in `output`.
+
+    `seconds` is its clock: the time spent waiting for it, less what the machine took away.
+    """
 
     def __init__(
         self,
@@ -36,6 +50,7 @@ class Process:
         descriptors: Sequence[int] = (),
     ) -> None:
         self._memory, self._poll, self._output = memory, poll, output
+        self._elapsed, self._kept_waiting, self._ticked_at = 0.0, 0.0, time.perf_counter()
         self._pending = bytearray()
         self._next_check = 0.0
         self._group = Group()
@@ -47,7 +62,7 @@ class Process:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=folder,
-                env=ONE_THREAD | dict(os.environ),
+                env=_environment(memory),
                 pass_fds=descriptors,
             )
         except BaseException:
@@ -64,38 +79,58 @@ class Process:
             reader.start()
 
     def send(self, line: str) -> None:
+        self._ticked_at = time.perf_counter()
         # If it has ended, no answer comes, and `receive` says why.
         with contextlib.suppress(OSError):
             if self._child.stdin:
                 self._child.stdin.write(f"{line}\n".encode())
 
     @property
-    def has_more(self) -> bool:
-        """Whether something has come that `receive` has not given yet."""
-        return b"\n" in self._pending
+    def seconds(self) -> float:
+        return self._elapsed - self._kept_waiting
 
-    def receive(self, limit: float | None, step: Callable[[], object] = lambda: None) -> str:
-        """The next line. `step()` names what it is working on, and each has `limit` seconds."""
-        working_on, since = step(), time.monotonic()
-        while not self.has_more:
-            tick = min(TICK_SECONDS, limit / 4) if limit else TICK_SECONDS
-            now, was_running = time.monotonic(), self._child.poll() is None
-            chunk = self._next_chunk(tick if was_running else LAST_WORDS_SECONDS)
-            self._pending += chunk or b""
-            if self.has_more or len(self._pending) > MAX_LINE:
-                break
-            if chunk == b"" or (chunk is None and not was_running):
+    def next_line(self, is_remark: Callable[[str], bool]) -> str | None:
+        """The next line that has come and is no remark, if there is one."""
+        while (end := self._pending.find(b"\n", 0, MAX_LINE + 1)) >= 0:
+            line = self._pending[:end].decode("utf-8-sig", "replace").strip()
+            del self._pending[: end + 1]
+            if not is_remark(line):
+                return line
+        if len(self._pending) > MAX_LINE:
+            raise RemoteError("illegal", f"it wrote a line of over {MAX_LINE:,} bytes")
+        return None
+
+    def receive(
+        self,
+        limit: float | None,
+        is_remark: Callable[[str], bool],
+        step: Callable[[], object] = lambda: None,
+    ) -> str:
+        """Wait for `next_line`. `step()` names what it works on, and each has `limit` seconds."""
+        working_on, since = step(), (self.seconds, self._elapsed)
+        is_late = has_ended = False
+        while (line := self.next_line(is_remark)) is None:
+            if has_ended:
                 raise RemoteError("exit", self._why_it_ended())
             if (latest := step()) != working_on:
-                working_on, since = latest, time.monotonic()
-            elif limit and now - since > limit:
-                raise RemoteError("time", f"it took more than {limit:g} s")
+                working_on, since = latest, (self.seconds, self._elapsed)
+            elif is_late:  # and one more tick has brought no answer
+                raise RemoteError("time", f"it took more than {limit:.3g} s")
             self._check()
+            taken = max(self.seconds - since[0], (self._elapsed - since[1]) / MOST_STRETCH)
+            is_late = limit is not None and taken > limit
+            has_ended = not self._tick(min(TICK_SECONDS, limit / 4) if limit else TICK_SECONDS)
         self._check()
-        line, _, self._pending = self._pending.partition(b"\n")
-        if len(line) > MAX_LINE:
-            raise RemoteError("illegal", f"it wrote a line of over {MAX_LINE:,} bytes")
-        return line.decode("utf-8-sig", "replace").strip()
+        return line
+
+    def _tick(self, seconds: float) -> bool:
+        """Wait up to that long for more of its stdout. False if no more will come."""
+        was_running = self._child.poll() is None
+        chunk = self._next_chunk(seconds if was_running else LAST_WORDS_SECONDS)
+        self._pending += chunk or b""
+        last, self._ticked_at = self._ticked_at, time.perf_counter()
+        self._elapsed += min(self._ticked_at - last, LONGEST_TICK_SECONDS)
+        return was_running if chunk is None else bool(chunk)
 
     def note(self, text: bytes) -> None:
         self._output += text
@@ -117,7 +152,8 @@ class Process:
             return
         self._next_check = now + TICK_SECONDS
         self._poll()
-        if self._memory is not None and self._tree.resident_bytes() > self._memory:
+        self._kept_waiting = max(self._kept_waiting, self._tree.seconds_kept_waiting())
+        if self._memory is not None and self._tree.has_more_memory_than(self._memory):
             raise RemoteError(
                 "error", f"MemoryError: it took more than {size_text(self._memory)} of memory"
             )
@@ -143,6 +179,15 @@ class Process:
         self._child.stdout = self._child.stderr = None  # the readers close them
         with self._child:  # which closes its input, and waits
             pass
+
+
+def _environment(memory: int | None) -> dict[str, str]:
+    environment = ENVIRONMENT | dict(os.environ)
+    if memory is not None:
+        # Java would size its heap for the whole machine. An -Xmx that comes later overrides this.
+        heap = f"-Xmx{round(JAVA_HEAP_SHARE * memory) // 1024}k"
+        environment[JAVA_OPTIONS] = f"{heap} {environment.get(JAVA_OPTIONS, '')}".strip()
+    return environment
 
 
 def _read_all(pipe: IO[bytes], take: Callable[[bytes], object]) -> None:

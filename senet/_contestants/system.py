@@ -1,11 +1,23 @@
-"""What the arena needs that Windows and the other systems give in different ways."""
+"""What running a contestant needs that Windows and the other systems give in different ways."""
 
+import errno
 import mmap
 import os
 import shlex
 import subprocess
 import sys
 from typing import Any
+
+_MACHINE_TROUBLE = {
+    *(errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EIO),
+    *(errno.EMFILE, errno.ENFILE, errno.ENOMEM, errno.EAGAIN),
+}
+
+
+def is_machine_trouble(error: OSError) -> bool:
+    """Whether the machine has run out of something, which is no bot's fault."""
+    return error.errno in _MACHINE_TROUBLE
+
 
 if sys.platform == "win32":
     import ctypes
@@ -50,8 +62,11 @@ if sys.platform == "win32":
     def open_shared_memory(name: str, size: int) -> mmap.mmap:
         return mmap.mmap(-1, size, tagname=name)
 
+    def is_program_name(name: str) -> bool:
+        return name.lower().endswith((".exe", ".bat", ".cmd"))
+
     def is_program(path: str) -> bool:
-        return os.path.isfile(path) and path.lower().endswith((".exe", ".bat", ".cmd"))
+        return os.path.isfile(path) and is_program_name(path)
 
     def split_command(text: str) -> list[str]:
         return shlex.split(text.replace("\\", "\\\\"))
@@ -59,6 +74,7 @@ if sys.platform == "win32":
 else:
     import signal
     import tempfile
+    from typing import IO
 
     class Group:
         """Processes that die together, and when this one does: a process group with a watchdog."""
@@ -81,13 +97,23 @@ else:
 
     def new_shared_memory(size: int) -> tuple[mmap.mmap, str, tuple[int, ...]]:
         """The memory, its name, and the descriptors that a child must get and we then close."""
-        with tempfile.TemporaryFile() as file:
-            file.truncate(size)
+        with _unnamed_file() as file:
+            file.write(bytes(size))  # a sparse file on a full disk would give a bus error later
+            file.flush()
             descriptor = os.dup(file.fileno())
         return mmap.mmap(descriptor, size), str(descriptor), (descriptor,)
 
+    def _unnamed_file() -> IO[bytes]:
+        if hasattr(os, "memfd_create"):  # which needs no disk
+            return open(os.memfd_create("senet"), "r+b")
+        return tempfile.TemporaryFile()
+
     def open_shared_memory(name: str, size: int) -> mmap.mmap:
         return mmap.mmap(int(name), size)
+
+    def is_program_name(name: str) -> bool:
+        """Whether a program may have this name. From Windows, every file can look executable."""
+        return "." not in name
 
     def is_program(path: str) -> bool:
         return os.path.isfile(path) and os.access(path, os.X_OK)

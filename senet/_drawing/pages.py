@@ -1,6 +1,6 @@
 """Whole pages, for a file: they need no network, and take users' words as text."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
 
 from senet._base.files import StrPath, check_suffix, check_writable, write_atomically
@@ -37,8 +37,30 @@ def check_path(path: StrPath) -> None:
     check_suffix(check_writable(path), "a page", (".html", ".htm"))
 
 
-def section(title: str, *parts: str, level: int = 2) -> str:
-    return f"<section><h{level}>{escape(title)}</h{level}>{''.join(parts)}</section>"
+def section(title: str, *parts: str, level: int = 2, anchor: str = "") -> str:
+    """A link to "#anchor" leads to it."""
+    name = f' id="{escape(anchor)}"' * bool(anchor)
+    return f"<section{name}><h{level}>{escape(title)}</h{level}>{''.join(parts)}</section>"
+
+
+def link(words: str, address: str) -> str:
+    return f'<a href="{escape(address)}">{escape(words)}</a>'
+
+
+def links(*each: str) -> str:
+    """A line of them."""
+    return f"<nav>{' '.join(each)}</nav>"
+
+
+def table(columns: Sequence[str], rows: Iterable[Sequence[str]], is_prose: bool = False) -> str:
+    """A row is its heading, as HTML, and then its cells' words: figures, unless `is_prose`."""
+    lines = ["".join(f"<th>{escape(name)}</th>" for name in columns)]
+    lines += [
+        f"<th>{heading}</th>" + "".join(f"<td>{escape(cell)}</td>" for cell in cells)
+        for heading, *cells in rows
+    ]
+    kind = "prose" if is_prose else "figures"
+    return f'<table class="{kind}">{"".join(f"<tr>{line}</tr>" for line in lines)}</table>'
 
 
 def paragraph(words: str, is_warning: bool = False) -> str:
@@ -56,11 +78,6 @@ def folded(summary: str, *parts: str) -> str:
 def wide(part: str) -> str:
     """What may scroll sideways."""
     return f'<div class="wide" tabindex="0">{part}</div>'
-
-
-def abreast(*parts: str) -> str:
-    """Side by side, where there is room."""
-    return f'<div class="abreast">{"".join(f"<div>{part}</div>" for part in parts)}</div>'
 
 
 def gallery(pictures: Iterable[tuple[str, str]]) -> str:

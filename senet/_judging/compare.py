@@ -227,7 +227,7 @@ def _measure(
     for done in range(0, len(games), JUDGED_AT_ONCE // 4):
         share = games[done : done + JUDGED_AT_ONCE // 4]
 
-        def poll(_: int, done: int = done) -> None:
+        def poll(_: float, done: int = done) -> None:
             report(done)
 
         played, skilled = even.play(share, poll), uneven.play(share, poll)

@@ -35,7 +35,7 @@ class MatchReview(Result):
 
     @classmethod
     def _of(cls, result: MatchResult, judge: Agent, progress: ProgressArgument) -> Self:
-        games = result.games - result.unplayed
+        games = result._played_games
         if not games:
             raise ValueError("no game of this match was played")
         judge._prepare(result._setup[0])
@@ -79,7 +79,7 @@ class MatchReview(Result):
 
 def _review_bot(result: MatchResult, bot: int, judge: Agent, report: Report) -> Regret:
     """For `a` (0) or `b` (1). It reports three steps for each of the match's games."""
-    games, name = result.games - result.unplayed, result.names[bot]
+    games, name = result._played_games, result.names[bot]
     if (player := result._bots[bot]) is None:
         regret = Regret._of(name, result.rules, result.seed, Tally(), judge)
         regret.warnings = (NOT_KEPT,)

@@ -157,7 +157,7 @@ def regret_in(result: MatchResult, judge: Agent, report: Report = lambda _: None
             tally.extend([_tally_against(judge, result._setup, numbers, logs, scores, poll)])
         return tally
 
-    parts = Workers(None, None, [judge]).map(work, result.games - result.unplayed, report)
+    parts = Workers(None, None, [judge]).map(work, result._played_games, report)
     tally = Tally(capped=result.capped).extend(parts)
     return Regret._of(result.names[0], result.rules, result.seed, tally, judge)
 
@@ -170,7 +170,7 @@ def in_steps(games: range, report: Report) -> list[tuple[range, Report]]:
     ]
 
 
-def _report_done(report: Report, done: int, _: int) -> None:
+def _report_done(report: Report, done: int, _: float) -> None:
     report(done)
 
 
@@ -186,8 +186,8 @@ def _play_and_judge(
     for done in range(0, len(games), JUDGED_AT_ONCE):
         part = games[done : done + JUDGED_AT_ONCE]
 
-        def poll(count: int, done: int = done) -> None:
-            report(done + count // 2)
+        def poll(count: float, done: int = done) -> None:
+            report(done + count / 2)
 
         played = fixture.play(part, poll)
         output = Relay.trimmed(output + played.output[0])

@@ -1,8 +1,8 @@
-"""What a bot did wrong, and when it has done so too often."""
+"""What a bot did wrong."""
 
+import importlib
 import os
 import traceback
-from collections.abc import Hashable, Iterable
 from typing import NamedTuple
 
 import senet
@@ -10,7 +10,8 @@ from senet._base.errors import IllegalMoveError, MoveTypeError, printable_lines
 from senet._base.pickling import public
 
 KINDS = ("load", "error", "illegal", "time", "exit")
-MOST_IN_A_ROW = 5
+# A bot that finishes none of this many games is not worth more.
+TRIAL_GAMES = 20
 MAX_MESSAGE, MAX_TRACEBACK = 1000, 8000
 
 
@@ -28,8 +29,16 @@ class Fault(NamedTuple):
     """The game's number in its match."""
 
 
+def call_for(fault: Fault) -> str:
+    """Python that asks the bot the same question again."""
+    game = senet.Game.from_record(fault.record)
+    return f"choose(senet.{game.position!r}, {game.roll})"
+
+
 class RemoteError(RuntimeError):
     """The failure of a bot in another process."""
+
+    bot = ""  # its name
 
     def __init__(self, kind: str, message: str, traceback: str = "") -> None:
         super().__init__(kind, message, traceback)
@@ -46,37 +55,12 @@ def describe(error: BaseException) -> tuple[str, str, str]:
         kind, message, trace = error.args
     else:
         report = traceback.TracebackException.from_exception(error)
-        ours = os.path.dirname(senet.__file__) + os.sep, "<frozen importlib"
+        ours = os.path.dirname(senet.__file__) + os.sep, "<frozen importlib", importlib.__file__
         report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
         # What the engine refused was raised in none of the bot's code.
         is_answer = not report.stack and isinstance(error, IllegalMoveError | MoveTypeError)
         kind = "exit" if isinstance(error, SystemExit) else "illegal" if is_answer else "error"
         message = str(error) if is_answer else f"{type(error).__name__}: {report}"
-        trace = "" if is_answer else "".join(report.format())
+        has_lines = report.stack or isinstance(error, SyntaxError)
+        trace = "".join(report.format()) if has_lines else ""
     return kind, printable_lines(message[:MAX_MESSAGE]), printable_lines(trace[-MAX_TRACEBACK:])
-
-
-class Streaks:
-    """Counts each bot's faults since it last finished a game, going by the games' numbers."""
-
-    def __init__(self) -> None:
-        self._counts: dict[Hashable, int] = {}
-
-    def is_out(self, bot: Hashable) -> bool:
-        return self._counts.get(bot, 0) >= MOST_IN_A_ROW
-
-    def follow(
-        self, bots: tuple[Hashable, Hashable], games: range, faults: Iterable[tuple[int, Fault]]
-    ) -> range:
-        """Go through these games, whose faults are in order. Gives those until a bot is out."""
-        next_game = games.start
-        for index, fault in faults:
-            if fault.game > next_game:
-                self._counts |= dict.fromkeys(bots, 0)
-            next_game = fault.game + 1
-            self._counts[bots[index]] = self._counts.get(bots[index], 0) + 1
-            if self.is_out(bots[index]):
-                return range(games.start, next_game)
-        if games.stop > next_game:
-            self._counts |= dict.fromkeys(bots, 0)
-        return games

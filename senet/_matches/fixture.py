@@ -13,7 +13,7 @@ from senet import _core
 from senet._base.errors import BotError
 from senet._base.setup import Setup, game_from_log
 from senet._core import Agent
-from senet._matches.faults import MOST_IN_A_ROW, Fault, Streaks, describe
+from senet._matches.faults import Fault, describe
 from senet._matches.statistics import Floats
 from senet._parallel.workers import Report
 from senet._play import plies
@@ -69,23 +69,21 @@ class Fixture(NamedTuple):
         return len(agents) < 2 or (is_worth_keeping and games <= MOST_LOGGED_GAMES)
 
     def play(self, games: range, report: Report = lambda _: None) -> Played:
-        """With forfeits, it stops at the game that puts a bot out."""
-        played, streaks, finished = Played(), Streaks(), 0
+        """A Relay's games run side by side and end late, so its moves count toward `report`."""
+        played, done = Played(), 0.0
 
-        def report_part(count: int) -> None:
-            nonlocal finished
-            report(finished := len(played.half_points) + count)
+        def report_part(count: float = 0) -> None:
+            nonlocal done
+            moves = max((relay._moves - before for relay, before in relays), default=0)
+            under_way = moves and min(moves / usual_moves(self.setup), 0.95 * len(games))
+            report(done := max(done, len(played.half_points) + count, under_way))
 
-        largest = JUDGED_AT_ONCE if self.judge else len(games)
-        # A part's games run side by side, so a bot that hangs in all of them is tried on a few.
-        may_fail = self.forfeits and not (stays_in_c(self.a) and stays_in_c(self.b))
-        size = MOST_IN_A_ROW if may_fail else largest
-        with seated((self.a, self.b), lambda: report(finished)) as (bots, output):
-            while games and not (streaks.is_out(0) or streaks.is_out(1)):
-                part, games = games[:size], games[size:]
-                latest = self._play_part(bots, part, report_part)
-                played.extend(latest, streaks.follow((0, 1), part, latest.faults))
-                size = min(largest, size * (1 if latest.faults else 8))
+        size = JUDGED_AT_ONCE if self.judge else max(1, len(games))
+        with seated((self.a, self.b), report_part) as (bots, output):
+            relays = [(bot, bot._moves) for bot in bots if isinstance(bot, Relay)]
+            for first in range(0, len(games), size):
+                part = games[first : first + size]
+                played.extend(self._play_part(bots, part, report_part), part)
         played.output = output[0], output[1]
         return played
 
@@ -133,6 +131,15 @@ class Fixture(NamedTuple):
             f" in game {number}" if sure else f" for many games at once, the first game {number}"
         )
         return bot_error(error, self.names[index], game_from_log(self.setup, log), where)
+
+
+@functools.lru_cache(maxsize=64)
+def usual_moves(setup: Setup) -> float:
+    """About how many moves a side makes in a game."""
+    start, by_throw, max_plies = setup
+    capped = start, by_throw, min(max_plies, _core.DEFAULT_MAX_PLIES)
+    logs = Fixture(capped, Agent("easy"), Agent("normal"), b"usual").play(range(16)).logs
+    return max(1, sum(map(len, logs)) / len(logs) / 2)
 
 
 def is_as(rows: plies.Plies, first_game: int) -> np.typing.NDArray[np.bool_]:

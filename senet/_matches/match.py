@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Hashable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Literal
 
 from senet import _core
@@ -13,18 +13,26 @@ from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import RulesLike, Seed, Setup, check_setup
 from senet._base.side import First
 from senet._core import Agent, Position
-from senet._matches.faults import Streaks
+from senet._matches.faults import TRIAL_GAMES
 from senet._matches.fixture import Fixture, Played
 from senet._matches.result import MatchResult
 from senet._matches.sprt import SPRT, Trial, progress_text
 from senet._parallel.workers import Task, Workers
-from senet._play.bots import BotLike, JudgeLike, as_bot, as_judge, name_of, pass_on_output
+from senet._play.bots import (
+    BotLike,
+    JudgeLike,
+    as_bot,
+    as_judge,
+    name_of,
+    pass_on_output,
+    stays_in_c,
+)
+from senet._play.endless import warn_if_endless
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 MAX_GAMES = 10**9
-FORFEITS_AT_ONCE = 2**16
 
 
 @public
@@ -54,7 +62,7 @@ def match(
         perfect, or an Agent, a level's name, a Network or a Table. The games are the same.
     until: an `SPRT`, to stop as soon as it has a verdict.
     on_fault: a bot's exception or illegal move comes out as a `BotError` ("raise"), or loses that
-        game ("forfeit"). After five in a row, a bot forfeits the rest unplayed.
+        game ("forfeit"). If each of the first 20 games has a fault, the match ends there.
     threads: by default every core, but one thread for bots that run Python in this process.
     executor: in place of threads, any `concurrent.futures.Executor`. The bots must then pickle.
     progress: None shows a bar on a terminal or in a notebook, after a second. True or False
@@ -72,24 +80,40 @@ def match(
         *bots,
         _core.check_seed(seed),
         (name_of(bots[0]), name_of(bots[1])),
-        judge=check_judge(judge, setup),
         forfeits=check_on_fault(on_fault),
     )
+    warn_if_endless(setup)
+    fixture = fixture._replace(judge=check_judge(judge, setup), keep_logs=fixture.needs_logs(games))
     workers = Workers(threads, executor, (*bots, fixture.judge))
-    ledger = Ledger(fixture, games, Streaks(), (0, 1), until)
-    tasks = (Task(ledger.fixture.play, share) for share in workers.shares(games, bool(until)))
-    with Progress(progress, games, "games") as bar:
+    played, sprt = Played(), Trial(until) if until else None
 
-        def report(done: int) -> None:
-            bar.note = progress_text(ledger.trial.test, ledger.trial.llr) if ledger.trial else ""
-            bar.update(done)
+    def play_shares(shares: Iterable[range], bar: Progress) -> bool:
+        """Whether more games are wanted. `shares` count from the first that is not yet played."""
+        start = len(played.half_points)
 
+        def report(done: float) -> None:
+            bar.note = progress_text(sprt.test, sprt.llr) if sprt else ""
+            bar.update(start + done)
+
+        tasks = (Task(fixture.play, range(start + x.start, start + x.stop)) for x in shares)
         with contextlib.closing(workers.run(tasks, report)) as outcomes:
-            for task, played in outcomes:
-                ledger.add(task.share, played)
-                if ledger.is_settled:
-                    break
-    return ledger.close()
+            for task, part in outcomes:  # in order, so it ends at one game however they were cut
+                played.extend(part, task.share[: sprt.add(part.scores()) if sprt else None])
+                pass_on_output(bots, part.output)
+                if sprt and sprt.verdict:
+                    return False
+        return True
+
+    may_fail = fixture.forfeits and not all(map(stays_in_c, bots))
+    first_games = TRIAL_GAMES if may_fail and games > TRIAL_GAMES else 0
+    unplayed = 0
+    with Progress(progress, games, "games") as bar:
+        if not first_games or play_shares([range(first_games)], bar):
+            if first_games and len(played.faults) == first_games:
+                unplayed = games - first_games
+            else:
+                play_shares(workers.shares(games - first_games, bool(until)), bar)
+    return MatchResult._of(fixture, played, unplayed, sprt)
 
 
 def check_games(games: int) -> int:
@@ -112,54 +136,3 @@ def check_on_fault(on_fault: str) -> bool:
     if on_fault not in ("raise", "forfeit"):
         raise ValueError(unknown("on_fault", on_fault, ("raise", "forfeit")))
     return on_fault == "forfeit"
-
-
-class Ledger:
-    """Takes a match's shares in order, and so ends it at the same game however they were cut.
-
-    `keys` are the two bots' in `streaks`, which the matches of a tournament share.
-    """
-
-    def __init__(
-        self,
-        fixture: Fixture,
-        games: int,
-        streaks: Streaks,
-        keys: tuple[Hashable, Hashable],
-        until: SPRT | None = None,
-    ) -> None:
-        self.fixture = fixture._replace(keep_logs=fixture.needs_logs(games))
-        self.trial = Trial(until) if until else None
-        self._games, self._streaks, self._keys = games, streaks, keys
-        self._played = Played()
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether no more of its games are to be played."""
-        return self._has_verdict or any(map(self._streaks.is_out, self._keys))
-
-    @property
-    def _has_verdict(self) -> bool:
-        return bool(self.trial and self.trial.verdict)
-
-    def add(self, share: range, played: Played) -> None:
-        if not self.is_settled:
-            self._count(self._streaks.follow(self._keys, share, played.faults), played)
-            pass_on_output((self.fixture.a, self.fixture.b), played.output)
-
-    def _count(self, games: range, played: Played) -> None:
-        if self.trial:
-            games = games[: self.trial.add(played.scores()[: len(games)])]
-        self._played.extend(played, games)
-
-    def close(self) -> MatchResult:
-        """A bot that is out loses the games that are left; if both are out, those are drawn."""
-        a_is_out, b_is_out = map(self._streaks.is_out, self._keys)
-        played = start = len(self._played.half_points)
-        while start < self._games and not self._has_verdict:
-            rest = range(start, start := min(self._games, start + FORFEITS_AT_ONCE))
-            half_points = bytearray([1 + b_is_out - a_is_out]) * len(rest)
-            luck = bytearray(8 * len(rest) if self.fixture.judge else 0)
-            self._count(rest, Played(half_points, [b""] * len(rest), luck))
-        unplayed = len(self._played.half_points) - played
-        return MatchResult._of(self.fixture, self._played, unplayed, self.trial)

@@ -63,7 +63,7 @@ class MatchResult(Result):
     llr: float | None = None
     """`until`'s log-likelihood ratio at the end."""
     unplayed: int = 0
-    """The last games, which a bot forfeited after five faults in a row."""
+    """The games that were dropped because the first 20 all had faults. No figure counts them."""
 
     _setup: Setup
     _half_points: bytearray
@@ -76,6 +76,7 @@ class MatchResult(Result):
     _judge: Agent | None = None  # a pickle keeps only a level: a model or a table may not go
     _bots: tuple[Bot | None, ...] = (None, None)  # likewise
     _is_turned: bool = False  # then b is light in game 0
+    _forfeited_unplayed: int = 0  # release 0.2 scored the unplayed games, and they come last
 
     def __init__(self) -> None:
         raise TypeError("a MatchResult comes from senet.match")
@@ -116,6 +117,10 @@ class MatchResult(Result):
     @property
     def games(self) -> int:
         return len(self._half_points)
+
+    @property
+    def _played_games(self) -> int:
+        return self.games - self._forfeited_unplayed
 
     @property
     def rules(self) -> Rules:
@@ -282,7 +287,8 @@ class MatchResult(Result):
             remarks.append(f"SPRT {words}, after {self.games:,} games; {ratio}")
         remarks += [describe_faults(name, each) for name, each in self.faults.items() if each]
         if self.unplayed:
-            remarks.append(f"The last {self.unplayed:,} games were forfeited unplayed.")
+            fate = "forfeited unplayed" if self._forfeited_unplayed else "not played"
+            remarks.append(f"After those faults, the other {self.unplayed:,} games were {fate}.")
         return remarks
 
     def _card(self) -> tuple[str, ...]:
@@ -313,7 +319,8 @@ class MatchResult(Result):
     def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
         super().__setstate__(saved)
         if "capped" not in saved[1]:  # release 0.2 did not count them
-            drawn = np.flatnonzero(self.scores[: self.games - self.unplayed] == 0.5)
+            self._forfeited_unplayed = self.unplayed
+            drawn = np.flatnonzero(self.scores[: self._played_games] == 0.5)
             self.capped = len(drawn)
             if self.rules.hit == "remove" and self._logs is not None:
                 self.capped = sum(

@@ -36,7 +36,7 @@ def new_lifeline() -> Iterator[str]:
 
 
 def work_remotely(
-    work: Callable[[range, Callable[[int], object]], T],
+    work: Callable[[range, Callable[[float], object]], T],
     share: range,
     lifeline: str,
     watched: bool,
@@ -44,7 +44,7 @@ def work_remotely(
 ) -> T | Failure | cache.Missing | type[Cancelled]:
     """Rules that the expert has yet to learn are left to the caller, who learns them once."""
 
-    def poll(count: int) -> None:
+    def poll(count: float) -> None:
         if watched and not os.path.exists(lifeline):
             raise Cancelled
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 #: Gets how much is done. Work calls it every few hundredths of a second, and ends if it raises.
-Report: TypeAlias = Callable[[int], object]
+Report: TypeAlias = Callable[[float], object]
 
 LARGEST_SHARE = 2**16
 EXECUTOR_TASKS = 128
@@ -50,7 +50,7 @@ class Workers:
             if threads is not None:
                 raise ValueError("give threads or an executor, not both")
         self._executor = executor
-        self._has_relay = any(isinstance(bot, Relay) for bot in bots)
+        self.has_relay = any(isinstance(bot, Relay) for bot in bots)
         self._runs_user_code = not all(stays_in_c(bot) or isinstance(bot, Relay) for bot in bots)
         self._threads = 1 if threads is None and self._runs_user_code else count
         self._done = 0
@@ -68,13 +68,13 @@ class Workers:
     def _size(self, total: int, left: int, is_sequential: bool) -> int:
         if self._executor:
             size = min(16 * LARGEST_SHARE, -(-total // EXECUTOR_TASKS))
-        elif self._threads == 1 or self._has_relay:
+        elif self._threads == 1 or self.has_relay:
             size = min(LARGEST_SHARE, -(-total // self._threads))
         else:  # they shrink, so that the threads end together
             size = min(LARGEST_SHARE, left // (2 * self._threads) + 1)
         if is_sequential:  # little is then played past the verdict
-            size = min(size, max(LEAST_SEQUENTIAL_SHARE, self._done // (4 * self._at_once)))
-        return max(size, LEAST_RELAY_SHARE if self._has_relay else 1)
+            size = min(size, max(LEAST_SEQUENTIAL_SHARE, self._done // (4 * self.at_once)))
+        return max(size, LEAST_RELAY_SHARE if self.has_relay else 1)
 
     def map(self, work: Callable[[range, Report], T], total: int, report: Report) -> list[T]:
         """What `work` gives for each share of `total`, in order."""
@@ -94,7 +94,7 @@ class Workers:
         return self._here(tasks, report) if self._threads == 1 else self._in_threads(tasks, report)
 
     @property
-    def _at_once(self) -> int:
+    def at_once(self) -> int:
         return EXECUTOR_TASKS if self._executor else self._threads
 
     def _here(
@@ -112,10 +112,10 @@ class Workers:
         from concurrent.futures import ThreadPoolExecutor
 
         cancelled = threading.Event()
-        under_way: dict[int, int] = {}
+        under_way: dict[int, float] = {}
 
         def work(task: Task[T]) -> T:
-            def poll(count: int) -> None:
+            def poll(count: float) -> None:
                 if cancelled.is_set():
                     raise Cancelled
                 under_way[id(task)] = count
@@ -125,7 +125,7 @@ class Workers:
             under_way[id(task)] = len(task.share)
             return outcome
 
-        def report_all(done: int) -> None:
+        def report_all(done: float) -> None:
             report(done + sum(under_way.copy().values()))
 
         pool = ThreadPoolExecutor(self._threads, "senet")
@@ -134,7 +134,8 @@ class Workers:
                 lambda task: pool.submit(work, task), tasks, report_all
             ):
                 outcome = future.result()
-                self._done += under_way.pop(id(task))
+                del under_way[id(task)]
+                self._done += len(task.share)
                 report_all(self._done)
                 yield task, outcome
         finally:
@@ -208,7 +209,7 @@ class Workers:
         running: dict[Future[Any], _Pending[T]] = {}
         try:
             while True:
-                while len(running) < self._at_once and (task := next(tasks, None)):
+                while len(running) < self.at_once and (task := next(tasks, None)):
                     queue.append(entry := _Pending(task, submit(task)))
                     running[entry.future] = entry
                 if not queue:

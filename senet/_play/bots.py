@@ -135,6 +135,11 @@ def _with_seed(policy: Policy, seed: bytes) -> Bot:
 class Relay:
     """The base of a bot that runs elsewhere, and so is better asked for many moves at once."""
 
+    @property
+    def _moves(self) -> int:
+        """How many a session has made so far, if it counts them."""
+        return 0
+
     def __call__(self, position: Position, roll: int) -> Move:
         rows, actions = bytearray(plies.row_of(position, roll)), bytearray([NO_ACTION])
         self._answer(position.rules, rows, actions)
@@ -160,8 +165,8 @@ class Relay:
         return output[-MAX_OUTPUT:]
 
 
-class _Stopped(BaseException):
-    """Carries what a poll raised past the engine, which would blame the bot for it."""
+class Stopped(BaseException):
+    """Carries the error of a poll or of the machine past the engine, which would blame a bot."""
 
 
 @contextlib.contextmanager
@@ -174,13 +179,13 @@ def seated(
         try:
             poll()
         except Exception as error:
-            raise _Stopped(error) from None
+            raise Stopped(error) from None
 
     seats = [bot._session(guarded_poll) if isinstance(bot, Relay) else bot for bot in bots]
     output = [""] * len(bots)
     try:
         yield seats, output
-    except _Stopped as stopped:
+    except Stopped as stopped:
         raise stopped.args[0] from None
     finally:
         output[:] = [seat._end() if isinstance(seat, Relay) else "" for seat in seats]

@@ -5,6 +5,7 @@ import shlex
 from senet._base.errors import IllegalMoveError, printable
 from senet._core import Agent, Game, Move, Position, Rules
 from senet._judging.review import review_game
+from senet._matches.faults import describe
 from senet._play.seats import Seats
 from senet._play.session import Session
 from senet._records import narration, rulebook
@@ -144,7 +145,7 @@ class Dialogue:
             session.play_bot()
         except (Exception, SystemExit) as error:
             name = session.names[game.turn]
-            self._screen.say(f"{name} failed. {type(error).__name__}: {error}", "bad")
+            self._screen.say(f"{name} failed. {describe(error)[1]}", "bad")
             return False
         return True
 

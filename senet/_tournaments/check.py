@@ -2,24 +2,36 @@
 
 from __future__ import annotations
 
+import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from senet._base.errors import IllegalMoveError
-from senet._contestants.contestant import Contestant
-from senet._core import LEVELS, Game, Move, Position, Rules
-from senet._judging.match_review import tally_result
-from senet._judging.mistakes import Tally
-from senet._judging.regret import Regret
-from senet._matches.faults import Fault, RemoteError, describe
-from senet._matches.match import match
-from senet._matches.result import MatchResult
-from senet._play.bots import as_judge, play
-from senet._records import narration, reports
+import numpy as np
 
-SAMPLE_GAMES, CASES = 200, 10
+from senet._base.errors import IllegalMoveError
+from senet._base.progress import Progress, ProgressArgument
+from senet._base.setup import Setup, check_setup
+from senet._contestants.contestant import Contestant
+from senet._contestants.sessions import Session
+from senet._core import DEFAULT_MAX_PLIES, LEVELS, Agent, Game, Move, Position, Rules
+from senet._drawing.result import Result, counted
+from senet._judging.regret import Regret, regret_in
+from senet._matches.faults import Fault, RemoteError, call_for, describe
+from senet._matches.fixture import Fixture, Played, usual_moves
+from senet._matches.match import check_judge
+from senet._matches.result import MatchResult
+from senet._matches.statistics import ENOUGH_GAMES, wilson_interval
+from senet._play import plies
+from senet._play.bots import seated
+from senet._play.endless import capped_words, warn_if_endless
+
+SAMPLE_GAMES, CASES = 40, 10
+SITUATIONS_SHARE = 0.25  # of the time, after one case of each
+LEAST_GAMES, MOST_SAMPLED_CHOICES = 2, 2000
+OUTPUT_LINES = 10
+JUDGE, OPPONENTS = "the judge", LEVELS[:-1]
 
 
 def _last_piece(position: Position, moves: tuple[Move, ...]) -> bool:
@@ -39,94 +51,266 @@ SITUATIONS: dict[str, Callable[[Position, tuple[Move, ...]], bool]] = {
 }
 
 
-@dataclass
-class Findings:
+@dataclass(repr=False)
+class Findings(Result):
     rules: Rules
     seed: bytes
+    move_time: float | None
+    games_wanted: int
     load_seconds: float | None = None
     tried: dict[str, Fault | None] = field(default_factory=dict)  # by situation
     move_seconds: list[float] = field(default_factory=list)
-    matches: dict[str, MatchResult] = field(default_factory=dict)  # by level
+    matches: dict[str, MatchResult] = field(default_factory=dict)  # by opponent
     regret: Regret | None = None
+    # For a bot too slow for games: whether it, and each level, chose as the judge did.
+    agreement: dict[str, list[bool]] = field(default_factory=dict)
     output: str = ""
 
     @property
     def faults(self) -> list[tuple[str, Fault]]:
         found = [(situation, fault) for situation, fault in self.tried.items() if fault]
-        for level, result in self.matches.items():
-            found += [(f"a game against {level}", f) for f in result.faults[result.names[0]]]
+        for opponent, result in self.matches.items():
+            found += [(f"a game against {opponent}", fault) for _, fault in result._faults]
         return found
 
-    def to_dict(self) -> dict[str, Any]:
-        times = self.move_seconds
-        return reports.heading(self.rules, self.seed) | {
+    @property
+    def games(self) -> int:
+        """Against each opponent."""
+        return min((result.games for result in self.matches.values()), default=0)
+
+    def _origin(self) -> tuple[Rules, bytes]:
+        return self.rules, self.seed
+
+    def _figures(self) -> dict[str, Any]:
+        times, levels = self.move_seconds, [name for name in OPPONENTS if name in self.matches]
+        choices = self.agreement.get("it", [])
+        return {
             "ok": not self.faults,
             "tried": list(self.tried),
             "faults": [{"situation": where, **fault._asdict()} for where, fault in self.faults],
             "load_seconds": self.load_seconds,
             "move_seconds": sum(times) / len(times) if times else None,
             "longest_move_seconds": max(times, default=None),
-            "scores": {level: each.adjusted_win_rate for level, each in self.matches.items()},
-            "regret": self.regret and self.regret.to_dict(),
+            "games": self.games,
+            "capped": sum(result.capped for result in self.matches.values()),
+            "scores": {name: self.matches[name].adjusted_win_rate for name in levels},
+            "scores_ci95": {name: self.matches[name].adjusted_ci95 for name in levels},
+            "regret": self.regret,
+            "choices": len(choices),
+            "best_share": sum(choices) / len(choices) if choices else None,
+            "best_share_ci95": wilson_interval(sum(choices), len(choices)) if choices else None,
+            "warnings": self._roughness(),
         }
 
+    def _lines(self) -> Iterator[str]:
+        for situation, failed in self.tried.items():
+            yield f"{'FAULT' if failed else 'ok':<6}{situation}"
+        if times := self.move_seconds:
+            limit = f"; the limit is {1000 * self.move_time:g} ms" if self.move_time else ""
+            yield ""
+            yield (
+                f"It loads in {self.load_seconds:.2f} s. A move takes"
+                f" {1000 * sum(times) / len(times):.2f} ms, and {1000 * max(times):.2f} ms at"
+                f" most{limit}."
+            )
+        yield from self._strength()
+        if printed := self.output.splitlines()[-OUTPUT_LINES:]:
+            yield from ("", "The last that it printed:", *(f"  {line}" for line in printed))
+        different: dict[tuple[str, str], tuple[str, Fault]] = {}
+        for where, fault in self.faults:
+            different.setdefault((fault.kind, fault.traceback), (where, fault))
+        for where, fault in different.values():
+            yield from ("", *f"Fault ({fault.kind}) in {where}: {fault.message}".splitlines())
+            yield from [f"To try it again: {call_for(fault)}"] if fault.record else []
+            yield from fault.traceback.splitlines()
+        yield from ("", "It would lose games by these faults." if self.faults else "No faults.")
 
-def check(bot: Contestant, rules: Rules, games: int, seed: bytes) -> Findings:
-    """Strength is measured only for a bot that copes with every situation."""
-    findings = Findings(rules, seed)
-    _try_situations(bot, findings)
-    for level in LEVELS[:-1] if not findings.faults else ():
-        findings.matches[level] = match(
-            bot, level, games=games, seed=seed, rules=rules, judge=True, on_fault="forfeit"
-        )
-    if not findings.faults:
-        judge, tally = as_judge(True), Tally()
-        for result in findings.matches.values():
-            tally.extend(tally_result(judge, result, range(games), [0], lambda _: None))
-        findings.regret = Regret._of("It", rules, seed, tally, judge)
-    findings.output += bot.output
+    def _strength(self) -> Iterator[str]:
+        if self.matches:
+            yield from (
+                "",
+                f"Its scores in {counted(self.games, 'game')}, with the luck taken out:",
+            )
+            for level in OPPONENTS:
+                rate, low, high = self.matches[level]._best_estimate
+                yield f"  {rate:6.1%} against {level:<6} ({low:.1%} to {high:.1%})"
+            pairs = [(self.matches[name].capped, self.games) for name in OPPONENTS]
+            yield from capped_words(*map(sum, zip(*pairs, strict=True)))
+        if self.regret:
+            yield from repr(self.regret).splitlines()
+        if choices := self.agreement.get("it"):
+            low, high = wilson_interval(sum(choices), len(choices))
+            shares = {name: f"{np.mean(each):.0%}" for name, each in self.agreement.items()}
+            others = ", ".join(f"{name} {shares[name]}" for name in OPPONENTS)
+            yield ""
+            yield (
+                f"It plays the judge's move in {shares['it']} of {counted(len(choices), 'choice')}"
+                f" (95% interval {low:.0%} to {high:.0%}). On the same choices: {others}."
+            )
+        yield from self._roughness()
+
+    def _roughness(self) -> list[str]:
+        if self.games == self.games_wanted or any(self.tried.values()):
+            return []
+        if not self.matches:
+            return ["There was no time for whole games, so this tells little: it is very rough."]
+        how = "very rough" if self.games < ENOUGH_GAMES else "rough"
+        return [
+            f"There was time for only {self.games:,} of {self.games_wanted:,} games against each"
+            f" opponent, so these figures are {how}: see their intervals."
+        ]
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+def check(
+    bot: Contestant,
+    rules: Rules,
+    games: int,
+    seed: bytes,
+    seconds: float,
+    progress: ProgressArgument,
+) -> Findings:
+    """Strength is measured only for a bot that copes with every situation.
+
+    It plays as many of the `games` as it can in about `seconds` from now.
+    """
+    began, findings = time.monotonic(), Findings(rules, seed, bot.move_time, games)
+    setup = check_setup(rules, None, None, DEFAULT_MAX_PLIES)
+    warn_if_endless(setup)
+    with Progress(progress, round(seconds), "s") as bar:
+
+        def seconds_left() -> float:
+            bar.update(min(seconds, spent := time.monotonic() - began))
+            return seconds - spent
+
+        with seated([bot], seconds_left) as ([session], output):
+            assert isinstance(session, Session)
+            checker = _Checker(session, setup, findings, seconds_left)
+            checker.try_situations()
+            if not findings.faults:
+                checker.play_games()
+            if not (findings.faults or findings.matches):
+                checker.sample_choices()
+    findings.output = output[0]
     return findings
 
 
-def _try_situations(bot: Contestant, findings: Findings) -> None:
-    session = bot._session(lambda: None)
-    try:
-        began = time.perf_counter()
+class _Checker:
+    """It keeps one process throughout, since loading may take much of the time."""
+
+    def __init__(
+        self, session: Session, setup: Setup, findings: Findings, seconds_left: Callable[[], float]
+    ) -> None:
+        self._session, self._setup, self._findings = session, setup, findings
+        self._seconds_left = seconds_left
+        judge = check_judge(True, setup)
+        assert judge is not None
+        self._judge = judge
+        short = setup[0], setup[1], 2000
+        sample = Fixture(short, Agent("random"), Agent("normal"), b"check").play(
+            range(SAMPLE_GAMES)
+        )
+        self._rows = plies.replay(short, sample.logs)
+        self._rows = self._rows[np.random.default_rng(0).permutation(len(self._rows))]
+
+    def try_situations(self) -> None:
+        findings, began = self._findings, time.perf_counter()
         try:
-            session.load(findings.rules)
+            self._session.load(findings.rules)
         except RemoteError as error:
             kind, message, trace = describe(error)
             findings.tried["loading"] = Fault(kind, message, "", trace, 0)
             return
         findings.load_seconds, findings.tried["loading"] = time.perf_counter() - began, None
-        for situation, cases in _cases(findings.rules).items():
-            findings.tried[situation] = None
-            for position, roll in cases:
-                try:
-                    session.load(findings.rules)
-                    began = time.perf_counter()
-                    session(position, roll)
-                    findings.move_seconds.append(time.perf_counter() - began)
-                except (RemoteError, IllegalMoveError) as error:
-                    kind, message, trace = describe(error)
-                    record = Game(position=position, rolls=[roll]).to_record()
-                    findings.tried[situation] = Fault(kind, message, record, trace, 0)
+        cases, reserve = self._cases(), (1 - SITUATIONS_SHARE) * self._seconds_left()
+        for number in range(CASES):
+            for situation, found in cases.items():
+                has_time = self._seconds_left() > (reserve if number else 0)
+                if has_time and number < len(found) and not findings.tried.get(situation):
+                    self._ask(situation, *found[number])
+
+    def play_games(self) -> None:
+        """In rounds against all the opponents, each as large as the time that is left allows."""
+        findings, usage = self._findings, self._session.usage
+        opponents = {**{level: Agent(level) for level in OPPONENTS}, JUDGE: self._judge}
+        fixtures = {
+            name: Fixture(
+                self._setup,
+                self._session,
+                bot,
+                findings.seed,
+                ("It", name),
+                True,
+                self._judge,
+                True,
+            )
+            for name, bot in opponents.items()
+        }
+        played, done = {name: Played() for name in fixtures}, 0
+        pace = usage.seconds / max(1, usage.moves)
+        cost = len(fixtures) * usual_moves(self._setup) * pace  # of a game against each
+
+        def poll(_: float) -> None:
+            if self._seconds_left() < 0:
+                raise _OutOfTime
+
+        with contextlib.suppress(_OutOfTime):
+            while done < findings.games_wanted:
+                room = int(0.6 * (left := self._seconds_left()) / max(cost, 1e-6))
+                size = min(findings.games_wanted - done, room, max(ENOUGH_GAMES, 4 * done))
+                if size < min(LEAST_GAMES, findings.games_wanted - done):
                     break
-    finally:
-        findings.output = session._end()
+                games = range(done, done + size)
+                parts = {name: fixture.play(games, poll) for name, fixture in fixtures.items()}
+                for name, part in parts.items():
+                    played[name].extend(part, games)
+                done, cost = games.stop, (left - self._seconds_left()) / size
+                if any(part.faults for part in parts.values()):
+                    break
+        if done:
+            findings.matches = {x: MatchResult._of(fixtures[x], played[x], 0, None) for x in played}
+            if not findings.faults:
+                findings.regret = regret_in(findings.matches[JUDGE], self._judge)
 
+    def sample_choices(self) -> None:
+        findings = self._findings
+        levels = {level: Agent(level, seed=findings.seed) for level in OPPONENTS}
+        for row in self._rows[self._rows["choices"] > 1][:MOST_SAMPLED_CHOICES]:
+            position, roll = plies.position_of(row, findings.rules), int(row["roll"])
+            if self._seconds_left() < 0 or not (
+                move := self._ask("a sample choice", position, roll)
+            ):
+                break
+            best = self._judge(position, roll)
+            moves = {"it": move} | {name: level(position, roll) for name, level in levels.items()}
+            for name, each in moves.items():
+                findings.agreement.setdefault(name, []).append(each == best)
 
-def _cases(rules: Rules) -> dict[str, list[tuple[Position, int]]]:
-    """Some of each situation that comes up under these rules, each from another game."""
-    cases: dict[str, list[tuple[Position, int]]] = {situation: [] for situation in SITUATIONS}
-    for seed in range(SAMPLE_GAMES):
-        wanted = [situation for situation, found in cases.items() if len(found) < CASES]
-        played = narration.plies(play("random", "random", seed=seed, rules=rules)) if wanted else []
-        for situation in wanted:
-            asks = [
-                (before, move.roll)
-                for before, move, _ in played
-                if SITUATIONS[situation](before, before.legal_moves(move.roll))
-            ]
-            cases[situation] += [asks[seed * 7 % len(asks)]] if asks else []
-    return {situation: found for situation, found in cases.items() if found}
+    def _ask(self, situation: str, position: Position, roll: int) -> Move | None:
+        """None after a fault."""
+        findings, usage = self._findings, self._session.usage
+        moves, seconds = usage.moves, usage.seconds
+        try:
+            move = self._session(position, roll)
+        except (RemoteError, IllegalMoveError) as error:
+            kind, message, trace = describe(error)
+            record = Game(position=position, rolls=[roll]).to_record()
+            findings.tried[situation] = Fault(kind, message, record, trace, 0)
+            return None
+        findings.tried.setdefault(situation, None)
+        findings.move_seconds += [max(0.0, usage.seconds - seconds)] * (usage.moves - moves)
+        return move
+
+    def _cases(self) -> dict[str, list[tuple[Position, int]]]:
+        """Some of each situation that comes up under these rules."""
+        cases: dict[str, list[tuple[Position, int]]] = {situation: [] for situation in SITUATIONS}
+        for row in self._rows:
+            position, roll = plies.position_of(row, self._findings.rules), int(row["roll"])
+            moves = position.legal_moves(roll)
+            for situation, found in cases.items():
+                if len(found) < CASES and SITUATIONS[situation](position, moves):
+                    found.append((position, roll))
+        return {situation: found for situation, found in cases.items() if found}

@@ -8,63 +8,144 @@ import json
 import os
 import re
 import zlib
+from collections.abc import Collection, Set
 from pathlib import Path
 from typing import Any
 
 from senet._base.files import check_path, write_atomically
+from senet._base.setup import game_from_log
+from senet._contestants.sessions import Usage
 from senet._matches.faults import Fault
-from senet._matches.fixture import Fixture, Played
+from senet._matches.fixture import Played
 from senet._records.rules_text import rules_text
-from senet._tournaments.fingerprint import fingerprint
+from senet._tournaments.fingerprint import Snapshot, fingerprint
+from senet._tournaments.jobs import Job, Outcome
 
 FORMAT = 1
 HEADER = "tournament.json"
+BINARY = "half_points", "luck", "logs"
+IMPORT_ERRORS = "ImportError", "ModuleNotFoundError"
 
 
 class Store:
-    """A share of a match is found by all that decides its games, so none is stale."""
+    """Games are found by all that decides them, and when in doubt they are not found.
+
+    Nothing is written before the first `keep`, so a run that is refused changes nothing.
+    """
 
     def __init__(self, path: str) -> None:
-        self._folder = Path(check_path(path, "--out")).absolute()
-        self._fingerprints: dict[int, str] = {}
-        self.seed: str | None = None
-        self.reused = 0  # games
-        if (self._folder / HEADER).exists():
-            self.seed = str(_read(self._folder / HEADER, "seed")["seed"])
-        elif self._folder.exists() and not _can_be_used(self._folder):
+        self.folder = Path(os.path.abspath(check_path(path, "--out")))
+        self.seed: bytes | None = None  # the last run's
+        self._outputs: set[Path] = set()  # what runs and their bots have written elsewhere
+        self._header: dict[str, Any] = {}  # as this run last wrote it
+        if (self.folder / HEADER).exists():
+            self.seed, outputs = _read_header(self.folder / HEADER)
+            self._outputs = {Path(os.path.abspath(self.folder / name)) for name in outputs}
+        elif self.folder.exists() and not _can_be_used(self.folder):
             raise ValueError(f"{path} holds other files: give --out a new or an empty folder")
 
-    def begin(self, seed: str) -> None:
-        (self._folder / "games").mkdir(parents=True, exist_ok=True)
-        _write(self._folder / HEADER, {"seed": seed})
+    def begin(
+        self, seed: bytes, bots: Collection[object], entries: Collection[Path], outputs: Set[Path]
+    ) -> None:
+        """Look at the bots' files. `entries` are `Snapshot`'s, and this run writes `outputs`."""
+        self.seed = seed
+        self._outputs |= {self.folder, *outputs}
+        self._snapshot = Snapshot(bots, entries, self._outputs)
+        self._fingerprints = {id(bot): fingerprint(bot) for bot in bots}
 
-    def find(self, fixture: Fixture, share: range) -> Played | None:
-        if not (path := self._path(fixture, share)).exists():
+    def is_output(self, path: Path) -> bool:
+        return path == self.folder or path in self._outputs
+
+    def find(self, job: Job) -> Outcome | None:
+        if not (path := self._path(job)).exists():
             return None
-        played = read_games(path)
-        self.reused += len(played.half_points)
-        return played
+        played, saved = read_games(path)
+        try:
+            files, times = saved.get("files", [None, None]), saved.get("times", [(0, 0)] * 2)
+            bots = job.fixture.a, job.fixture.b
+            is_current = all(self._snapshot.matches(*x) for x in zip(bots, files, strict=True))
+            usages = tuple(Usage(int(moves), float(seconds)) for moves, seconds in times)
+            if "capped" not in saved:  # release 0.2 did not note it
+                games = (game_from_log(job.fixture.setup, log) for log in played.logs)
+                played.capped = bytearray(game.outcome == "ply_cap" for game in games)
+                is_current &= bool(played.logs) or 1 not in played.half_points
+                played.capped = played.capped or bytearray(len(played.half_points))
+        except (ValueError, TypeError, KeyError) as error:
+            raise _damaged(path, error) from None
+        # Release 0.2 stopped after five faults in a row.
+        is_whole = job.kind == "trial" or len(played.half_points) == len(job.share)
+        if is_current and is_whole and self._faults_stand(played, saved.get("libraries")):
+            return Outcome(played, usages)
+        return None
 
-    def keep(self, fixture: Fixture, share: range, played: Played) -> None:
-        if any(fault.kind == "load" for _, fault in played.faults):
-            return  # the cure may be none of the bot's files, but a library or a Java to install
-        logs = zlib.compress(b"\0".join(played.logs))  # no throw is logged as 0
-        binary = {"half_points": played.half_points, "luck": played.luck, "logs": logs}
-        fields = {name: base64.b64encode(bytes(data)).decode() for name, data in binary.items()}
-        more = {"names": fixture.names, "faults": played.faults, "output": played.output}
-        _write(self._path(fixture, share), fields | more)
+    def keep(self, jobs: Collection[Job]) -> None:
+        for job in jobs:
+            for usage in job.outcome.usages if job.outcome else ():
+                self._outputs.update(map(Path, usage.files.written))
+        self._write_header()
+        for job in jobs:
+            assert job.outcome
+            (played, usages), bots = job.outcome, (job.fixture.a, job.fixture.b)
+            if any(fingerprint(bot) != self._fingerprint(bot) for bot in bots):
+                continue  # it was edited during the run
+            logs = zlib.compress(b"\0".join(played.logs))  # no throw is logged as 0
+            binary = played.half_points, played.luck, logs, played.capped
+            texts = (base64.b64encode(bytes(data)).decode() for data in binary)
+            uses = zip(bots, (usage.files for usage in usages), strict=True)
+            fields = {
+                **dict(zip((*BINARY, "capped"), texts, strict=True)),
+                "names": job.fixture.names,
+                "faults": played.faults,
+                "output": played.output,
+                "times": [(usage.moves, usage.seconds) for usage in usages],
+                "files": [self._snapshot.describe(bot, use) for bot, use in uses],
+                "libraries": self._snapshot.libraries,
+            }
+            _write(self._path(job), fields)
 
-    def _path(self, fixture: Fixture, share: range) -> Path:
+    def _faults_stand(self, played: Played, libraries: object) -> bool:
+        """Whether its faults would come again. The cure may be none of the bot's own files."""
+        faults = [fault for _, fault in played.faults]
+        if any(each.kind == "load" or each.message.startswith(IMPORT_ERRORS) for each in faults):
+            return False
+        if libraries is None:  # release 0.2 did not note them, and timed a first move strictly
+            return all(fault.kind == "illegal" for fault in faults)
+        return not faults or libraries == self._snapshot.libraries
+
+    def _write_header(self) -> None:
+        assert self.seed is not None
+        near = (path for path in self._outputs if path.anchor == self.folder.anchor)
+        outputs = sorted(os.path.relpath(path, self.folder) for path in near)
+        seed = self.seed
+        header = {"seed": seed.decode("latin-1"), "seed_bytes": seed.hex(), "outputs": outputs}
+        if header != self._header:
+            (self.folder / "games").mkdir(parents=True, exist_ok=True)
+            _write(self.folder / HEADER, header)
+            self._header = header
+
+    def _path(self, job: Job) -> Path:
+        fixture, share = job.fixture, job.share
         start, by_throw, max_plies = fixture.setup
         bots = [self._fingerprint(bot) for bot in (fixture.a, fixture.b, fixture.judge)]
         game = rules_text(start.rules), str(start), by_throw, max_plies, fixture.seed.hex()
-        key = json.dumps([bots, game, fixture.forfeits, fixture.keep_logs, share.start, share.stop])
-        return self._folder / "games" / f"{hashlib.sha256(key.encode()).hexdigest()[:32]}.json"
+        key = [bots, game, fixture.forfeits, fixture.keep_logs, share.start, share.stop]
+        key += [job.kind, fixture.names[0]] * (job.kind != "pair")  # a pair's seed has its names
+        digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()
+        return self.folder / "games" / f"{digest[:32]}.json"
 
     def _fingerprint(self, bot: object) -> str:
-        if id(bot) not in self._fingerprints:
-            self._fingerprints[id(bot)] = fingerprint(bot, self._folder)
-        return self._fingerprints[id(bot)]
+        return self._fingerprints.get(id(bot)) or fingerprint(bot)
+
+
+def _read_header(path: Path) -> tuple[bytes, list[str]]:
+    saved = _read(path, "seed")
+    try:
+        seed = str(saved["seed"]).encode(errors="surrogateescape")  # as release 0.2 took it
+        if "seed_bytes" in saved:
+            seed = bytes.fromhex(saved["seed_bytes"])
+        return seed, list(map(str, saved.get("outputs", [])))
+    except (ValueError, TypeError) as error:
+        raise _damaged(path, error) from None
 
 
 def _can_be_used(folder: Path) -> bool:
@@ -76,24 +157,28 @@ def _can_be_used(folder: Path) -> bool:
     return not names
 
 
-def read_games(path: Path) -> Played:
-    binary = "half_points", "luck", "logs"
-    saved = _read(path, *binary, "faults", "output")
+def read_games(path: Path) -> tuple[Played, dict[str, Any]]:
+    """The games, and all of the file's fields."""
+    saved = _read(path, *BINARY, "faults", "output")
     try:
-        half_points, luck, logs = (base64.b64decode(saved[name]) for name in binary)
+        half_points, luck, logs = (base64.b64decode(saved[name]) for name in BINARY)
+        capped = base64.b64decode(saved.get("capped", ""))
         joined = zlib.decompress(logs)
         faults = [(index, Fault(*fault)) for index, fault in saved["faults"]]
         a, b = map(str, saved["output"])
         if (
             max(half_points) > 2
             or len(luck) not in (0, 8 * len(half_points))
+            or len(capped) != len(half_points) * ("capped" in saved)
             or any(index not in (0, 1) or not isinstance(f.game, int) for index, f in faults)
         ):
             raise ValueError("its parts do not fit")
     except (ValueError, TypeError, zlib.error) as error:
         raise _damaged(path, error) from None
     kept = joined.split(b"\0") if joined else []
-    return Played(bytearray(half_points), kept, bytearray(luck), faults, (a, b))
+    return Played(
+        bytearray(half_points), kept, bytearray(luck), faults, (a, b), bytearray(capped)
+    ), saved
 
 
 def _damaged(path: Path, why: object) -> ValueError:

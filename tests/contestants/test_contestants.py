@@ -8,11 +8,11 @@ from concurrent.futures import ProcessPoolExecutor
 import psutil
 import pytest
 from support import copies, front_bot
+from support.submissions import FRONT
 
 import senet
 from senet import Contestant, match
 
-FRONT = "return position.legal_moves(roll)[-1]"
 TERMS = {"seed": 1, "threads": 1}
 
 
@@ -48,15 +48,16 @@ def test_its_prints_are_bounded_and_its_input_is_empty(submit, capfd):
     [
         ("return 1 / 0", "error", "ZeroDivisionError"),
         ("return '1-30'", "illegal", "1-30"),
-        ("return None", "illegal", "NoneType"),
-        ("sys.exit(0)", "exit", "SystemExit"),
+        pytest.param("return None", "illegal", "NoneType", marks=pytest.mark.slow),
+        pytest.param("sys.exit(0)", "exit", "SystemExit", marks=pytest.mark.slow),
         ("os._exit(7)", "exit", "status 7"),
         pytest.param("os.kill(os.getpid(), 9)", "exit", "signal", marks=pytest.mark.posix),
         ("while True: pass", "time", "more than 0.3 s"),
     ],
 )
 def test_a_fault_loses_that_game_alone(submit, body, kind, words):
-    once = f"if roll == 5 and not os.path.exists('x'):\n    open('x', 'w').close()\n    {body}"
+    when = "roll == 5 and max(position.light) > 12 and not os.path.exists('x')"
+    once = f"if {when}:\n    open('x', 'w').close()\n    {body}"
     bot = Contestant(submit("bot", f"{once}\n{FRONT}"), move_time=0.3 if kind == "time" else 30)
     result = match(bot, "easy", games=8, on_fault="forfeit", **TERMS)
     [fault] = only_faults(result)
@@ -80,16 +81,15 @@ def test_too_much_memory(submit):
     ("source", "words"),
     [
         ("def choose(", "SyntaxError"),
-        ("input()", "EOFError"),
-        ("def a(p, r): ...\ndef b(p, r): ...", "several functions (a, b)"),
+        pytest.param("input()", "EOFError", marks=pytest.mark.slow),
     ],
 )
-def test_a_bot_that_does_not_load_is_out_after_five_games(submit, source, words):
+def test_a_bot_that_does_not_load_ends_the_match_early(submit, source, words):
     bot = Contestant(submit("bad", source, whole=True))
     result = match(bot, "easy", games=500, on_fault="forfeit", judge=True, **TERMS)
-    assert [fault.kind for fault in only_faults(result)] == ["load"] * 5
+    assert [fault.kind for fault in only_faults(result)] == ["load"] * 20
     assert words in only_faults(result)[0].message
-    assert (result.losses, result.unplayed, result.game(499).outcome) == (500, 495, "resign")
+    assert (result.losses, result.unplayed, result.game(19).outcome) == (20, 480, "resign")
 
 
 def test_by_default_a_fault_is_raised_with_the_bots_traceback(submit):

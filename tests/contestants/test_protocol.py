@@ -13,7 +13,7 @@ def rear_bot(position, roll):
 
 
 def script(text):
-    return senet.Contestant(["sh", "-c", text], move_time=0.5)
+    return senet.Contestant(["sh", "-c", text], move_time=0.3, load_time=0.6)
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-"""Damaged text and files. tests/contestants/test_arena_fuzz.py has the arena's."""
+"""Damaged text and files. The folders for contestants and tournaments have their own."""
 
 import contextlib
 import hashlib

@@ -76,7 +76,7 @@ SAMPLES = {
     "Fault": (lambda: senet.Fault("time", "slow", "[senet 1]", "", 3), tuple),
     "Contestant": (
         lambda: senet.Contestant(["bot"], folder="/"),
-        lambda bot: bot._entry._replace(folder=None),
+        lambda bot: bot._launch._replace(folder=None),
     ),
     "MatchResult-judged": (judged_match, lambda result: (result.to_dict(), result.faults)),
     "Picture": (lambda: senet.svg.Picture("<svg/>"), str),

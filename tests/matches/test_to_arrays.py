@@ -62,10 +62,10 @@ def test_forfeited_and_unplayed_games(first):
         return front_bot(position, roll) if max(position.light) < 14 else 1 / 0
 
     options = {"first": first, "on_fault": "forfeit", "seed": 1}
-    result = senet.match(quitter, "easy", games=20, **options)
-    assert result.unplayed
+    result = senet.match(quitter, "easy", games=30, **options)
+    assert (result.games, result.unplayed) == (20, 10)
     columns = check(result)
-    assert columns["game"].max() == 19 - result.unplayed
+    assert columns["game"].max() == 19
     assert (columns["score"] == columns["bot"]).all()
     assert len(result.to_arrays(judge="normal")["value"]) == len(columns["game"])
 

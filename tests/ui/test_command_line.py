@@ -113,7 +113,7 @@ def test_a_bot_by_the_wrong_name(command, tmp_path):
         (tmp_path / name).write_text("{}")
     assert "did you mean mine.py?" in command("match", "mine", "easy")[2]
     assert "A Python bot is a .py file" in command("match", "mine.ipynb", "easy")[2]
-    assert "in quotes, not mine.ipynb" in command("check", "mine.ipynb")[2]
+    assert "mine.ipynb is no bot" in command("check", "mine.ipynb")[2]
 
 
 def test_an_error_tells_which_of_two_files_failed(command, tmp_path):

@@ -1,25 +1,19 @@
-"""Damaged lines from a program, requests to a Python bot's process, and tournament folders."""
-
-import json
-import shutil
+"""Damaged lines from a program, and damaged requests and replies of a Python bot's process."""
 
 import numpy as np
 import pytest
-from support import DATA, front_bot
+from support import front_bot
 from support.fuzzing import counts, fuzz, mutations
 
 import senet
 from senet import Position, _core
-from senet._contestants.sessions import PythonSession
-from senet._matches.faults import KINDS, RemoteError
+from senet._contestants.protocols import read_reply
+from senet._matches.faults import KINDS
 from senet._play import plies
 from senet._records.rules_text import read_rules, rules_text
-from senet._tournaments import store
 
 RULES = senet.Rules("bell", dice="sticks6", water="choice", safe=[26], must_leave=[15])
 POSITION = Position([*range(2, 20, 2), 26], [3, 27], rules=RULES, captured=(0, 4))
-FOLDER = DATA / "tournament-v1"
-[GAMES] = FOLDER.glob("games/*.json")
 
 
 def kinds_for(replies, position, roll):
@@ -82,53 +76,4 @@ def test_a_request_to_a_python_bot_is_sound_or_a_value_error(read, count):
 @counts(100, 20_000)
 def test_a_python_bots_damaged_reply_is_a_fault_of_a_known_kind(count):
     for reply in [b"5", b"{}", b"[" * 9999, *mutations(b'["error", "no", "x"]', count)]:
-        with pytest.raises(RemoteError) as caught:
-            PythonSession._check(reply.decode(errors="replace"))
-        assert caught.value.args[0] in KINDS
-
-
-def read_header(folder):
-    return store.Store(folder).seed
-
-
-def read_games(folder):
-    return store.read_games(folder / "games" / GAMES.name)
-
-
-@pytest.mark.parametrize(
-    ("read", "name"), [(read_header, store.HEADER), (read_games, f"games/{GAMES.name}")]
-)
-@counts(40, 2000)
-def test_a_tournaments_file_reads_as_it_was_or_is_named(read, name, count, tmp_path):
-    folder, expected = shutil.copytree(FOLDER, tmp_path / "kept"), read(FOLDER)
-
-    def read_changed(data):
-        (folder / name).write_bytes(data)
-        assert read(folder) == expected
-
-    for message in fuzz(read_changed, (FOLDER / name).read_bytes(), count):
-        assert message.startswith((f"{folder / name} is damaged", f"{folder / name} is from a"))
-
-
-@pytest.mark.parametrize("name", ["half_points", "luck", "logs", "faults", "output"])
-@counts(15, 400)
-def test_games_that_were_changed_and_sealed_again_are_sound_or_named(name, count, tmp_path):
-    fields, path = json.loads(GAMES.read_bytes()), tmp_path / "games.json"
-    del fields["sha256"]
-    fields["faults"] = [[0, ["time", "", "", "", 0]]]
-
-    def read(data):
-        changed = fields | {name: json.loads(data)}
-        path.write_text(json.dumps(changed | {"sha256": store._digest(changed)}))
-        played = store.read_games(path)
-        assert max(played.half_points) <= 2
-        assert len(played.luck) in (0, 8 * len(played.half_points))
-        assert all(index in (0, 1) for index, _ in played.faults)
-
-    for data in mutations(json.dumps(fields[name]).encode(), count):
-        try:
-            read(data)
-        except (json.JSONDecodeError, UnicodeError):
-            continue
-        except ValueError as error:
-            assert str(error).startswith(f"{path} is damaged")  # noqa: PT017
+        assert read_reply(reply.decode(errors="replace"))[0] in KINDS

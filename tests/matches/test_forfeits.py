@@ -13,14 +13,29 @@ def broken(position, roll):
     return None
 
 
-def test_a_bot_is_out_at_the_same_game_on_any_threads():
+def test_a_bot_that_often_fails_plays_every_game_on_any_threads():
     terms = {"games": 400, "seed": 1, "on_fault": "forfeit"}
     one, other = (senet.match(shaky, "easy", threads=n, **terms) for n in (1, 5))
     assert (one.to_dict(), one.faults) == (other.to_dict(), other.faults)
-    last = 400 - one.unplayed
-    assert 5 < last < 400
-    assert [fault.game for fault in one.faults["shaky"][-5:]] == list(range(last - 5, last))
-    assert not one.scores[last - 5 :].any()
+    expected = senet.match(front_bot, "easy", games=400, seed=1).scores.copy()
+    expected[lost := [fault.game for fault in one.faults["shaky"]]] = 0
+    assert any(lost[n + 5] == lost[n] + 5 for n in range(len(lost) - 5))  # six in a row
+    assert (one.unplayed, one.scores.tolist()) == (0, expected.tolist())
+
+
+def test_games_that_were_not_played_are_no_evidence():
+    result = senet.match(broken, "easy", games=1000, seed=1, on_fault="forfeit")
+    assert (result.games, result.losses, result.unplayed) == (20, 20, 980)
+    assert result.ci95 == pytest.approx((0, 0.161), abs=1e-3)
+    assert "980 games were not played" in repr(result)
+
+
+def test_a_match_warns_of_rules_whose_games_do_not_end(monkeypatch):
+    monkeypatch.setattr("senet._play.endless.is_endless", lambda _: True)
+    with pytest.warns(UserWarning, match="Games do not end"):
+        senet.match("easy", "easy", games=1)
+    with pytest.warns(UserWarning, match="Games do not end"):
+        senet.tournament(["easy", "random"], games=1)
 
 
 def test_a_record_reproduces_its_fault():
@@ -41,17 +56,6 @@ def test_a_policy_forfeits_only_the_games_that_it_fails_in():
     faults = result.faults[result.names[0]]
     assert {fault.kind for fault in faults} == {"illegal"}
     assert 0 < len(faults) < 20
-
-
-def test_a_tournament_goes_on_and_the_others_matches_are_as_before():
-    bots, terms = {"a": broken, "b": broken, "easy": "easy", "front": front_bot}, {"seed": 1}
-    table = senet.tournament(bots, 30, on_fault="forfeit", judge=True, **terms)
-    assert [len(table.faults[name]) for name in bots] == [5, 5, 0, 0]
-    assert table.results["a", "front"].losses == table.results["b", "front"].losses == 30
-    alone = senet.tournament({"easy": "easy", "front": front_bot}, 30, **terms)
-    assert table.results["easy", "front"].wins == alone.results["easy", "front"].wins
-    assert table.chart().count('class="bar"') == 2
-    assert "-0.0%" not in repr(table)
 
 
 def test_ctrl_c_in_a_bot_is_no_fault():

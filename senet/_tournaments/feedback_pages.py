@@ -1,0 +1,105 @@
+"""A page for each student, which tells nothing of any other."""
+
+import hashlib
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from senet._base.progress import Progress, ProgressArgument
+from senet._drawing import pages
+from senet._drawing.lettering import escape
+from senet._judging import mistakes
+from senet._judging.mistakes import Lesson
+from senet._play.endless import capped_words
+from senet._tournaments import bot_sections
+from senet._tournaments.marks import Mark
+
+KINDS_SHOWN, BOARDS_OF_A_KIND = 3, 3
+LONGEST_NAME = 60
+CLASSMATE = "a classmate"
+# What some system bars from a file's name, or keeps for a device.
+_BARRED = re.compile(
+    r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^[. ]|^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)',
+    re.IGNORECASE,
+)
+
+
+def paths(folder: Path, marks: Sequence[Mark]) -> dict[str, Path]:
+    """Each student's page. A name that cannot be a file's as it is gets a few digits of its own."""
+    names = [mark.name for mark in marks if not mark.is_level]
+    folded = [name.casefold() for name in names]
+    found = {}
+    for name in names:
+        stem = _BARRED.sub("_", name)[:LONGEST_NAME]
+        if stem != name or folded.count(name.casefold()) > 1:
+            stem += f"-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+        found[name] = folder / os.fsdecode(f"{stem}.html".encode())
+    return found
+
+
+def save(folder: Path, marks: Sequence[Mark], rules: str, progress: ProgressArgument) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    targets = paths(folder, marks)
+    with Progress(progress, len(targets), "pages") as bar:
+        for number, mark in enumerate((mark for mark in marks if mark.name in targets), 1):
+            pages.save(targets[mark.name], f"Feedback for {mark.name}", *_parts(mark, rules))
+            bar.update(number)
+
+
+def _parts(mark: Mark, rules: str) -> list[str]:
+    parts = [pages.paragraph(f"Rules: {rules}."), bot_sections.origin(mark)]
+    if mark.reason is None:
+        parts.append(pages.section("Results", *_results(mark)))
+    if faults := bot_sections.faults(mark):
+        parts.append(pages.section("Faults", faults))
+    if lessons := bot_sections.lessons(mark):
+        parts.append(pages.section("Typical mistakes", *_typical(lessons)))
+    if mark.matches:
+        results = mark.against_levels.values() or mark.matches
+        evenest = min(results, key=lambda result: abs(result._best_estimate[0] - 0.5))
+        opponent = evenest.names[1] if mark.against_levels else CLASSMATE
+        if replay := bot_sections.replay(evenest, lambda _: opponent):
+            parts.append(pages.section(f"A game against {opponent}", replay))
+    if mark.reason is not None or mark.faults:
+        advice = f'Before you hand it in again, try it with: senet check YOUR_BOT --rules "{rules}"'
+        parts.append(pages.paragraph(advice))
+    return [*parts, bot_sections.output(mark)]
+
+
+def _results(mark: Mark) -> list[str]:
+    row = [escape(f"{mark.games:,}"), *bot_sections.cells(mark)]
+    parts = [
+        pages.wide(pages.table(("Games", *bot_sections.COLUMNS), [row])),
+        pages.paragraph(
+            "A bot that is 100 Elo above another wins about 64% of their games. The score is the"
+            " share of its games that your bot can expect to win. Regret is how far it falls short"
+            " of a very strong player, the judge, so less is better. A point is 1% of a win."
+        ),
+        bot_sections.regret(mark),
+        *map(pages.paragraph, capped_words(mark.capped or 0, mark.games or 0)),
+    ]
+    estimates = {name: result._best_estimate for name, result in mark.against_levels.items()}
+    rows = [
+        [escape(name), f"{rate:.1%}", f"{low:.1%} to {high:.1%}"]
+        for name, (rate, low, high) in sorted(estimates.items(), key=lambda each: -each[1][0])
+    ]
+    return parts + [pages.table(("Against", "Score", "95% interval"), rows)] * bool(rows)
+
+
+def _typical(lessons: Sequence[Lesson]) -> list[str]:
+    """The kinds that come most often among its costliest mistakes."""
+    kinds: dict[str, list[Lesson]] = {}
+    for lesson in lessons:
+        kinds.setdefault(lesson[0].kind, []).append(lesson)
+    parts = [
+        pages.paragraph(
+            "Each board has the chance of winning after the move that your bot played and, with an"
+            " arrow, after the best move."
+        )
+    ]
+    for kind in sorted(kinds, key=lambda kind: -len(kinds[kind]))[:KINDS_SHOWN]:
+        count = pages.paragraph(f"{len(kinds[kind])} of its {len(lessons)} costliest mistakes.")
+        boards = mistakes.gallery(kinds[kind][:BOARDS_OF_A_KIND], with_kinds=False)
+        parts.append(pages.section(kind, count, boards, level=3))
+    return parts

@@ -1,0 +1,1 @@
+from support.submissions import no_process_is_left, submit  # noqa: F401
