@@ -7,7 +7,7 @@ import importlib
 import os
 import re
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 import senet
 from senet._base.errors import printable_lines
@@ -104,6 +104,10 @@ def show_output(*players: object) -> None:
             print(printable_lines(player.output), file=sys.stderr)
 
 
+@overload
+def judge_from(text: str) -> senet.Agent: ...
+@overload
+def judge_from(text: bool) -> bool: ...
 def judge_from(text: str | bool) -> senet.Agent | bool:
     """A judge is the user's own, and values moves in this process even if it is in Python.
 

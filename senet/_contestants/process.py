@@ -23,6 +23,7 @@ LAST_WORDS_SECONDS = 0.5
 LONGEST_TICK_SECONDS = 0.1
 # However busy the machine, a move ends after this many times its limit.
 MOST_STRETCH = 10
+PAUSE_SECONDS = 2.0
 ENVIRONMENT = {
     # A library's threads would start slowly, and take the other bots' cores.
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
@@ -50,7 +51,10 @@ class Process:
         descriptors: Sequence[int] = (),
     ) -> None:
         self._memory, self._poll, self._output = memory, poll, output
-        self._elapsed, self._kept_waiting, self._ticked_at = 0.0, 0.0, time.perf_counter()
+        self.seconds = 0.0
+        self._elapsed = 0.0  # the same, with the time that it waited for a core
+        self._kept_waiting = 0.0  # as the system last told it
+        self._ticked_at = self._paused_until = time.perf_counter()
         self._pending = bytearray()
         self._next_check = 0.0
         self._group = Group()
@@ -85,9 +89,9 @@ class Process:
             if self._child.stdin:
                 self._child.stdin.write(f"{line}\n".encode())
 
-    @property
-    def seconds(self) -> float:
-        return self._elapsed - self._kept_waiting
+    def pause_clock(self) -> None:
+        """For the next moments."""
+        self._paused_until = time.perf_counter() + PAUSE_SECONDS
 
     def next_line(self, is_remark: Callable[[str], bool]) -> str | None:
         """The next line that has come and is no remark, if there is one."""
@@ -129,7 +133,9 @@ class Process:
         chunk = self._next_chunk(seconds if was_running else LAST_WORDS_SECONDS)
         self._pending += chunk or b""
         last, self._ticked_at = self._ticked_at, time.perf_counter()
-        self._elapsed += min(self._ticked_at - last, LONGEST_TICK_SECONDS)
+        if last >= self._paused_until:
+            passed = min(self._ticked_at - last, LONGEST_TICK_SECONDS)
+            self.seconds, self._elapsed = self.seconds + passed, self._elapsed + passed
         return was_running if chunk is None else bool(chunk)
 
     def note(self, text: bytes) -> None:
@@ -152,7 +158,9 @@ class Process:
             return
         self._next_check = now + TICK_SECONDS
         self._poll()
-        self._kept_waiting = max(self._kept_waiting, self._tree.seconds_kept_waiting())
+        before, self._kept_waiting = self._kept_waiting, self._tree.seconds_kept_waiting()
+        if self._ticked_at >= self._paused_until:
+            self.seconds -= max(0.0, self._kept_waiting - before)
         if self._memory is not None and self._tree.has_more_memory_than(self._memory):
             raise RemoteError(
                 "error", f"MemoryError: it took more than {size_text(self._memory)} of memory"

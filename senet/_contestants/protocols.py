@@ -85,12 +85,18 @@ class PythonSession(Session):
         self, process: Process, limit: float | None, step: Callable[[], object] = lambda: None
     ) -> None:
         self._is_idle = False
-        reply = process.receive(limit, self.usage.files.take, step)
+        reply = process.receive(limit, self._is_remark, step)
         if not (fault := read_reply(reply)):
             return
         kind, message, trace = fault[0], *map(self._as_handed_in, fault[1:])
         self._is_idle = kind == "illegal" or (kind == "error" and bool(trace))
         raise IllegalMoveError(message) if kind == "illegal" else RemoteError(kind, message, trace)
+
+    def _is_remark(self, line: str) -> bool:
+        if line == host.LEARNING and self._process:
+            self._process.pause_clock()
+            return True
+        return self.usage.files.take(line)
 
     def _can_go_on(self) -> bool:
         return self._is_idle

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
+from senet._core import Agent
 from senet._drawing import pages
 from senet._drawing.result import counted
 from senet._judging.mistakes import Lesson, Tally, tally_games
 from senet._matches.faults import Fault, call_for
 from senet._matches.result import MatchResult
-from senet._play.bots import as_judge
 from senet._tournaments.marks import Mark
 
 JUDGED_GAMES = 1000  # of a bot's, spread over its opponents, if it has not played the judge
@@ -84,7 +84,8 @@ def lessons(mark: Mark) -> Sequence[Lesson]:
     """Its costliest mistakes, worst first."""
     if mark.regret or not mark.matches:
         return mark.regret._lessons if mark.regret else ()
-    judge, tally, most = as_judge(True), Tally(), -(-JUDGED_GAMES // len(mark.matches))
+    judge = Agent("expert", depth=0, learn=False)
+    tally, most = Tally(), -(-JUDGED_GAMES // len(mark.matches))
     for result in mark.matches:
         games = range(min(most, result._played_games))
         logs, seat = result._logs_of(games), int(result._is_turned)

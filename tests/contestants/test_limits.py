@@ -127,6 +127,26 @@ def test_time_spent_suspended_is_not_the_bots(submit):
         assert not any(json.load(parent.stdout)["bots"]["bot"]["faults"].values())
 
 
+@pytest.mark.slow
+def test_the_expert_learns_house_rules_once_for_all_bots_and_on_no_bots_clock(submit, empty_cache):
+    text = """
+        import time, senet
+        from senet import _core
+        from senet._networks import cache
+        plan, report = _core.first_use_plan, cache.report
+        _core.first_use_plan = lambda rules: (32, *plan(rules)[1:])
+        def slowly(bar, done):
+            print("learning")
+            cache.report = report
+            for _ in range(80): report(bar, done); time.sleep(0.1)
+        cache.report = slowly
+        choose = senet.Agent("expert", depth=0)"""
+    bot = Contestant(submit("borrower", text, whole=True), move_time=1, load_time=5)
+    rules = senet.Rules(blockade=2, protection=False)
+    result = senet.match(bot, bot, games=4, **TERMS | {"rules": rules})
+    assert (result._faults, bot.output) == ((), "learning\n")
+
+
 def no_room(*_, **__):
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
