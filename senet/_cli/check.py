@@ -11,7 +11,7 @@ import senet
 from senet._cli import bots, options
 from senet._core import check_seed, check_whole
 
-SECONDS = 45
+SECONDS = 40
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -156,9 +156,11 @@ class Session(Relay):
         try:
             self._ask(process, rules, row, memoryview(action), limit, usage)
         except RemoteError as error:
-            if error.args[0] == "time":  # a bot that always hangs is not waited for every time
-                self._warm_up_time /= 4
-            raise
+            if error.args[0] != "time" or limit == move_time:
+                raise
+            self._warm_up_time /= 4  # a bot that always hangs is not waited for every time
+            usual = f"A first choice gets that long, and any other {move_time:g} s"
+            raise RemoteError("time", f"{error}. {usual}") from None
         position = plies.position_of(row[0], rules)
         if len(position.legal_moves(int(row[0]["roll"]))) > 1:
             self._is_warm = True
