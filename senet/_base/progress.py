@@ -58,6 +58,7 @@ class Progress:
                 postfix=self.note or None,
                 leave=False,
                 miniters=0,
+                smoothing=0,
                 bar_format=self._format(),
                 file=sys.stdout if _in_notebook() else None,  # there, stderr is shown in red
             )
