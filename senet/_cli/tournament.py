@@ -166,7 +166,7 @@ def _play(
                 entry.bot, entry.reason = None, str(error)
     named = {name: x.bot for name, x in entries.items() if x.bot is not None}
     refused = {name: entry.reason for name, entry in entries.items() if entry.bot is None}
-    workers = Workers(arguments.threads, None, [*named.values(), judge])
+    workers = Workers(arguments.threads, None, [*named.values(), settings.judge])
     if store:
         paths = [path for entry in entries.values() for path in entry.paths]
         store.begin(seed, named.values(), paths, outputs)
