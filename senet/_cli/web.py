@@ -5,10 +5,12 @@ one for the rules named here, by which a first visit plays.
 """
 
 import argparse
+import re
 import sys
 import webbrowser
 from pathlib import Path
 
+import senet
 from senet._base.files import write_atomically
 from senet._cli import options
 from senet._drawing import pages
@@ -18,6 +20,11 @@ from senet._web.page import game_page
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", metavar="FILE", help="write the page here, and do not open it")
+    parser.add_argument(
+        "--opponent",
+        metavar="FILE",
+        help="a network (.net) for the page to play with, by its own rules unless others are named",
+    )
     options.add_rule_flags(parser)
 
 
@@ -34,13 +41,24 @@ def _usual_path() -> Path:
     return visible
 
 
+def _guest_name(file: str) -> str:
+    """As a saved game can hold it: in lower case, with no spaces, and unlike any level's."""
+    return re.sub(r"[^\w.-]+", "-", Path(file).stem.lower())[:30] + ".net"
+
+
 def run(arguments: argparse.Namespace) -> int:
     rules, path = options.rules_from(arguments), arguments.out
+    guest = None
+    if arguments.opponent is not None:
+        network = senet.Network.load(arguments.opponent)
+        rules = rules if options.has_rule_flags(arguments) else network.rules
+        senet.Agent(evaluator=network).evaluate(senet.Position.start(rules))  # or it is refused
+        guest = _guest_name(arguments.opponent), network
     if path is None:
         path = _usual_path()
         path.parent.mkdir(parents=True, exist_ok=True)
     pages.check_path(path)
-    write_atomically(path, game_page(rules).encode())
+    write_atomically(path, game_page(rules, guest).encode())
     print(f"Wrote {path}")
     if arguments.out is None and not webbrowser.open(path.as_uri()):
         print("No browser was found: open that file in one.")

@@ -1,29 +1,51 @@
 """The game, or the review of one, as a single HTML file that needs no network and no server."""
 
-from collections.abc import Sequence
+import base64
+from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from senet._core import Rules
+from senet._core import Position, Rules
 from senet._drawing import box, pages
+from senet._networks.file_format import split
+from senet._networks.network import Network
 from senet._records.rules_text import rules_text
 from senet._web import assets, networks, sources
 
-MAX_BYTES = 4_000_000
+MAX_BYTES = 4_800_000
 _SLACK = 2_000  # for the networks' tags
 
 
-def game_page(rules: Rules) -> str:
-    """A first visit plays by `rules`, and the page is sure to have their network."""
-    facts: dict[str, Any] = {"source": sources.bundle("worker"), "rules": rules_text(rules)}
+def game_page(rules: Rules, guest: tuple[str, Network] | None = None) -> str:
+    """A first visit plays by `rules`, and the page is sure to have their network.
+
+    `guest` is the name and the network of one more opponent, which does not count in MAX_BYTES.
+    """
+    facts = {
+        "source": sources.bundle("worker"),
+        "rules": rules_text(rules),
+        "learner": networks.LEARNER,
+        "guest": guest[0] if guest else "",
+    }
     carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
+    if guest:
+        carried["guest"] = base64.b64encode(split(guest[1]._data, guest[0])[-1]).decode()
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())
     return _page("Senet", facts, tags)
 
 
-def review_page(record: str, answers: list[list[float | None]], warnings: Sequence[str]) -> str:
-    """`answers` has the start's value, and then for each ply its moves' values where known."""
-    facts = {"record": record, "answers": answers, "warnings": " ".join(warnings)}
+def review_page(
+    record: str,
+    answers: list[list[float | None]],
+    warnings: Sequence[str],
+    reasons: Iterable[tuple[Position, int, str]] = (),
+) -> str:
+    """`answers` has the start's value, and then for each ply its moves' values where known.
+
+    `reasons` has each mistake's position and roll, and why the best move was better.
+    """
+    facts: dict[str, Any] = {"record": record, "answers": answers, "warnings": " ".join(warnings)}
+    facts["reasons"] = {f"{position} {roll}": words for position, roll, words in reasons}
     return _page("Senet: a review", facts)
 
 

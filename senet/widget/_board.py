@@ -17,25 +17,25 @@ from senet._base.files import StrPath
 from senet._base.pickling import check_saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import LIGHT, First, Side, SideLike
-from senet._core import LEVELS, Agent, Game, Position, Rules, check_flag, check_side
+from senet._core import LEVELS, Game, check_flag, check_side
 from senet._drawing.options import PAGE_THEMES, names_of, theme_of
 from senet._play.bots import Bot, BotLike, as_bot
 from senet._play.seats import HUMAN, Seats, opponent_text, read_save, write_save
 from senet._play.session import Session, bot_name, default_names
 from senet._records.record import read_file
-from senet._records.rules_text import read_rules
 from senet._web import assets, sources
+from senet.widget._coach import coach_answer
 
 T = TypeVar("T")
 
 _SWITCHES = ("play_forced", "show_threats", "sound", "theme", "pace", "auto_throw", "warn_blunders")
 
 
-class _Unless(str):
+class _YieldingDefault(str):
     """A default that gives way to what a saved game says."""
 
 
-_USUAL_OPPONENT = _Unless("normal")
+_USUAL_OPPONENT = _YieldingDefault("normal")
 
 
 class _Checked(traitlets.TraitType[T, T]):
@@ -271,11 +271,10 @@ class Board(anywidget.AnyWidget):
                 self._show(request["stamp"] if self._text() == request["text"] else "")
             return
         try:
-            if request["action"] == "judge":
-                rules = read_rules(request["rules"])
-                answer: object = [_values(rules, *question) for question in request["questions"]]
+            if request["action"] == "choose":
+                answer: object = self._choose() if request["stamp"] == stamp else None
             else:
-                answer = self._choose() if request["stamp"] == stamp else None
+                answer = coach_answer(request)
         except (Exception, KeyboardInterrupt, SystemExit) as error:
             words = printable(f"{type(error).__name__}: {error}"[:300])
             self.send({"id": request["id"], "error": words})
@@ -311,15 +310,6 @@ class Board(anywidget.AnyWidget):
                 self._error = error
                 raise
         return self._choice
-
-
-def _values(rules: Rules, text: str, roll: int) -> list[float]:
-    """The expert's value of each legal move; with no roll, of the position."""
-    position, judge = Position.parse(text, rules), Agent()
-    if not roll:
-        return [judge.evaluate(position)]
-    values = dict(judge.rank(position, roll))
-    return [values[move] for move in position.legal_moves(roll)]
 
 
 def _bring_up_to(live: Game, wanted: Game) -> bool:

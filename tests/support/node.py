@@ -12,7 +12,7 @@ from senet._web import assets, sources
 needs_node = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
 
 SOURCES = Path(sources.__file__).with_name("src")
-_WITHOUT_A_PAGE = ["board/scene.js", "app/reasons.js", "hosts/address.js"]
+_WITHOUT_A_PAGE = ["board/scene.js", "hosts/address.js"]
 _MODULES = [*sorted(SOURCES.glob("engine/*.js")), *(SOURCES / name for name in _WITHOUT_A_PAGE)]
 
 

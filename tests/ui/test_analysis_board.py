@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs
 
 import pytest
-from support.browser import Keys
+from support.browser import Keys, until
 
 import senet
 from senet import Game, Position
@@ -83,3 +83,15 @@ def test_captured_pieces_come_back_and_a_finished_position_has_no_rolls(visit):
     assert page.click("[data-do=primary]") == "over"
     assert page.text(".status") == "The game is drawn."
     assert visit(page.links()[1]).phase == "over"
+
+
+def test_a_rollout_agrees_with_the_exact_values(visit):
+    position = Position([24, 26], [22, 25], rules=senet.Rules(pieces=2))
+    page = visit(f"tab=analysis&position={position}&roll=2")
+    page.click("[data-do=rollOut]")
+    until(lambda: page.text(".rollout th") == "256 games")
+    exact = senet.Agent(evaluator=senet.solve(position.rules)).rank(position, 2)
+    shown = page.read("all('.rollout td:nth-child(2)').map((cell) => parseFloat(cell.textContent))")
+    assert shown == pytest.approx([100 * value for _, value in exact], abs=1.5)
+    page.click('[data-roll="3"]')
+    assert page.text(".rollout") is None

@@ -6,6 +6,7 @@ from support.jupyter import jupyter_lab
 
 import senet
 from senet import Game
+from senet._judging.explain import explain
 from senet._records.narration import describe_position
 
 pytestmark = pytest.mark.slow
@@ -225,6 +226,19 @@ def step_through(replay, game):
     replay["[data-go=play]"].click()
     until(lambda: int(replay.text(".count").split()[0]) >= 2)
     assert not replay.read("all('img').length")
+
+
+def test_the_analysis_board_asks_the_kernel(lab):
+    position = senet.Position([24, 26], [22, 25])
+    board = Widget(lab, f"game=senet.Game(position=senet.Position.parse('{position}'))")
+    board.click("[data-tab=analysis]")
+    board.click('[data-roll="2"]')
+    assert f"{senet.Agent().rank(position, 2)[0][1]:.1%}" in board.text(".status")
+    assert explain(position, senet.Agent()(position, 2)).reasons[0] in board.text(".notice")
+    board.click("[data-do=rollOut]")
+    until(lambda: board.text(".rollout th") == "256 games")
+    board.click("[data-do=playOn]")
+    until(lambda: lab.evaluate("board.game.roll") == 2)
 
 
 def test_a_replay_in_the_notebook(lab):

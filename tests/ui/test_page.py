@@ -8,6 +8,7 @@ from support.browser import Keys, Page, Select, firefox, resize, until, webkit
 
 import senet
 from senet import Game
+from senet._judging.explain import explain
 
 pytestmark = pytest.mark.slow
 
@@ -18,8 +19,8 @@ def near_the_end(rules="standard"):
     return f"rules={rules}&position={senet.Position([24, 25], [22, 23], rules=rules)}"
 
 
-def assert_as_in_python(game, level, seed):
-    agent, position = senet.Agent(level, seed=seed), game.start
+def assert_as_in_python(game, agent, seed):
+    position = game.start
     assert (game.seed, game.is_over) == (seed.encode(), True)
     for move in game.history:
         if position.turn == senet.DARK and len(position.legal_moves(move.roll)) > 1:
@@ -37,7 +38,7 @@ def assert_as_in_python(game, level, seed):
 )
 def test_a_game_to_its_end(visit, means, rules, level, theme):
     page = visit(f"{near_the_end(rules)}&opponent={level}&seed=2&pace=0&theme={theme}")
-    assert_as_in_python(page.play_out(means), level, "2")
+    assert_as_in_python(page.play_out(means), senet.Agent(level, seed="2"), "2")
     assert page.read("[root.dataset.theme, all('.moves li').length]") == [
         theme,
         len(Game.from_record(page.record()).history),
@@ -51,11 +52,29 @@ def test_a_game_and_its_review_in_other_browsers(browser, folder):
         page = Page(driver, f"{(folder / 'senet.html').as_uri()}#{address}")
         page.click("[data-do=primary]")
         page.reload()
-        assert_as_in_python(page.play_out("keys"), "expert", "2")
+        assert_as_in_python(page.play_out("keys"), senet.Agent(), "2")
         page.click("[data-do=primary]")
         until(lambda: page.phase == "review")
         style = "getComputedStyle(all('.board')[0])"
         assert page.read(f"{style}.userSelect ?? {style}.webkitUserSelect") == "none"
+
+
+def test_a_users_network_is_the_opponent_of_its_page(visit, command, folder):
+    network = senet.Network.shipped("long")
+    network.save(folder / "My Best.net")
+    assert (
+        command("web", "--opponent", folder / "My Best.net", "--out", folder / "own.html")[0] == 0
+    )
+    visit("seed=1")  # a stored game against another opponent
+    visit("").driver.execute_script("sessionStorage.clear()")
+    page = visit("", "own.html")
+    assert "[rules long]" in page.record()
+    assert "My-best.net" in page.text(".picture")
+
+    start = senet.Position([24, 25], [18, 22, 23], rules="long")
+    page = visit(f"position={start}&seed=2&pace=0", "own.html")
+    assert_as_in_python(page.play_out("keys"), senet.Agent(evaluator=network), "2")
+    assert visit("rules=bell&opponent=my-best.net", "own.html").says("unknown opponent")
 
 
 def test_throwing_by_itself_leaves_only_the_choices(visit):
@@ -117,11 +136,12 @@ def test_a_site_that_forbids_workers_gets_a_message_and_no_endless_wait(visit, d
 
 
 def test_a_house_a_hint_a_warning_and_a_resignation(visit):
-    page = visit(f"position={senet.Position([21, 26], [19, 22])}&roll=1&opponent=human")
+    position = senet.Position([21, 26], [19, 22])
+    page = visit(f"position={position}&roll=1&opponent=human")
     page['[data-area="28"]'].click()
     assert page.says("A 3 bears the piece off")
     page.click("[data-do=hint]")
-    assert page.says("the fall from 26 goes into the water")
+    assert page.says(explain(position, 26, roll=1).reasons[0])
     page.click("[data-switch=warn_blunders]")
     page.click('[data-area="26"]')
     assert page.says("Are you sure?")

@@ -149,29 +149,6 @@ def test_a_game_can_be_reviewed_after_the_judge_has_failed_once():
     assert answers == ["interrupted", [0.25], [0.25]]
 
 
-def test_a_reason_names_what_differs_between_two_moves():
-    cases = [
-        ("standard", [11, 14], [8], 2, 11, 14, "makes a protected pair on 13 and 14"),
-        ("standard", [5, 11, 12], [9], 2, 5, 12, "keeps a protected pair on 11 and 12"),
-        ("standard", [5, 11, 12], [9], 2, 5, 12, "piece on 11 open to a swap on 38% of"),
-        ("standard", [13, 17, 18], [9], 3, 13, 18, "makes a wall on 16 to 18"),
-        ("standard", [21, 26], [9], 1, 21, 26, "goes into the water and ends on 15"),
-        ("standard", [3, 9], [13], 4, 9, 3, "sends an enemy piece back from 13 to 9"),
-        ("bell", [3, 9], [1, 13], 4, 9, 3, "captures a piece"),
-        ("course", [3, 28], [1], 3, 28, 3, "lets the piece on 28 go back to 15"),
-        ("standard", [10, 20], [1], 2, 10, 20, "No simple tactic"),
-    ]
-    answers = in_node(
-        """([rules, light, dark, roll, ...sources]) => {
-          const position = Position.of(Rules.parse(rules), light, dark);
-          return explain(...sources.slice(0, 2).map((source) => position.move(roll, source)));
-        }""",
-        cases,
-    )
-    for case, words in zip(cases, answers, strict=True):
-        assert case[-1] in words
-
-
 def test_an_address_is_applied_or_refused():
     wanted = Game(Rules("long", pieces=3), seed="é7", first="throw").to_record()
     cases = {

@@ -1,8 +1,10 @@
-"""Where `senet web` puts its page."""
+"""Where `senet web` puts its page, and what it refuses."""
 
 import sys
 
 import pytest
+
+import senet
 
 
 @pytest.fixture
@@ -10,7 +12,7 @@ def opened(command, monkeypatch, tmp_path):
     """Runs `senet web` in an empty home, and gives the address that it opens."""
     monkeypatch.setenv("HOME", str(tmp_path))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / ".state"))
-    monkeypatch.setattr("senet._cli.web.game_page", lambda _rules: "the page")
+    monkeypatch.setattr("senet._cli.web.game_page", lambda *_: "the page")
 
     def run():
         addresses = []
@@ -33,3 +35,11 @@ def test_the_page_is_where_a_snap_can_read_it(opened, tmp_path):
 
     (tmp_path / "snap").mkdir()
     assert opened() == [visible.as_uri()]
+
+
+def test_an_opponent_that_cannot_play_is_refused(command, tmp_path):
+    senet.Network.shipped("standard").save(tmp_path / "mine.net")
+    (tmp_path / "bot.py").write_text("")
+    for words in ("--opponent mine.net --rules bell", "--opponent bot.py", "--opponent none.net"):
+        assert command("web", "--out", "page.html", *words.split())[0] == 2
+    assert not (tmp_path / "page.html").exists()

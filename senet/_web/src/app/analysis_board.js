@@ -1,14 +1,15 @@
 // The mode in which any position is studied: the chance to win, the best move for every roll, and a line of play.
 
 import { button, element } from "../board/dom.js";
+import { hintFor, rollOut } from "../engine/analysis.js";
 import { rank } from "../engine/coach.js";
 import { freshSeed, Game } from "../engine/game.js";
 import { Session } from "../engine/session.js";
 import { capital, describeMove, describePly, percent, SIDE_NAMES } from "../engine/words.js";
 import { PositionEditor } from "./position_editor.js";
-import { advice } from "./reasons.js";
 
 /**
+ * @import { Rollout } from "../engine/analysis.js"
  * @import { Ranking } from "../engine/coach.js"
  * @import { Shell } from "./shell.js"
  * @import { Change, Notice, Ply, Position, Rules, View } from "./state.js"
@@ -20,6 +21,23 @@ const chanceOf = ({ rollOfFaces }, roll) => rollOfFaces.filter((each) => each ==
 /** @param {number} value */
 const tenths = (value) => `${(100 * value).toFixed(1)}%`;
 
+/** @param {Rollout | undefined} rollout */
+function rolloutTable(rollout) {
+  if (!rollout) return [];
+  /** @type {(tag: "th" | "td", words: string[]) => HTMLElement} */
+  const line = (tag, [first, ...cells]) =>
+    element("tr", {}, element("th", {}, first), ...cells.map((words) => element(tag, {}, words)));
+  const rows = rollout.rows.map(({ ply, value, low, high }) =>
+    line("td", [
+      ply ? capital(describeMove(ply)) : "Any roll",
+      tenths(value),
+      `${(100 * low).toFixed(1)}–${tenths(high)}`,
+    ]),
+  );
+  const heading = line("th", [`${rollout.games} games`, "Wins", "95% interval"]);
+  return [element("table", { className: "totals rollout" }, heading, ...rows)];
+}
+
 export class AnalysisBoard {
   /** @type {Ply[]} The line, of which the first `played` plies are on the board. */
   #line = [];
@@ -28,6 +46,8 @@ export class AnalysisBoard {
   #roll = 0;
   /** @type {Map<string, Map<number, Ranking>>} By a position's text, the ranking for each roll. */
   #judged = new Map();
+  /** @type {{hint?: string, table?: HTMLElement, isRollingOut?: boolean, rollout?: Rollout}} Of the position and roll on show. */
+  #found = {};
 
   /**
    * @param {Shell} shell
@@ -57,17 +77,52 @@ export class AnalysisBoard {
   #go(played, roll = 0, change = {}) {
     this.#played = played;
     this.#roll = roll;
+    this.#found = {};
     this.shell.show(this, { news: null, ...change });
-    const position = this.#position;
-    if (!position.isOver && !this.#judged.has(position.text)) this.shell.attempt(() => this.#judge(position));
+    if (!this.#position.isOver) this.shell.attempt(() => this.#judge());
   }
 
-  /** @param {Position} position */
-  async #judge(position) {
-    const { rolls } = position.rules;
-    const rankings = await Promise.all(rolls.map((roll) => rank(this.shell.backend.judge, position, roll)));
-    this.#judged.set(position.text, new Map(rolls.map((roll, index) => [roll, rankings[index]])));
-    if (this.shell.state.mode === this) this.shell.draw();
+  judgeAfresh() {
+    this.#judged.clear();
+    this.#go(this.#played, this.#roll);
+  }
+
+  /**
+   * Draws what has been found. False if the board has moved on since it was asked for.
+   * @param {object} found
+   */
+  #redrawFor(found) {
+    const isWanted = found === this.#found && this.shell.state.mode === this;
+    if (isWanted) this.shell.draw();
+    return isWanted;
+  }
+
+  async #judge() {
+    const [position, roll, found, { backend }] = [this.#position, this.#roll, this.#found, this.shell];
+    const rankAll = () =>
+      position.rules.rolls.map(
+        async (each) => /** @type {const} */ ([each, await rank(backend.judge, position, each)]),
+      );
+    const rankings = this.#judged.get(position.text) ?? new Map(await Promise.all(rankAll()));
+    const ranking = rankings.get(roll);
+    this.#judged.set(position.text, rankings);
+    found.hint = ranking && (await hintFor(backend, ranking));
+    found.table = this.#rollsTable(rankings);
+    this.#redrawFor(found);
+  }
+
+  async #rollOut() {
+    const found = this.#found;
+    found.isRollingOut = true;
+    this.shell.draw();
+    try {
+      for await (found.rollout of rollOut(this.shell.backend, this.#position, this.#roll)) {
+        if (!this.#redrawFor(found)) break;
+      }
+    } finally {
+      found.isRollingOut = false;
+      this.#redrawFor(found);
+    }
   }
 
   /**
@@ -88,7 +143,7 @@ export class AnalysisBoard {
   #playOn() {
     const [position, roll] = [this.#position, this.#roll];
     const game = new Game(position.rules, { position, seed: freshSeed(), script: roll ? [roll] : [] });
-    const session = new Session(game, this.shell.session.opponent, position.turn);
+    const session = new Session(game, this.shell.opponentFor(position.rules), position.turn);
     session.isThrown = roll > 0;
     this.shell.replace(session);
   }
@@ -103,23 +158,26 @@ export class AnalysisBoard {
     const edit = () => new PositionEditor(this.shell, position, (made) => AnalysisBoard.open(this.shell, made));
     return {
       tab: "analysis",
-      phase: position.isOver ? "over" : !rankings ? "wait" : roll ? "move" : "throw",
+      phase: position.isOver ? "over" : !this.#found.table ? "wait" : roll ? "move" : "throw",
       scene: { position, names: SIDE_NAMES, roll, moves, last: roll ? undefined : last, ranking: moves[1] && ranking },
       rollInHand: roll,
       status: this.#status(rankings),
       log: last ? [describePly(last, SIDE_NAMES)] : [],
-      notice: this.#notice(ranking),
+      notice: this.#notice(),
       primary: roll ? "Play best" : "Throw",
       actions: {
         primary: roll ? ranking[0] && (() => this.#play(ranking[0].ply)) : !position.isOver && (() => this.#throw()),
         back: last && (() => this.#go(played - 1, last.roll)),
         forward: line[played] && (() => this.#play(line[played])),
+        rollOut: rankings && !this.#found.isRollingOut && (() => this.#rollOut()),
         edit,
         playOn: !position.isOver && (() => this.#playOn()),
       },
       play: (ply) => this.#play(ply),
       list: { plies: line, names: SIDE_NAMES, current: played, onPick: (number) => this.#go(number) },
-      extras: position.isOver ? [] : [this.#rollsTable(rankings)],
+      extras: position.isOver
+        ? []
+        : [this.#found.table ?? this.#rollsTable(rankings), ...rolloutTable(this.#found.rollout)],
     };
   }
 
@@ -135,16 +193,15 @@ export class AnalysisBoard {
     return `${name} to throw: a ${tenths(chance)} chance to win.`;
   }
 
-  /**
-   * @param {Ranking} ranking
-   * @returns {Notice}
-   */
-  #notice(ranking) {
+  /** @returns {Notice} */
+  #notice() {
     const { rules, isOver } = this.#position;
-    if (isOver) return { title: "Analysis", words: "Go back to try another line, or set up another position." };
-    const invitation = `Pick a roll or throw the ${rules.diceName}, and then move for either side.`;
-    const words = `${ranking.length ? advice(ranking) : invitation} ${this.shell.backend.caveat(rules)}`.trim();
-    return { kind: ranking.length ? "hint" : "", title: "Analysis", words };
+    const title = "Analysis";
+    if (isOver) return { title, words: "Go back to try another line, or set up another position." };
+    return {
+      title,
+      words: this.#found.hint ?? `Pick a roll or throw the ${rules.diceName}, and then move for either side.`,
+    };
   }
 
   /** @param {Map<number, Ranking> | undefined} rankings */

@@ -1,6 +1,7 @@
 // Draws the state into the markup of shell.html.
 
 import { button, element, find, withData } from "../board/dom.js";
+import { drawLearning } from "./learning.js";
 
 /** @import { Shell } from "./shell.js" */
 
@@ -11,6 +12,7 @@ export function draw(shell) {
   shell.board.show(view.scene, { mayThrow: view.phase === "throw", mayEdit: Boolean(view.edit) });
   drawControls(shell);
   drawNotice(shell);
+  drawLearning(shell);
   find(root, ".status").textContent = view.status;
   find(root, ".log").replaceChildren(...(view.log ?? []).map((words) => element("p", {}, words)));
   drawExtras(find(root, ".extras"), view.extras ?? []);

@@ -1,8 +1,8 @@
 // The mode of one position and one roll: a lesson, a puzzle, or a mistake to try again.
 
+import { hintFor, nameOf, whyBetter } from "../engine/analysis.js";
 import { errorOf, gradeOf, points } from "../engine/coach.js";
 import { capital, describePly, YOU } from "../engine/words.js";
-import { advice, explain, faults, nameOf } from "./reasons.js";
 
 /**
  * @import { Ranking } from "../engine/coach.js"
@@ -15,7 +15,7 @@ import { advice, explain, faults, nameOf } from "./reasons.js";
  * @property {number} roll
  * @property {string} goal
  * @property {Notice} notice
- * @property {(ply: Ply) => {isRight: boolean, words: string}} verdict
+ * @property {(ply: Ply) => Promise<{isRight: boolean, words: string}>} verdict
  * @property {Button} onward the main button, once it is done
  * @property {Ranking} [ranking] the answer, for those who give up
  * @property {boolean} [mustThrow]
@@ -26,19 +26,20 @@ import { advice, explain, faults, nameOf } from "./reasons.js";
 
 /**
  * The part of a Task that is to find the best move of a ranking.
+ * @param {import("./state.js").Analyst} analyst
  * @param {Ranking} ranking
  */
-export function findTheBest(ranking) {
+export function findTheBest(analyst, ranking) {
   const [{ ply: best }, { ply: second }] = ranking;
   /** @param {Ply} ply */
-  const verdict = (ply) => {
+  const verdict = async (ply) => {
     const error = errorOf(ranking, ply);
-    if (ply.source === best.source) return { isRight: true, words: `That is the best move. ${explain(best, second)}` };
+    if (ply.source === best.source)
+      return { isRight: true, words: `That is the best move. ${(await whyBetter(analyst, best, second)).words}` };
     if (error !== undefined && !gradeOf(error))
       return { isRight: true, words: `That is about as good as ${nameOf(best)}.` };
-    const [fault] = faults(ply, best);
     const cost = error === undefined ? "is not the best" : `gives away ${points(error)} points`;
-    return { isRight: false, words: `${capital(nameOf(ply))} ${cost}.${fault ? ` It ${fault}.` : ""}` };
+    return { isRight: false, words: `${capital(nameOf(ply))} ${cost}.` };
   };
   const goal = `find ${["light", "dark"][best.side]}'s best move`;
   return { position: best.before, roll: best.roll, goal, ranking, verdict };
@@ -111,8 +112,9 @@ export class Exercise {
   }
 
   /** @param {Ply} ply */
-  try(ply) {
-    const { isRight, words } = this.task.verdict(ply);
+  async try(ply) {
+    const { isRight, words } = await this.task.verdict(ply);
+    if (this.shell.state.mode !== this || this.played || this.isRevealed) return;
     if (isRight) this.task.onDone?.(this.tries === 0);
     const news = isRight
       ? { kind: "right", title: "Well played", words }
@@ -121,9 +123,11 @@ export class Exercise {
   }
 
   /** @param {Ranking} ranking */
-  reveal(ranking) {
+  async reveal(ranking) {
+    const words = await hintFor(this.shell.backend, ranking);
+    if (this.shell.state.mode !== this || this.isRight || this.isRevealed) return;
     this.task.onDone?.(false);
-    const news = { kind: "hint", title: "The answer", words: advice(ranking) };
+    const news = { kind: "hint", title: "The answer", words };
     this.change({ played: undefined, isRevealed: true }, { news });
   }
 }

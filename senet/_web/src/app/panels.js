@@ -2,6 +2,7 @@
 
 import { button, element, find, findAs, withData } from "../board/dom.js";
 import { iconOf } from "../board/scene.js";
+import { Refusal } from "../engine/engine.js";
 import { freshSeed, Game } from "../engine/game.js";
 import { SIDES } from "../engine/position.js";
 import { describeHouse, describeRules, houseName, markedHouses } from "../engine/rulebook.js";
@@ -40,7 +41,11 @@ export function listenToPanels(shell) {
     shell.openPanel(null);
     shell.attempt(() => {
       const [opponent, side, first] = ["opponent", "side", "first"].map((name) => menuOf(form, name).value);
-      shell.replace(new Session(new Game(readRuleFields(form), { first, seed: freshSeed() }), opponent, Number(side)));
+      const rules = readRuleFields(form);
+      if (!shell.backend.canSeat(opponent, rules)) {
+        throw new Refusal(`${opponent} does not play these rules. Choose another opponent.`);
+      }
+      shell.replace(new Session(new Game(rules, { first, seed: freshSeed() }), opponent, Number(side)));
     });
   };
 }

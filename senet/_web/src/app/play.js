@@ -1,10 +1,10 @@
 // The mode in which a game is played.
 
+import { hintFor, nameOf, whyBetter } from "../engine/analysis.js";
 import { analyse, errorOf, gradeOf, points, rank } from "../engine/coach.js";
 import { describeAim } from "../engine/rulebook.js";
 import { HUMAN } from "../engine/session.js";
 import { capital, describeOpening, describePly, describeResult, listed, toThrow } from "../engine/words.js";
-import { advice, faults, nameOf } from "./reasons.js";
 import { ratingsOf } from "./review.js";
 import { startTutorial } from "./tutorial.js";
 
@@ -136,10 +136,9 @@ export class Play {
       return { title: "The game is over", words, buttons: [["Play again", () => shell.openPanel("setup")]] };
     }
     const yours = session.opponent === HUMAN ? "" : `You have the ${["light cones", "dark spools"][session.side]}.`;
-    const caveat = session.opponent === "expert" ? this.backend.caveat(game.rules) : "";
     return {
       title: game.rules.text === game.rules.nearest ? `${game.rules.nearest} rules` : "Custom rules",
-      words: [yours, describeAim(game.rules), caveat || "Click a marked house to learn what it does."].join(" "),
+      words: [yours, describeAim(game.rules), "Click a marked house to learn what it does."].join(" "),
       buttons: session.choices(true).length ? [] : [["New to Senet? Learn it here", () => startTutorial(shell)]],
     };
   }
@@ -219,7 +218,8 @@ export class Play {
     if (!Array.isArray(ranking)) return this.make(ply.source, { news: null });
     const error = errorOf(ranking, ply) ?? 0;
     if (gradeOf(error) !== "blunder") return this.make(ply.source, { news: null });
-    const [fault] = faults(ply, ranking[0].ply);
+    const why = await this.held(whyBetter(this.backend, ranking[0].ply, ply));
+    if (!why) return;
     const cost = `gives away ${points(error)} points of your chance to win`;
     /** @type {Button[]} */
     const buttons = [
@@ -227,16 +227,22 @@ export class Play {
       ["Play it anyway", () => this.choose(ply)],
     ];
     Object.assign(this, { isWaiting: false, warnedOf: ply });
-    const words = `${capital(nameOf(ply))} ${cost}.${fault ? ` It ${fault}.` : ""}`;
+    const words =
+      `${capital(nameOf(ply))} ${cost}. ${why instanceof Error ? "" : (why.reasons[0]?.words ?? "")}`.trim();
     this.redraw({ news: { kind: "blunder", title: "Are you sure?", words, buttons } });
   }
 
   async hint() {
     const ranking = await this.answer(rank(this.backend.judge, this.game.position, this.game.roll));
-    if (!ranking) return;
+    const hint = ranking && (await this.answer(hintFor(this.backend, ranking)));
+    if (!ranking || !hint) return;
     this.ranking = ranking.length > 1 ? ranking : [];
-    const words = `${advice(ranking)} ${this.backend.caveat(this.game.rules)}`.trim();
+    const words = `${hint} ${this.backend.caveat(this.game.rules)}`.trim();
     this.redraw({ news: { kind: "hint", title: "Hint", words } });
+  }
+
+  judgeAfresh() {
+    this.analysed = null;
   }
 
   undo() {

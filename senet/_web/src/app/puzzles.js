@@ -90,7 +90,7 @@ export class Puzzles {
     };
     const extras = () => this.extras();
     new Exercise(this.shell, {
-      ...findTheBest(ranking),
+      ...findTheBest(this.backend, ranking),
       tab: "puzzles",
       notice,
       onward: ["Next", next],

@@ -3,13 +3,13 @@
 import { element, find } from "../board/dom.js";
 import { sceneAt } from "../board/scene.js";
 import { Stepper } from "../board/stepper.js";
+import { nameOf, whyBetter } from "../engine/analysis.js";
 import { describeScale, points } from "../engine/coach.js";
 import { Refusal } from "../engine/engine.js";
 import { HUMAN } from "../engine/session.js";
 import { capital, caption, percent } from "../engine/words.js";
 import { Chart } from "./chart.js";
 import { Exercise, findTheBest } from "./exercise.js";
-import { explain, nameOf } from "./reasons.js";
 
 /**
  * @import { Shell } from "./shell.js"
@@ -60,8 +60,8 @@ function totalsTable(analysis, names) {
 }
 
 export class Review {
-  /** @type {Set<number>} The numbers of the plies whose better move has been asked for. */
-  revealed = new Set();
+  /** @type {Map<number, string>} By a ply's number, why the best move was better, once that has been asked for. */
+  revealed = new Map();
 
   /**
    * @param {Shell} shell
@@ -175,11 +175,11 @@ export class Review {
     const title = `${grade}: ${points(error)} points`;
     const best = ranking[0].ply;
     if (this.revealed.has(at)) {
-      return { kind: grade, title, words: `Best was ${nameOf(best)}. ${explain(best, ply)}`, buttons };
+      return { kind: grade, title, words: `Best was ${nameOf(best)}. ${this.revealed.get(at)}`, buttons };
     }
-    const reveal = () => {
-      this.revealed.add(at);
-      this.stepper.go(at);
+    const reveal = async () => {
+      this.revealed.set(at, (await whyBetter(this.shell.backend, best, ply)).words);
+      if (this.shell.state.mode === this && this.stepper.at === at) this.stepper.go(at);
     };
     const words = `There was better than ${nameOf(ply)}. ${chance}`;
     return {
@@ -195,7 +195,7 @@ export class Review {
     const { ply, ranking } = this.rows[at - 1];
     const back = () => this.stepper.go(at);
     new Exercise(this.shell, {
-      ...findTheBest(ranking),
+      ...findTheBest(this.shell.backend, ranking),
       tab: "review",
       notice: {
         title: "Try again",

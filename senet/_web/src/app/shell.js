@@ -6,6 +6,7 @@ import { brief, Refusal } from "../engine/engine.js";
 import { MOST_CHARACTERS, Session } from "../engine/session.js";
 import { draw, drawNotice } from "./draw.js";
 import { clickOnBoard, dropOnBoard, listen } from "./input.js";
+import { drawLearning } from "./learning.js";
 import { MoveList } from "./move_list.js";
 import { drawPanel, listenToPanels } from "./panels.js";
 import { Play } from "./play.js";
@@ -50,6 +51,7 @@ export class Shell {
     this.view = play.view();
     this.#updateTheme = followTheme(this.root, () => backend.settings.theme, signal);
     signal.addEventListener("abort", () => this.#halt());
+    if (backend.learner) backend.learner.onChange = () => drawLearning(this);
     listen(this);
     listenToPanels(this);
   }
@@ -110,10 +112,19 @@ export class Shell {
    */
   open(text) {
     const read = Session.read(text, this.session);
-    if (this.backend.canSeat(read.opponent)) return this.replace(read);
+    if (this.backend.canSeat(read.opponent, read.game.rules)) return this.replace(read);
     const words = `That game was against ${brief(read.opponent)}, who is not here.`;
-    read.opponent = this.session.opponent;
+    read.opponent = this.opponentFor(read.game.rules);
     this.replace(Session.read(read.text), words);
+  }
+
+  /**
+   * The present opponent, if it can play by these rules.
+   * @param {import("./state.js").Rules} rules
+   */
+  opponentFor(rules) {
+    const { opponent } = this.session;
+    return this.backend.canSeat(opponent, rules) ? opponent : "normal";
   }
 
   /** @param {File} file */

@@ -5,6 +5,7 @@
  * @typedef {import("../engine/rules.js").Rules} Rules
  * @typedef {import("../engine/position.js").Position} Position
  * @typedef {import("../engine/position.js").Ply} Ply
+ * @typedef {import("../engine/analysis.js").Analyst} Analyst
  * @typedef {import("../board/board.js").Place} Place
  * @typedef {import("../board/dom.js").Action} Action
  * @typedef {[string, Action]} Button its words, and what it does
@@ -25,6 +26,7 @@
  * @typedef {object} Mode
  * @property {() => View} view
  * @property {import("../board/stepper.js").Stepper} [stepper] takes the keys, and stops when the mode is left
+ * @property {() => void} [judgeAfresh] forgets what the judge has said, now that it knows better
  */
 
 /**
@@ -63,15 +65,25 @@
  * @property {Settings} settings
  * @property {(changes: Partial<Settings>) => void} set
  * @property {import("../engine/coach.js").Judge} judge
+ * @property {Analyst["reasons"]} reasons
+ * @property {Analyst["playOut"]} playOut
  * @property {(rules: Rules) => string} caveat why the judge may mislead under these rules, or nothing
  * @property {(session: Session) => Promise<number | null>} choose the source of the bot's move; null if it is too late
  * @property {(session: Session) => void} keep is told of every change to the game
  * @property {() => string[][]} opponents the value and the label of each on offer
- * @property {(opponent: string) => boolean} canSeat
+ * @property {(opponent: string, rules: Rules) => boolean} canSeat
  * @property {string[]} mistakes the person's, for puzzles
  * @property {(session: Session, position: Position, roll: number) => Promise<string[][]>} [links] the label and the
  *   address of each way to share
  * @property {PastGames} [pastGames]
+ * @property {Learner} [learner]
+ *
+ * @typedef {object} Learner
+ * @property {(rules: Rules) => boolean} isUnlearned
+ * @property {(rules: Rules) => Promise<"stopped" | "learned" | "remembered">} learn
+ * @property {{rules: string, done: number} | null} run the one under way; `done` is from 0 to 1
+ * @property {() => void} stop
+ * @property {() => void} onChange is called when any of the above changes
  *
  * @typedef {object} PastGames
  * @property {() => PastGame[]} list the latest first

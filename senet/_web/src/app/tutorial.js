@@ -103,7 +103,7 @@ export function startTutorial(shell, index = 0) {
     position: Position.of(Rules.parse("standard"), light, dark),
     goal,
     notice: { title, words },
-    verdict: (ply) => ({ isRight: isRight(ply), words: isRight(ply) ? after : `${words} Try to ${goal}.` }),
+    verdict: async (ply) => ({ isRight: isRight(ply), words: isRight(ply) ? after : `${words} Try to ${goal}.` }),
     onward:
       index + 1 < LESSONS.length
         ? ["Next", () => startTutorial(shell, index + 1)]

@@ -69,17 +69,21 @@ function sessionFrom({ rules = "", opponent = "normal", side = "light", seed, fi
   return session;
 }
 
-/** @param {string} rules */
-export const usualSession = (rules) => sessionFrom({ rules });
+/**
+ * @param {string} rules
+ * @param {string} [opponent]
+ */
+export const usualSession = (rules, opponent) => sessionFrom({ rules, opponent });
 
 /**
  * The settings that an address gives, and its game if it has one: by `rules`, unless it names others.
  * @param {string} hash
  * @param {string} rules
- * @param {(opponent: string) => boolean} canSeat
+ * @param {(opponent: string, rules: Rules) => boolean} canSeat
+ * @param {string} [usualOpponent] under `rules`
  * @returns {Promise<Address>}
  */
-export async function readAddress(hash, rules, canSeat) {
+export async function readAddress(hash, rules, canSeat, usualOpponent) {
   /** @type {Record<string, string>} */
   const given = {};
   for (const [key, value] of new URLSearchParams(hash.slice(1))) {
@@ -103,8 +107,10 @@ export async function readAddress(hash, rules, canSeat) {
     return { settings, analysis: { position, roll: "roll" in given ? roll : 0 } };
   }
   if (!named && !("game" in given)) return { settings };
-  const session = named ? sessionFrom({ rules, ...given }) : Session.read(await inflate(given.game));
-  if (!canSeat(session.opponent)) {
+  const session = named
+    ? sessionFrom({ rules, opponent: "rules" in given ? undefined : usualOpponent, ...given })
+    : Session.read(await inflate(given.game));
+  if (!canSeat(session.opponent, session.game.rules)) {
     throw new Refusal(`unknown opponent ${brief(session.opponent)}: choose a level, or ${HUMAN}`);
   }
   return { settings, session };

@@ -15,7 +15,7 @@ import { allTabs, freshKey, thisTab } from "./storage.js";
 /**
  * @import { Backend, Notice } from "../app/state.js"
  * @import { GamePage } from "./page_backend.js"
- * @typedef {{record: string, answers: number[][], warnings: string}} ReviewPage what `review_page` packs
+ * @typedef {{record: string, answers: number[][], reasons: Record<string, string>, warnings: string}} ReviewPage what `review_page` packs
  */
 
 const UNKEPT = "This browser will not store the game: download it from Share before you leave.";
@@ -33,8 +33,9 @@ function readStored(backend, text) {
   if (text === undefined) return {};
   try {
     const session = Session.read(text);
-    if (!backend.canSeat(session.opponent)) throw new Refusal("its opponent is unknown");
-    return { session };
+    backend.pastGames.keep(session);
+    // Its opponent may be the guest of another page, which shares this one's storage.
+    return backend.canSeat(session.opponent, session.game.rules) ? { session } : {};
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     allTabs.put("damaged", text);
@@ -50,7 +51,7 @@ function readStored(backend, text) {
  */
 async function readLocation(backend) {
   try {
-    return await readAddress(location.hash, backend.rules, (opponent) => backend.canSeat(opponent));
+    return await readAddress(location.hash, backend.rules, backend.canSeat.bind(backend), backend.guest || undefined);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { trouble: { kind: "trouble", words: `The address was not followed: ${error.message}` } };
@@ -72,7 +73,6 @@ async function followAddress(shell, backend, hasGame) {
   const next = left.session ?? (isFollowed ? undefined : address.session);
 
   Object.assign(backend.settings, address.settings);
-  backend.pastGames.keep(shell.session);
   if (next) backend.slot = left.session ? slot : freshKey();
   history.replaceState({ slot: backend.slot }, "");
   thisTab.put("address", location.hash);
@@ -90,8 +90,10 @@ async function followAddress(shell, backend, hasGame) {
 async function openGame(packedAssets, page) {
   const backend = new PageBackend(packedAssets, page);
   backend.slot = thisTab.get("slot") ?? freshKey();
-  const { session, trouble } = readStored(backend, thisTab.get("game") ?? allTabs.get("game"));
-  const shell = new Shell(host, backend, session ?? usualSession(backend.rules), forever);
+  const { session: latest, trouble } = readStored(backend, thisTab.get("game") ?? allTabs.get("game"));
+  // A page that was made for a guest opens on a game against it.
+  const session = !backend.guest || thisTab.get("game") || latest?.opponent === backend.guest ? latest : undefined;
+  const shell = new Shell(host, backend, session ?? usualSession(backend.rules, backend.guest || undefined), forever);
   backend.onUnkept = () => shell.tell({ kind: "trouble", words: UNKEPT });
   await followAddress(shell, backend, Boolean(session));
   if (trouble) shell.tell(trouble);
@@ -100,16 +102,18 @@ async function openGame(packedAssets, page) {
 }
 
 /**
- * A saved review has no bots and no judge: it brings the answers that its own judge gave.
+ * A saved review has no bots and no judge: it brings the values and the reasons that its own judge gave.
  * @param {ReviewPage} page
  */
-async function openReview({ record, answers, warnings }) {
+async function openReview({ record, answers, reasons, warnings }) {
   const settings = { ...USUAL_SETTINGS };
   /** @type {Backend} */
   const backend = {
     settings,
     set: (changes) => Object.assign(settings, changes),
     judge: async () => answers,
+    reasons: async (_rules, position, roll) => ({ words: reasons[`${position} ${roll}`] ?? "", reasons: [] }),
+    playOut: async () => [],
     caveat: () => warnings,
     choose: async () => null,
     keep() {},

@@ -3,9 +3,9 @@
 import { USUAL_SETTINGS } from "../app/state.js";
 import { assets } from "../engine/assets.js";
 import { HUMAN } from "../engine/session.js";
-import { ANY_RULES } from "../engine/thinker.js";
 import { capital } from "../engine/words.js";
 import { addressesOf } from "./address.js";
+import { PageNetworks } from "./page_networks.js";
 import { allTabs, StoredGames, storedSettings, storeSettings, thisTab } from "./storage.js";
 import { WorkerClient } from "./worker_client.js";
 
@@ -16,12 +16,13 @@ import { WorkerClient } from "./worker_client.js";
  * @typedef {object} GamePage
  * @property {string} source the worker's
  * @property {string} rules those of a first visit
+ * @property {string} learner its version
+ * @property {string} guest the name of a network that the page carries as an opponent under `rules`, or nothing
  */
 
 const DEEPEST = 4;
-
-/** @param {string} network */
-const carried = (network) => document.getElementById(`network-${network}`)?.textContent ?? "";
+/** What the page calls its guest's network. */
+const GUEST = "guest";
 
 /** @implements {Backend} */
 export class PageBackend {
@@ -31,8 +32,6 @@ export class PageBackend {
   slot = "";
   /** Called once, if the game cannot be stored. */
   onUnkept = () => {};
-  /** @type {Set<string>} */
-  #loaded = new Set();
   /** @type {string[]} For a browser that stores nothing. */
   #mistakes = [];
 
@@ -40,45 +39,52 @@ export class PageBackend {
    * @param {string} packedAssets
    * @param {GamePage} page
    */
-  constructor(packedAssets, { source, rules }) {
+  constructor(packedAssets, { source, rules, learner, guest }) {
     this.rules = rules;
+    this.guest = guest;
     this.worker = new WorkerClient(source);
     this.worker.require("start", packedAssets);
-  }
-
-  /**
-   * The name of the network that the page has for these rules, which the worker then has too.
-   * @param {Rules} rules
-   */
-  #network(rules) {
-    const name = carried(rules.network) ? rules.network : ANY_RULES;
-    if (!this.#loaded.has(name)) this.worker.require("load", name, carried(name));
-    this.#loaded.add(name);
-    return name;
+    this.learner = new PageNetworks(this.worker, learner);
   }
 
   /** @param {Rules} rules */
-  caveat({ network }) {
-    const words = `The page has no room for the ${network} network, so its expert uses the one for any rules.`;
-    return network && !carried(network) ? words : "";
+  caveat(rules) {
+    return this.learner.isUnlearned(rules) ? "The values are rough, since the expert has not learned these rules." : "";
   }
 
   /** @type {Backend["judge"]} */
-  judge = (rules, questions) => this.worker.ask("values", this.#network(rules), rules.text, questions);
+  judge = async (rules, questions) =>
+    this.worker.ask("values", await this.learner.nameFor(rules), rules.text, questions);
+
+  /** @type {Backend["reasons"]} */
+  reasons = async (rules, ...moves) =>
+    this.worker.ask("reasons", await this.learner.nameFor(rules), rules.text, ...moves);
+
+  /** @type {Backend["playOut"]} */
+  playOut = async (rules, ...games) =>
+    this.worker.ask("playOut", await this.learner.nameFor(rules), rules.text, ...games);
 
   /** @param {Session} session */
-  choose(session) {
+  async choose(session) {
     const { rules, position, roll, seed } = session.game;
-    const [network, draws] = [this.#network(rules), session.choices(false).length];
-    return this.worker.ask("choose", network, rules.text, position.text, roll, session.opponent, seed, draws);
+    const draws = session.choices(false).length;
+    const isGuest = session.opponent === this.guest;
+    const network = isGuest ? this.learner.load(GUEST) : await this.learner.nameFor(rules);
+    const level = isGuest ? "expert:0" : session.opponent;
+    return this.worker.ask("choose", network, rules.text, position.text, roll, level, seed, draws);
   }
 
   opponents() {
-    return [...assets.levels.map((level) => [level, capital(level)]), [HUMAN, "Another person"]];
+    const bots = this.guest ? [this.guest, ...assets.levels] : assets.levels;
+    return [...bots.map((bot) => [bot, capital(bot)]), [HUMAN, "Another person"]];
   }
 
-  /** @param {string} opponent */
-  canSeat(opponent) {
+  /**
+   * @param {string} opponent
+   * @param {Rules} rules
+   */
+  canSeat(opponent, rules) {
+    if (opponent === this.guest) return rules.text === this.rules;
     const [, level = "", depth = 0] = opponent.match(/^([a-z]+)(?::([0-9]))?$/) ?? [];
     return opponent === HUMAN || (assets.levels.includes(level) && Number(depth) <= DEEPEST);
   }
@@ -94,7 +100,7 @@ export class PageBackend {
    * @param {Session} session
    */
   keep(session) {
-    this.#network(session.game.rules); // ahead of the first question
+    this.learner.nameFor(session.game.rules); // ahead of the first question
     const { text } = session;
     const isKept = [thisTab, allTabs].filter((each) => each.put("game", text)).length > 0;
     thisTab.put("slot", this.slot);

@@ -22,6 +22,11 @@ import { HUMAN, Session } from "../engine/session.js";
  * @property {(event: string, handler: (reply: Reply) => void) => void} off
  */
 
+const PATIENCE_MS = 3000;
+const SLOW = {
+  title: "Waiting for the kernel",
+  words: "A cell may be running, or a bot thinking. Under new house rules the expert first learns them, once.",
+};
 const SETTING_NAMES = /** @type {(keyof Settings)[]} */ (Object.keys(USUAL_SETTINGS));
 
 /** @param {KernelState} state */
@@ -99,8 +104,11 @@ class KernelBackend {
   #ask(request) {
     const id = `${this.id} ${this.#count++}`;
     this.model.send({ ...request, id });
+    const timer = setTimeout(() => this.shell.state.news ?? this.shell.tell(SLOW), PATIENCE_MS);
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, ({ answer, error }) => {
+        clearTimeout(timer);
+        if (this.shell.state.news === SLOW) this.shell.tell(null);
         this.#waiting.delete(id);
         if (error) reject(new Refusal(error));
         else resolve(/** @type {Answer} */ (answer));
@@ -110,6 +118,14 @@ class KernelBackend {
 
   /** @type {Backend["judge"]} */
   judge = (rules, questions) => this.#ask({ action: "judge", rules: rules.text, questions });
+
+  /** @type {Backend["reasons"]} */
+  reasons = (rules, position, roll, better, worse) =>
+    this.#ask({ action: "reasons", rules: rules.text, position, roll, better, worse });
+
+  /** @type {Backend["playOut"]} */
+  playOut = (rules, starts, side, seed, first, count) =>
+    this.#ask({ action: "playOut", rules: rules.text, starts, side, seed: [...seed], first, count });
 
   /** @type {Backend["choose"]} */
   choose = () => this.#ask({ action: "choose", stamp: this.stamp });
