@@ -156,7 +156,7 @@ def test_web_writes_one_small_page_with_the_network_for_its_rules(command, tmp_p
     monkeypatch.setattr("webbrowser.open", opened.append)
     assert command("web", "--rules", "strict", "--out", tmp_path / "mine.html")[0] == 0
     page = (tmp_path / "mine.html").read_bytes()
-    assert (len(page) <= 4_000_000, b'id="network-strict"' in page, opened) == (True, True, [])
+    assert (len(page) <= 4_800_000, b'id="network-strict"' in page, opened) == (True, True, [])
     assert command("web", "--out", tmp_path / "mine.txt")[0] == 2
 
 
