@@ -392,13 +392,6 @@ class Lookup(Evaluator):
     @property
     def rules(self) -> Rules: ...
     def evaluate(self, position: Position) -> float: ...
-    def _look_up(
-        self,
-        boards: NDArray[np.uint32],
-        values: NDArray[np.float32],
-        turn_states: NDArray[np.uint32] | None = None,
-        /,
-    ) -> None: ...
 
 @disjoint_base
 class Net(Evaluator):

@@ -26,6 +26,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="the package reads senet/data")
     parser.add_argument("--checkpoints", type=Path, required=True, help="a folder")
     options = parser.parse_args()
+    options.checkpoints.mkdir(exist_ok=True)
     for name, millions in MILLIONS.items():
         checkpoint = options.checkpoints / f"{name}.npz"
         start = generalist_network(senet.Rules(name))

@@ -54,9 +54,7 @@ def run(arguments: argparse.Namespace) -> int:
     rules = options.rules_from(arguments, table)
     word = arguments.start.lower()
     start = word if word in STARTS else senet.Network.load(arguments.start)
-    teacher = table if arguments.teacher is None else bots.bot_from(arguments.teacher)
-    if not isinstance(teacher, senet.Table | senet.Agent | None):
-        raise ValueError(f"{arguments.teacher} is no senet.Agent, so it has no values to teach")
+    teacher = table if arguments.teacher is None else bots.judge_from(arguments.teacher)
     _check_out(arguments.out, arguments.checkpoint)
 
     began = time.monotonic()

@@ -7,7 +7,7 @@ from senet import _core
 from senet._core import Agent, Rules
 from senet._exact.expert import learned_evaluator
 from senet._exact.table import Table
-from senet._networks.network import Network
+from senet._networks.network import Network, generalist_network, is_worth_learning
 from senet._play.bots import name_of
 from senet._records.rules_text import rules_text
 
@@ -51,9 +51,9 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
             return Trust(name, errors[judge.depth != 0])
         doubt = (
             f"The judge knows these rules ({rules_text(rules)}) poorly: it may give away several"
-            " points a game itself, and call good moves mistakes. Agent('expert') learns them."
+            " points a game itself, and call good moves mistakes."
         )
-        return Trust(name, 0, doubt)
+        return Trust(name, 0, doubt + " Agent('expert') learns them." * is_worth_learning(rules))
     if judge.level:
         return Trust(name, HARD_ERROR if judge.level == "hard" else NORMAL_ERROR)
     return Trust(name, 0, "The judge's own error is not known, and counts as the bot's.")
@@ -62,11 +62,11 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
 def _errors_of(network: Network, rules: Rules) -> tuple[float, float] | None:
     """Without search and with it; None if it was not trained for the rules."""
     own = network.rules
-    if rules.pieces > own.pieces or Rules(rules, pieces=own.pieces) != own or network._is_blend:
+    if rules.pieces > own.pieces or Rules(rules, pieces=own.pieces) != own:
         return None
-    if not _core.expert_set(rules) or network != Network.shipped(rules):
-        return LEARNED_ERRORS
-    return CLASSIC_SET_ERRORS if rules._is_classic else OTHER_SET_ERRORS
+    if _core.expert_set(own) and network == Network.shipped(own):
+        return CLASSIC_SET_ERRORS if own._is_classic else OTHER_SET_ERRORS
+    return None if network == generalist_network(own) else LEARNED_ERRORS
 
 
 def warn(doubts: tuple[str, ...]) -> None:

@@ -38,7 +38,6 @@ class Network(_core.Net):
     _rules: Rules
     _seed: bytes
     _saved: bytes | None  # None until a blend of the generalist needs a file
-    _is_blend = False
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         raise TypeError(
@@ -70,7 +69,8 @@ class Network(_core.Net):
         is kept in the user's cache folder, or in SENET_CACHE_DIR, so it happens once.
         """
         rules = Rules(rules)
-        Progress(progress, 0, "positions")  # which checks it
+        if progress is not None:
+            Progress(progress, 0, "positions")  # which checks it
         if not is_worth_learning(rules):
             return Network.shipped(rules)
         return cache.obtain(cache.Recipe(rules, ".net", _learn, _read_learned), progress)
@@ -110,7 +110,7 @@ class Network(_core.Net):
     def _blended(cls, rules: Rules) -> Self:
         _, seed, lender = _generalist()
         self = super().__new__(cls, _blend(rules), True, lender)
-        self._saved, self._rules, self._seed, self._is_blend = None, rules, seed, True
+        self._saved, self._rules, self._seed = None, rules, seed
         return self
 
     @property
@@ -126,7 +126,9 @@ class Network(_core.Net):
         return file_format.unseal(self._saved, "the network")[2]
 
     def __eq__(self, other: object) -> bool:
-        return self._data == other._data if isinstance(other, Network) else NotImplemented
+        if not isinstance(other, Network):
+            return NotImplemented
+        return self is other or (self._seed == other._seed and self._data == other._data)
 
     def __hash__(self) -> int:
         return hash(self._data[-CHECKSUM_BYTES:])
@@ -145,9 +147,6 @@ class Network(_core.Net):
 
 @functools.cache
 def load_shipped(name: str) -> Network:
-    if not os.path.exists(shipped_path(name)):  # a set whose network is still being trained
-        blend = generalist_network(Rules(name))
-        return Network._of(blend.rules, blend.seed, blend._weights())
     return Network.load(shipped_path(name))
 
 
@@ -172,6 +171,7 @@ def shipped_path(name: str) -> str:
     return os.path.join(os.path.dirname(os.path.dirname(__file__)), "data", f"{name}.net")
 
 
+@functools.lru_cache(maxsize=256)
 def is_worth_learning(rules: Rules) -> bool:
     """Not if a shipped network knows the rules, nor if their games never end."""
     return not (_core.expert_set(rules) or is_endless((Position.start(rules), False, 1)))

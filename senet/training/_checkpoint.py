@@ -95,7 +95,7 @@ class Checkpoint:
             saved = self._arrays.get(name)
             if saved is None and self._format == 1 and name in ("soap", "actors"):
                 saved = np.frombuffer(fresh, dtype)
-            if saved is None or (saved.dtype, saved.nbytes) != (dtype, len(fresh)):
+            if saved is None or saved.dtype != np.dtype(dtype) or saved.nbytes != len(fresh):
                 raise ValueError(f"{self._path} is damaged: it has no fitting {name!r}")
             if not np.isfinite(saved).all():
                 raise ValueError(f"{self._path} is damaged: its {name!r} is not finite")

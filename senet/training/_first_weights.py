@@ -24,7 +24,7 @@ def at_random(seed: bytes) -> NDArray[np.int16]:
 
     def uniform(name: str, count: int, limit: float) -> NDArray[np.int16]:
         words = np.frombuffer(hashlib.shake_128(name.encode() + seed).digest(2 * count), "<i2")
-        return (words * (limit / 2**15)).round().astype(np.int16)
+        return np.array((words * (limit / 2**15)).round(), np.int16)
 
     # A house's rows begin alike, and the other inputs at 0: what is seldom seen then does no harm.
     rows = np.zeros((_core.CLASSIC_ROWS, NETWORK_WIDTH), np.int16)

@@ -11,7 +11,6 @@ import random
 import struct
 from pathlib import Path
 
-import numpy as np
 import pytest
 from support.model import any_fields
 
@@ -117,13 +116,11 @@ def test_the_end_of_a_larger_game_is_served_if_the_table_has_its_margin():
 
 
 def test_many_boards_at_once_need_their_captures():
-    table, boards = solved("bell"), np.array([[1 << 27, 1 << 20]] * 2, np.uint32)
-    table._look_up(boards, values := np.empty(2, np.float32), np.array([0x10, 0x11], np.uint32))
+    table = solved("bell")
     positions = [senet.Position([27], [20], 0, table.rules, lost) for lost in ((1, 0), (0, 1))]
+    values = senet.Agent(evaluator=table).values(senet.states.pack(positions), table.rules)
     assert values.tolist() == [table.evaluate(each) for each in positions]
     assert values[0] < 0.5 < values[1]
-    with pytest.raises(ValueError, match="captures"):
-        table._look_up(boards, values)
 
 
 @pytest.mark.parametrize("name", ["course", "bell", "kendall-water"])

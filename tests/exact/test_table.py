@@ -14,7 +14,6 @@ import sys
 import threading
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import senet
@@ -105,15 +104,6 @@ def test_refuses_what_is_no_position(table):
         table.evaluate(str(START))
     with pytest.raises(TypeError, match=r"senet\.solve"):
         senet.Table("folder")
-
-
-def test_looks_up_many_boards_at_once(table):
-    boards = np.array([[0b10100, 0b01010], [0, 0b10], [0b10, 0]] * 300, np.uint32)
-    table._look_up(boards, values := np.empty(len(boards), np.float32))
-    assert values.tolist() == [table.evaluate(START), 1, 0] * 300
-    boards[700] = 1 << 27, 0b10
-    with pytest.raises(ValueError, match="row 700"):
-        table._look_up(boards, values)
 
 
 def test_solving_into_a_folder_saving_and_copying_give_the_same_files(folder, tmp_path):

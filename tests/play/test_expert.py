@@ -130,9 +130,11 @@ def test_it_gives_away_less_than_hard_under_the_other_sets(name):
     assert expert.per_game < min(hard.per_game, 0.02)
 
 
-SITS_ON_26 = senet.Rules(
-    "kendall", protection=False, blockade=0, backward=False, overshoot="water", safe=(15, 26, 28)
-)
+@pytest.mark.slow
+def test_it_does_not_sit_on_26_for_ever_against_a_bot_that_makes_no_headway(full_learning):
+    rules = senet.Rules("kendall", protection=False, blockade=0, backward=False, overshoot="water")
+    rules = senet.Rules(rules, safe=(15, 26, 28))
+    assert senet.match("expert", "normal", games=20, seed=1, rules=rules).capped == 0
 
 
 @pytest.mark.slow
@@ -142,7 +144,7 @@ SITS_ON_26 = senet.Rules(
         senet.Rules("strict", pieces=7),
         senet.Rules(overshoot="water"),
         senet.Rules("kendall-water", end_houses="advance", throw_after_pass=False, hit="start"),
-        SITS_ON_26,
+        senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=0),
     ],
     ids=str,
 )

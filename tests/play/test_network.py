@@ -166,7 +166,7 @@ def test_an_agent_searches_with_it():
 
 def test_the_shipped_networks_fit_in_16_mb():
     files = list((PACKAGE / "data").glob("*.net"))
-    assert sorted(file.stem for file in files) == sorted([*CLASSIC_SETS, "any"])
+    assert sorted(file.stem for file in files) == sorted([*senet.RULE_SETS, "any"])
     assert sum(file.stat().st_size for file in files) <= 16_000_000
 
 

@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "engine/game/rng.h"
-#include "engine/search/heuristic.h"
 
 enum {
     SMALL_GAME_ODDS = 10,
+    SPARRING_ODDS = 6,
     TRIAL_GAMES = 16,
     TRIAL_RANDOM_PERCENT = 10,
     LONGEST_TRIAL = 1000,
@@ -35,6 +35,7 @@ static Actor new_game(const SelfPlay *play, uint64_t *luck) {
         rules.pieces--;
     Actor actor = {state_pack(position_start(&rules, (Side)draw(luck, 2)))};
     actor.random_percent = draw(luck, draw(luck, 2) ? 5 : 25);
+    if (!draw(luck, SPARRING_ODDS)) actor.partner_sides = 1 + draw(luck, 2);
     return actor;
 }
 
@@ -82,6 +83,18 @@ static uint8_t drop_poor_moves(Examples moves, Siblings ply, uint64_t *luck) {
     return kept;
 }
 
+/* The move that is to be played whatever the search finds, or ply.count if there is none. */
+static uint32_t other_move(const SelfPlay *play, const Actor *actor, uint64_t *luck, Examples moves,
+                           Siblings ply) {
+    /* Late in a game a random move would end a wait that the network itself would never end. */
+    if (actor->plies < play->patience / 2 && draw(luck, 100) < actor->random_percent)
+        return draw(luck, ply.count);
+    if (!(actor->partner_sides >> ply.mover & 1)) return ply.count;
+    play->partner->evaluate(play->partner, play->search.rules, moves.boards, moves.turn_states,
+                            ply.count, moves.values);
+    return best_of(moves, ply);
+}
+
 /* Plays one ply, and writes its examples, of which there are none once the game is over. */
 static Status play_ply(const SelfPlay *play, Actor *actor, uint64_t *luck, Examples out,
                        Siblings *ply) {
@@ -92,11 +105,12 @@ static Status play_ply(const SelfPlay *play, Actor *actor, uint64_t *luck, Examp
         state_unpack(search->rules, actor->state, &position) && !position_is_over(position))
         ply->count = list_moves(search->rules, position, luck, out.boards, out.turn_states);
     if (!ply->count) return STATUS_OK;
-    uint32_t drawn = draw(luck, ply->count);
-    PackedState random_state = state_pack(position_at(out.boards, out.turn_states, drawn));
+    uint32_t other = other_move(play, actor, luck, out, *ply);
+    bool has_other = other < ply->count;
+    Position after_other = position_at(out.boards, out.turn_states, has_other ? other : 0);
     Status status = search_boards(search, out.boards, out.turn_states, ply->count, 0, out.values);
 
-    float own[MAX_PIECES];
+    float own[MAX_PIECES] = {0};
     if (!play->is_taught) ply->count = drop_poor_moves(out, *ply, luck);
     memcpy(own, out.values, ply->count * sizeof *own);
     if (!play->is_taught && status == STATUS_OK)
@@ -106,21 +120,15 @@ static Status play_ply(const SelfPlay *play, Actor *actor, uint64_t *luck, Examp
     uint32_t best = best_of(out, *ply);
     ply->td_error = sign_of(out.turn_states[best]) * (out.values[best] - own[best]);
 
-    actor->state = state_pack(position_at(out.boards, out.turn_states, best));
-    /* Late in a game a random move would end a wait that the network itself would never end. */
-    if (actor->plies < play->patience / 2 && draw(luck, 100) < actor->random_percent) {
-        ply->explored = memcmp(&random_state, &actor->state, sizeof random_state) != 0;
-        actor->state = random_state;
-    }
+    Position after_best = position_at(out.boards, out.turn_states, best);
+    ply->explored = has_other && !position_equal(after_other, after_best);
+    actor->state = state_pack(has_other ? after_other : after_best);
     actor->plies++;
     return status;
 }
 
-uint32_t patience_under(const Rules *rules) {
-    Heuristic heuristic;
-    heuristic_init(&heuristic, &NORMAL_WEIGHTS);
-    SelfPlay play = {
-        {rules, &heuristic.evaluator, &NEVER_STOP}, rules->pieces, true, 2 * LONGEST_TRIAL};
+uint32_t patience_under(const Rules *rules, const Evaluator *partner) {
+    SelfPlay play = {{rules, partner, &NEVER_STOP}, rules->pieces, true, 2 * LONGEST_TRIAL};
     Board boards[MAX_PIECES];
     TurnState turn_states[MAX_PIECES];
     float values[MAX_PIECES];

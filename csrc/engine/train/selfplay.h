@@ -1,5 +1,6 @@
 /* Boards to learn from: all that the legal moves lead to, in games that an evaluator plays against
- * itself. Some moves are random, and some games start with fewer pieces. */
+ * itself. Some moves are random, and some games start with fewer pieces. In some a sparring partner
+ * takes one side, or the network would not learn to stop waiting for what only it would do. */
 #ifndef SENET_SELFPLAY_H
 #define SENET_SELFPLAY_H
 
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     PackedState state;
     uint32_t plies, random_percent;
+    uint32_t partner_sides; /* bit s is set if the sparring partner moves for side s */
 } Actor;
 
 typedef struct {
@@ -32,10 +34,11 @@ typedef struct {
     bool is_taught;    /* a teacher will give the targets, so nothing is searched */
     uint32_t patience; /* the plies after which time counts: see patience_under */
     float td_lambda;
+    const Evaluator *partner; /* a quick one */
 } SelfPlay;
 
-/* Twice the length of a game between bots that only want to get on. */
-uint32_t patience_under(const Rules *rules);
+/* Twice the length of a game between two sparring partners, which only want to get on. */
+uint32_t patience_under(const Rules *rules, const Evaluator *partner);
 
 /* Plays on until examples `first` up to `stop` are filled, and lists them from siblings[0] on.
  *

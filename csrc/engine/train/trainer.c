@@ -7,6 +7,7 @@
 #include "backprop.h"
 #include "engine/base/memory.h"
 #include "engine/game/rng.h"
+#include "engine/search/heuristic.h"
 #include "soap.h"
 
 enum {
@@ -24,6 +25,7 @@ static const float FIRST_LAMBDA = 0.95F, LAST_LAMBDA = 0.3F;
 struct Trainer {
     Rules rules;
     TrainingPlan plan;
+    Heuristic partner;
     uint32_t patience;
     size_t row_count;
     Shard *shards[SHARDS];
@@ -81,7 +83,8 @@ Trainer *trainer_new(const Rules *rules, Family family, const int16_t *weights, 
     if (!self) return NULL;
     self->rules = *rules;
     self->plan = plan;
-    self->patience = patience_under(rules);
+    heuristic_init(&self->partner, &NORMAL_WEIGHTS);
+    self->patience = patience_under(rules, &self->partner.evaluator);
     self->row_count = all_rows(family);
     self->wave = WAVE_REST;
     if (!(self->network = network_new(family, weights)) || !allocate(self)) {
@@ -125,10 +128,12 @@ static Status play_share(Trainer *self, size_t actor, Stop *stop) {
                      self->rules.pieces,
                      actor < taught_actors(self),
                      self->patience,
-                     FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * spent * spent};
+                     FIRST_LAMBDA + (LAST_LAMBDA - FIRST_LAMBDA) * spent * spent,
+                     &self->partner.evaluator};
     if (play.is_taught && self->plan.teacher_pieces < play.pieces)
         play.pieces = self->plan.teacher_pieces;
     uint32_t first = (uint32_t)actor * self->share;
+    // NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): a wave of play has ACTORS tasks
     Actor own = self->actors[actor]; /* or the threads would share cache lines */
     Status status =
         self_play(&play, &own, round_luck(self, actor), self->examples, first, first + self->share,

@@ -2,7 +2,6 @@
 #include "py/bots/evaluator_type.h"
 
 #include "images.h"
-#include "py/support/buffers.h"
 #include "py/support/convert.h"
 #include "py/support/errors.h"
 
@@ -125,52 +124,6 @@ static PyObject *evaluate(LookupObject *self, ARGUMENTS) {
     return PyFloat_FromDouble(value);
 }
 
-static bool is_board(const Rules *rules, Board board) {
-    Houses occupied = board.mine | board.theirs;
-    return occupied && !(occupied & ~(DRY_HOUSES | rules->basin)) && !(board.mine & board.theirs);
-}
-
-/* Works on copies, as another thread could change the array once it is checked. */
-static bool look_up_all(const LookupObject *self, const Board *boards, const TurnState *turn_states,
-                        size_t count, float *values) {
-    Board copies[256];
-    TurnState turn_state_copies[256] = {0};
-    for (size_t first = 0, size; first < count; first += size) {
-        size = count - first < 256 ? count - first : 256;
-        memcpy(copies, boards + first, size * sizeof *copies);
-        if (turn_states) memcpy(turn_state_copies, turn_states + first, size * sizeof *turn_states);
-        for (size_t i = 0; i < size; i++)
-            if (!is_board(&self->lookup.rules->rules, copies[i]))
-                return fail(PyExc_ValueError, "row %zu is no board", first + i);
-        PyThreadState *released = PyEval_SaveThread();
-        bool ok = evaluate_boards(&self->lookup.evaluator, NULL, copies, turn_state_copies, size,
-                                  values + first);
-        PyEval_RestoreThread(released);
-        if (!ok || PyErr_CheckSignals() < 0) return false;
-    }
-    return true;
-}
-
-static PyObject *look_up(LookupObject *self, ARGUMENTS) {
-    UNPACK("_look_up", 2, "boards", "values", "turn_states");
-    PyObject *boards_array = argument[0], *values_array = argument[1];
-    PyObject *turn_states_array = argument[2] == Py_None ? NULL : argument[2];
-    if (!turn_states_array && self->images.layers.shape.counted)
-        return PyErr_Format(PyExc_ValueError,
-                            "under hit='remove' a board needs its turn state, for the captures");
-    Py_ssize_t count = PyObject_Size(values_array);
-    if (count < 0) return NULL;
-    Buffers buffers = {0};
-    const Board *boards = buffer_to_read(&buffers, boards_array, 2 * (size_t)count, sizeof(Houses));
-    float *values = buffer_to_write(&buffers, values_array, count, sizeof *values);
-    const TurnState *turn_states =
-        turn_states_array ? buffer_to_read(&buffers, turn_states_array, count, sizeof *turn_states)
-                          : NULL;
-    bool ok = !buffers.failed && look_up_all(self, boards, turn_states, count, values);
-    buffers_release(&buffers);
-    return none_if(ok);
-}
-
 static PyObject *get_rules(LookupObject *self, void *unused) { return new_ref(self->lookup.rules); }
 
 static PyMethodDef methods[] = {
@@ -178,12 +131,6 @@ static PyMethodDef methods[] = {
      "evaluate($self, /, position)\n--\n\n"
      "The value of a position under perfect play, 0 to 1, for the side about to throw.\n\n"
      "Its rules may differ from the table's in `pieces`, if no more than the table's are left."},
-    {"_look_up", WITH_ARGUMENTS(look_up),
-     "_look_up($self, boards, values, turn_states=None, /)\n--\n\n"
-     "Fill float32 `values` from uint32 `boards`: rows of (mine, theirs), bit h for house h.\n\n"
-     "uint32 `turn_states` has the turn and the captures, as in a packed state. Only hit='remove' "
-     "needs "
-     "it."},
     {NULL},
 };
 
