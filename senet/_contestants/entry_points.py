@@ -1,6 +1,7 @@
 """Which of a submission's files is its bot. None of them is run to find out."""
 
 import ast
+import contextlib
 import re
 import warnings
 from collections.abc import Callable, Sequence
@@ -15,13 +16,16 @@ TABLE_HEADER = "table.json"
 # The words in the name of a backup or a test: "bot - Copy.py", "old/", "test_bot.py".
 _SPARE = re.compile(r"(?<![a-z])(copy|old|backups?|bak|orig|tests?)(?![a-z])|^\.", re.IGNORECASE)
 # How plainly a Python file holds a bot.
-NO_BOT, UNREADABLE, MAYBE, SURELY = range(4)
+NO_BOT, UNREADABLE, MAYBE, LIKELY, SURELY = range(5)
+_PROGRAM_STARTS = b"#!", b"\x7fELF"
 NAMES_LISTED = 5
 
 
 def find(root: Path, files: Sequence[Path]) -> Path:
     """The bot among the files under `root`. A ValueError tells its author what to change."""
-    found = candidates(root, files) or _usual([file for file in files if is_python(file)])
+    sources = [file for file in files if is_python(file)]
+    # Where no file seems to hold a bot, loading the obvious one tells best what it lacks.
+    found = candidates(root, files) or _usual(sources) or sources * (len(sources) == 1)
     if len(found) == 1:
         return found[0]
     if found:
@@ -47,6 +51,11 @@ def candidates(root: Path, files: Sequence[Path]) -> list[Path]:
     found = _least(found, spare_parts)
     found = list(filter(is_run, found)) or [file for file in found if file in sources] or found
     if found and found[0] in sources:
+        if max(sources[file].likelihood for file in found) >= LIKELY:
+            found = [file for file in found if sources[file].likelihood != MAYBE]
+        else:  # any function of two arguments is a maybe, so a helper may be all that was found
+            found += [file for file in sources if file.stem.lower() == "bot" and file not in found]
+            found = _least(found, spare_parts)
         imported = {name for file in found for name in sources[file].imports - {file.stem}}
         found = _usual(found) or [file for file in found if file.stem not in imported] or found
         found = _least(found, lambda file: -sources[file].likelihood)
@@ -54,8 +63,15 @@ def candidates(root: Path, files: Sequence[Path]) -> list[Path]:
 
 
 def is_run(file: Path) -> bool:
-    """Whether it is the program that starts a submission."""
-    return file.stem.lower() == "run" and (file.name == "run" or system.is_program_name(file.name))
+    """Whether it is the program that starts a submission. A zip may have lost its mode."""
+    if file.name != "run" or not file.is_file():
+        return (
+            file.stem.lower() == "run" and bool(file.suffix) and system.is_program_name(file.name)
+        )
+    with contextlib.suppress(OSError), file.open("rb") as contents:
+        if contents.read(4).startswith(_PROGRAM_STARTS):
+            return True
+    return system.is_program(str(file))
 
 
 def is_spare(path: Path) -> bool:
@@ -104,8 +120,9 @@ def _likelihood(node: ast.AST) -> int:
             return SURELY
         case ast.FunctionDef(name=name, args=arguments) if not name.startswith("_"):
             names = [each.arg for each in arguments.posonlyargs + arguments.args]
-            needed = len(names) - len(arguments.defaults)
-            return MAYBE if needed <= 2 <= len(names) else NO_BOT
+            if not len(names) - len(arguments.defaults) <= 2 <= len(names):
+                return NO_BOT
+            return LIKELY if names[1] == "roll" else MAYBE
         case ast.ClassDef(body=body):
             methods = {each.name for each in body if isinstance(each, ast.FunctionDef)}
             return SURELY if "choose" in methods else MAYBE if "__call__" in methods else NO_BOT

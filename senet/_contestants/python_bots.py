@@ -112,17 +112,20 @@ def _likely_bots(module: ModuleType) -> list[str]:
             if each not in bases and any(method in vars(base) for base in each.__mro__)
         ]
 
+    sole, ready = functions * (len(functions) == 1), {x for x in classes if _accepts(classes[x], 0)}
     kinds = (
+        [name for name in sole if _takes_a_roll(public[name])],
         [
             name
             for name, thing in instances.items()
             if hasattr(type(thing), "choose") and not isinstance(thing, Agent)
         ],
-        classes_with("choose"),
+        [name for name in classes_with("choose") if name in ready],
         [name for name in functions if _takes_a_roll(public[name])],
+        [name for name in sole if _accepts(public[name], 2)],
         [name for name, thing in instances.items() if isinstance(thing, Agent | Policy)],
         [name for name in instances if name in own and callable(public[name])],
-        classes_with("__call__"),
+        classes_with("choose") or classes_with("__call__"),
         [name for name in functions if _accepts(public[name], 2)],
     )
     return next(filter(None, kinds), [])

@@ -80,11 +80,11 @@ def make_ready(folder: Path) -> None:
             unpacked.rename(archive)
             files = files_of(folder)
             _check_size(len(files), sum(file.stat().st_size for file in files))
-    for file in files:
-        if file.name == "run" and (text := file.read_bytes()).startswith(b"#!"):
-            # Windows' editors and zips would leave the script unable to start.
+    for file in filter(entry_points.is_run, files):
+        # Windows' editors and zips would leave it unable to start.
+        if (text := file.read_bytes()).startswith(b"#!"):
             file.write_bytes(text.replace(b"\r\n", b"\n"))
-            file.chmod(0o755)
+        file.chmod(0o755)
 
 
 def unpack(source: Path, target: Path) -> None:

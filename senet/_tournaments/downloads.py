@@ -62,7 +62,7 @@ def submissions_in(folder: Path, is_skipped: Callable[[Path], bool]) -> Iterator
     by_student: dict[tuple[str, str], dict[Path, str]] = {}
     for child in shown(folder):
         name = typed_name(child.name)
-        if is_skipped(child):
+        if is_skipped(child) and not holds_bot(child):
             continue
         if found := _site_name(name):
             parts = by_student.setdefault((found["student"], found["id"]), {})

@@ -49,11 +49,15 @@ class Snapshot:
     """The files of a tournament's bots, as they were before it began.
 
     entries: the file, folder or zip of every entry that has a bot.
-    ignored: files and folders that are part of no bot. More may be added later.
+    ignored: files that are part of no bot, and folders whose pages are not. More may be added.
+    games: the folder of stored games, which is part of no bot either.
     """
 
-    def __init__(self, bots: Iterable[object], entries: Collection[Path], ignored: set[Path]):
-        self._entries, self.ignored = set(entries), ignored
+    def __init__(
+        self, bots: Iterable[object], entries: Collection[Path], ignored: set[Path], games: Path
+    ) -> None:
+        self._entries, self._ignored, self._games = set(entries), ignored, games
+        self._digests: dict[tuple[int, Scope, int], str] = {}
         self._hash_of = functools.cache(_hash_of)
         self._walk = functools.cache(self._walk_anew)
         for bot in bots:
@@ -85,7 +89,12 @@ class Snapshot:
         return {name: self._hash_of(x) for name, x in paths.items() if not self._is_ignored(x)}
 
     def _of_folders(self, bot: Contestant, scope: Scope) -> str:
-        launch, named = bot._launch, _named_by(bot._launch)
+        if (key := (id(bot), scope, len(self._ignored))) not in self._digests:
+            self._digests[key] = self._digest_folders(bot._launch, scope)
+        return self._digests[key]
+
+    def _digest_folders(self, launch: Launch, scope: Scope) -> str:
+        named = _named_by(launch)
         files: list[object] = [
             (path.relative_to(folder).as_posix(), digest)
             for folder in _folders_of(launch)
@@ -101,12 +110,12 @@ class Snapshot:
         return _digest(files + [self.libraries] * is_module)
 
     def _is_ignored(self, path: Path) -> bool:
-        return path in self.ignored or not self.ignored.isdisjoint(path.parents)
+        return path in self._ignored or (path.suffix == ".html" and path.parent in self._ignored)
 
     def _walk_anew(self, folder: Path) -> dict[Path, str | None]:
         whole = {path for path in self._entries if path.is_dir() or submissions.is_zip(path)}
         try:
-            files = submissions.files_of(folder, whole | self.ignored)
+            files = submissions.files_of(folder, whole | {self._games})
             statuses = {file: file.stat() for file in files}
         except (ValueError, OSError) as error:
             warnings.warn(
@@ -125,7 +134,7 @@ class Snapshot:
         for variable in ("PYTHONPATH", "PATH"):
             folders += filter(None, os.environ.get(variable, "").split(os.pathsep))
         paths = (path for folder in folders for path in Path(folder).absolute().glob("*"))
-        return sorted({str(x) for x in paths if x.name != "__pycache__" and x not in self.ignored})
+        return sorted({str(x) for x in paths if x.name != "__pycache__" and x not in self._ignored})
 
 
 def _home(launch: Launch) -> Path:

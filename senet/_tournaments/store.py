@@ -49,8 +49,8 @@ class Store:
     ) -> None:
         """Look at the bots' files. `entries` are `Snapshot`'s, and this run writes `outputs`."""
         self.seed = seed
-        self._outputs |= {self.folder, *outputs}
-        self._snapshot = Snapshot(bots, entries, self._outputs)
+        self._outputs |= {self.folder, self.folder / HEADER, *outputs}
+        self._snapshot = Snapshot(bots, entries, self._outputs, self.folder / "games")
         self._fingerprints = {id(bot): fingerprint(bot) for bot in bots}
 
     def is_output(self, path: Path) -> bool:
@@ -81,7 +81,7 @@ class Store:
     def keep(self, jobs: Collection[Job]) -> None:
         for job in jobs:
             for usage in job.outcome.usages if job.outcome else ():
-                self._outputs.update(map(Path, usage.files.written))
+                self._outputs.update(map(Path, filter(os.path.isfile, usage.files.written)))
         self._write_header()
         for job in jobs:
             assert job.outcome

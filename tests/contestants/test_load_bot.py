@@ -22,6 +22,11 @@ METHOD = f"(self, position, roll): {FRONT}"
     [
         (BOT + "\ndef other(position, roll): ...", None),
         (f"def score(position, move): ...\ndef best(position, roll): {FRONT}", None),
+        (
+            f"import senet\nhelp = senet.Agent('hard')\ndef mine(position, r):\n roll = r; {FRONT}",
+            None,
+        ),
+        (f"class Search:\n def choose(self): ...\ndef mine(position, roll): {FRONT}", None),
         (f"def one(x): ...\ndef best(position, r):\n roll = r; {FRONT}", None),
         (f"class Node: ...\nclass Mine:\n def choose{METHOD}\ndef score(p, m): ...", None),
         (f"class Base:\n def __call__{METHOD}\nclass Mine(Base): ...", None),
@@ -61,7 +66,11 @@ def test_a_module_with_no_one_bot(text, words):
         ("src/mine.py", {"old/bot.py": BOT, "mine_backup.py": BOT, "python2.py": "print 1"}),
         ("a/b/x.py", {"env/pyvenv.cfg": "", "env/bot.py": BOT, ".venv/bot.py": BOT}),
         ("goldfish.py", {"util.py": "def mean(a, b): ..."}),
-        ("mine/run", {"mine/bot.py": BOT}),
+        ("mine/run", {"mine/run": "#!/bin/sh", "mine/bot.py": BOT}),
+        ("bot.py", {"run": "Type python bot.py"}),
+        ("agent.py", {"main.py": "import agent\ndef play_game(a, b): ..."}),
+        ("bot.py", {"bot.py": "from util import *", "util.py": "def mean(a, b): ..."}),
+        ("main.py", {"main.py": "def choose(", "search.py": "def best(position, roll): ..."}),
     ],
 )
 def test_the_bot_in_a_submission(tmp_path, taken, others, is_zip):

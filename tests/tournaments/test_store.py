@@ -65,6 +65,14 @@ def test_a_late_entry_and_the_runs_own_files_leave_the_games(kept):
     assert kept(".") == 3 * 20
 
 
+@slow
+def test_feedback_in_the_bots_own_folder_hides_no_change(kept):
+    write(".", {"ann.py": source(f"open('w.txt')\n{FRONT}"), "w.txt": "1"})
+    assert (kept("ann.py", "--feedback=."), kept("ann.py")) == (0, 20)
+    write(".", {"w.txt": "2"})
+    assert kept("ann.py") == 0
+
+
 @pytest.mark.posix
 def test_a_program_counts_with_all_that_lies_beside_it(kept):
     answers = "read l; echo ready; while read l; do echo ${l##* }; done"
