@@ -246,7 +246,7 @@ def as_bot(bot: BotLike, what: str) -> Bot:
     return bot
 
 
-def as_judge(agent: JudgeLike | None, what: str = "agent") -> Agent:
+def as_judge(agent: JudgeLike | None, what: str = "judge") -> Agent:
     """What values moves: an Agent, a level, a Network or a Table. None is the strongest level."""
     if agent is True:
         return Agent("expert", depth=0)

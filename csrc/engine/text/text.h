@@ -19,8 +19,7 @@ void text_free(Text *text);
 INLINE const char *text_string(const Text *text) { return text->bytes ? text->bytes : ""; }
 
 INLINE Slice text_slice(const Text *text) {
-    const char *string = text_string(text);
-    return (Slice){string, string + text->size};
+    return text->bytes ? (Slice){text->bytes, text->bytes + text->size} : slice_of("");
 }
 
 void text_add(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
