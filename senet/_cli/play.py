@@ -54,6 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="go on with a saved game (default: the latest unfinished one without --save)",
     )
+    bots.add_limit_flags(parser)
     options.add_rule_flags(parser)
 
 
@@ -80,11 +81,12 @@ def run(arguments: argparse.Namespace) -> int:
             Path(check_path(arguments.saved)) if arguments.saved else saves.path_to_continue()
         )
         game, seats = _continued(arguments, save)
-    bot = _bot(seats.opponent, arguments.seed)
+    bot = _bot(seats.opponent, arguments)
     names = default_names(bot, seats.side)
     rules = options.rules_from(arguments, bot) if game is None else game.rules
     if is_agent(bot):
         bot._prepare(senet.Position.start(rules) if game is None else game.position)
+    bots.start(bot, rules)
     if game is None:
         rolls: list[int] | None = [] if seats.real_sticks else None
         if seats.real_sticks and arguments.first == "throw":
@@ -131,10 +133,10 @@ def _continued(arguments: argparse.Namespace, save: saves.Save) -> tuple[senet.G
     return game, seats
 
 
-def _bot(opponent: str, seed: str | None) -> senet.Bot | None:
+def _bot(opponent: str, arguments: argparse.Namespace) -> senet.Bot | None:
     if opponent.lower() == HUMAN:
         return None
-    bot = bots.bot_from(opponent)
+    bot, seed = bots.bot_from(opponent, arguments), arguments.seed
     if seed is not None and is_agent(bot) and bot.level:
         return twin(bot, check_seed(seed))
     return bot
