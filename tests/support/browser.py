@@ -127,7 +127,7 @@ class Shell(Shown):
         serial = self.read("root.dataset.serial")
         act()
         settled = f"root.dataset.serial != {serial} && root.dataset.phase != 'wait'"
-        return until(lambda: self.read(f"{settled} && root.dataset.phase"), 30)
+        return until(lambda: self.read(f"{settled} && root.dataset.phase"))
 
     def click(self, selector):
         return self.answer(self[selector].click)
@@ -198,7 +198,7 @@ class Page(Shell):
         until(lambda: self.read(found)).click()
 
     def says(self, words):
-        return until(lambda: words in self.text(".notice"), 30)
+        return until(lambda: words in self.text(".notice"))
 
     def links(self):
         """What follows the # in each of Share's links."""

@@ -36,7 +36,7 @@ def test_learning_is_offered_can_be_stopped_and_is_remembered(visit, full_learni
     page.choose("Learn these rules")
     learned = values_of(senet.Agent(evaluator=senet.Network.learned(RULES)))
     until(lambda: "will remember them" in page.text(".notice"), 3000)
-    until(lambda: shown() == learned, 30)
+    until(lambda: shown() == learned)
     assert learned != rough
 
     page.reload()

@@ -85,12 +85,12 @@ def test_back_from_a_shared_link_returns_to_the_game(visit, driver, address):
     page.reload()
     driver.back()
     page.settle()
-    until(lambda: page.record() == mine, 30)
+    until(lambda: page.record() == mine)
     page.reload()
     assert page.record() == mine
     driver.forward()
     page.settle()
-    until(lambda: page.record() == shared["record"], 30)
+    until(lambda: page.record() == shared["record"])
 
     driver.execute_script("sessionStorage.clear()")  # as in a new tab
     page = visit("pace=0")

@@ -41,7 +41,7 @@ export class MoveList {
       { title: describePly(ply, names), data: { grade }, onclick: () => this.#listing?.onPick(index + 1) },
       part("number", `${index + 1}`),
       thrown,
-      part("deed", describeMove(ply)),
+      part("move", describeMove(ply)),
       grade && part("grade", grade),
     );
   }

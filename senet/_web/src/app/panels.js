@@ -22,8 +22,8 @@ export function listenToPanels(shell) {
   const { root } = shell;
   for (const [each, name] of withData(root, "panel")) each.onclick = () => shell.openPanel(name || null);
   for (const each of root.querySelectorAll(".save")) each.addEventListener("click", () => shell.save());
-  const veil = find(root, ".veil");
-  veil.addEventListener("click", ({ target }) => target === veil && shell.openPanel(null));
+  const backdrop = find(root, ".backdrop");
+  backdrop.addEventListener("click", ({ target }) => target === backdrop && shell.openPanel(null));
 
   const chooser = findAs(root, "[type=file]", HTMLInputElement);
   find(root, ".browse").onclick = () => chooser.click();
@@ -58,8 +58,8 @@ export function drawPanel(shell) {
     panel.hidden = name !== state.panel;
     if (!panel.hidden) shell.attempt(() => fill(shell, panel));
   }
-  find(root, ".veil").hidden = !state.panel;
-  find(root, ".case").inert = Boolean(state.panel);
+  find(root, ".backdrop").hidden = !state.panel;
+  find(root, ".layout").inert = Boolean(state.panel);
   (state.panel ? find(root, ".sheet") : root).focus({ preventScroll: true });
 }
 

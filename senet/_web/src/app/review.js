@@ -89,7 +89,7 @@ export class Review {
     this.resigned = Math.abs(analysis.endValue - chances[rows.length]);
     this.grades = rows.map(({ grade }) => grade);
     /** The numbers of the people's graded plies. */
-    this.slips = rows.flatMap(({ ply, grade }, index) => (grade && session.isPerson(ply.side) ? [index + 1] : []));
+    this.mistakes = rows.flatMap(({ ply, grade }, index) => (grade && session.isPerson(ply.side) ? [index + 1] : []));
     /** @type {Stepper} */
     this.stepper = new Stepper(find(shell.root, ".steps"), rows.length, (at, isNext) =>
       shell.show(this, { happening: isNext && !this.revealed.has(at) ? rows[at - 1].ply : undefined, news: null }),
@@ -129,28 +129,28 @@ export class Review {
    * @param {number} at
    */
   onward(at) {
-    const next = this.slips.find((number) => number > at);
+    const next = this.mistakes.find((number) => number > at);
     return next ? [[at ? "Next mistake" : "First mistake", () => this.stepper.go(next)]] : [];
   }
 
   /** @returns {Notice} */
   summary() {
-    const { rows, slips, session } = this;
+    const { rows, mistakes, session } = this;
     const resigned = this.resigned ? `Resigning gave away ${points(this.resigned)} points.` : "";
     const remarks = `${resigned} ${this.shell.backend.caveat(session.game.rules)}`.trim();
-    if (!slips.length) return { title: "No mistakes", words: `No move gave away much. ${remarks}`.trim() };
+    if (!mistakes.length) return { title: "No mistakes", words: `No move gave away much. ${remarks}`.trim() };
     const errorAt = (/** @type {number} */ number) => rows[number - 1].error;
-    const worst = slips.reduce((a, b) => (errorAt(b) > errorAt(a) ? b : a));
-    const total = points(slips.reduce((sum, number) => sum + errorAt(number), 0));
+    const worst = mistakes.reduce((a, b) => (errorAt(b) > errorAt(a) ? b : a));
+    const total = points(mistakes.reduce((sum, number) => sum + errorAt(number), 0));
     const { ply } = rows[worst - 1];
     const move = `${session.opponent === HUMAN ? `${session.names[ply.side]}'s ` : ""}move ${worst}, ${nameOf(ply)},`;
-    if (slips.length === 1) {
+    if (mistakes.length === 1) {
       const words = `${capital(move)} gave away ${total} points of win chance. ${remarks}`.trim();
       return { title: "1 move to look at", words, buttons: [["Go to it", () => this.stepper.go(worst)]] };
     }
     const words = `Together they gave away ${total} points of win chance. The worst was ${move} with ${points(errorAt(worst))}.`;
     return {
-      title: `${slips.length} moves to look at`,
+      title: `${mistakes.length} moves to look at`,
       words: `${words} ${remarks}`.trim(),
       buttons: [["Worst mistake", () => this.stepper.go(worst)], ...this.onward(0)],
     };
