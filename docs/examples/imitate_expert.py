@@ -34,8 +34,9 @@ def data_set(games: int, seed: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return s, rolls, (SHARPNESS * values).nan_to_num(-torch.inf).softmax(dim=1).numpy()
 
 
-def train(games: int, rounds: int, seed: int) -> tuple[senet.Policy, list[tuple[float, ...]]]:
-    """The policy, and its learning curve."""
+def train(games: int, rounds: int, seed: int) -> tuple[senet.Policy, list[tuple[float, float]]]:
+    """The policy, and its learning curve: CPU-seconds of training, and regret in points."""
+    began = time.process_time()
     s, rolls, targets = data_set(games, seed)
     print(f"{len(s):,} choices from {games:,} games")
     torch.manual_seed(seed)
@@ -55,23 +56,22 @@ def train(games: int, rounds: int, seed: int) -> tuple[senet.Policy, list[tuple[
         return logits(observations, masks).argmax(dim=1)
 
     bot, rng = senet.Policy(pupil), np.random.default_rng(seed)
-    curve, began = [], time.perf_counter()
-    for done in range(rounds + 1):
-        if done:
-            # A state takes 12 bytes, and becomes an observation only when it is needed.
-            rows = rng.integers(len(s), size=ROWS)
-            seen = s[rows], rolls[rows], RULES
-            guess = logits(states.observe(*seen), states.action_mask(*seen))
-            optimizer.zero_grad()
-            nn.functional.cross_entropy(guess, torch.from_numpy(targets[rows])).backward()
-            optimizer.step()
-            schedule.step()
+    curve, seconds = [], time.process_time() - began
+    for done in range(1, rounds + 1):
+        began = time.process_time()
+        # A state takes 12 bytes, and becomes an observation only when it is needed.
+        rows = rng.integers(len(s), size=ROWS)
+        seen = s[rows], rolls[rows], RULES
+        guess = logits(states.observe(*seen), states.action_mask(*seen))
+        optimizer.zero_grad()
+        nn.functional.cross_entropy(guess, torch.from_numpy(targets[rows])).backward()
+        optimizer.step()
+        schedule.step()
+        seconds += time.process_time() - began
         if done % max(1, rounds // 10) == 0:
-            steps, exam = done * ROWS, senet.exam(bot, progress=False)
-            curve.append((steps, *(100 * loss for loss in (exam.per_game, *exam.ci95))))
-            print(
-                f"{steps:>9,} steps {time.perf_counter() - began:5.1f} s {curve[-1][1]:5.1f} points"
-            )
+            points = 100 * senet.regret(bot, games=400, seed="curve", progress=False).per_game
+            curve.append((seconds, points))
+            print(f"{done * ROWS:>10,} choices {seconds:5.0f} s {points:6.2f} points")
     return bot, curve
 
 
@@ -86,9 +86,9 @@ def main() -> None:
     torch.set_num_threads(1)  # the model is too small to gain from more
     bot, curve = train(arguments.games, arguments.rounds, arguments.seed)
     if arguments.curve:
-        np.savetxt(arguments.curve, curve, "%.7g", ",", header="steps,points,low,high")
+        np.savetxt(arguments.curve, curve, "%.5g", ",", header="seconds,points")
+    print(senet.regret(bot, games=2000, seed="final", progress=False))
     print(senet.exam(bot, progress=False))
-    print(senet.match(bot, "normal", games=1000, seed="final", judge=True, progress=False))
 
 
 if __name__ == "__main__":

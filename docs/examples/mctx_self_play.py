@@ -119,7 +119,7 @@ def returns(best, played, sign):
 
 
 def train(rounds, seed):
-    """The network as a bot, and its learning curve."""
+    """The network as a bot, and its learning curve: CPU-seconds of training, and regret."""
     rate = optimizers.polynomial_decay(3e-3, rounds * EPOCHS * (PLIES - 1), 0)
     new_optimizer, update, params_of = optimizers.adam(rate)
 
@@ -144,34 +144,33 @@ def train(rounds, seed):
         new_optimizer(new_network(for_network, (-1, senet.FEATURE_SIZE + 59))[1]),
     )
     states = jax.jit(jax.vmap(new_game))(jax.random.split(for_start, LANES))
-    curve, began = [], time.perf_counter()
+    curve, seconds = [], 0.0
 
-    for done in range(rounds + 1):
-        if done:
-            learner, states = play_and_learn(learner, states, keys[done - 1])
+    for done in range(1, rounds + 1):
+        began = time.process_time()
+        learner, states = jax.block_until_ready(play_and_learn(learner, states, keys[done - 1]))
+        seconds += time.process_time() - began
         if done % max(1, rounds // 10) == 0 or done == rounds:
             # With pad=True the model is compiled for a few shapes, and not for every call.
             bot = senet.Agent(evaluator=functools.partial(score, params_of(learner[1])), pad=True)
-            steps, exam = done * LANES * PLIES, senet.exam(bot, progress=False)
-            curve.append((steps, *(100 * loss for loss in (exam.per_game, *exam.ci95))))
-            print(
-                f"{steps:>9,} steps {time.perf_counter() - began:5.1f} s {curve[-1][1]:5.1f} points"
-            )
+            points = 100 * senet.regret(bot, games=400, seed="curve", progress=False).per_game
+            curve.append((seconds, points))
+            print(f"{done * LANES * PLIES:>10,} plies {seconds:5.0f} s {points:6.2f} points")
     return bot, curve
 
 
 def main():
     parser = argparse.ArgumentParser(description="Learn Senet by self-play with mctx.")
-    parser.add_argument("--rounds", type=int, default=800, help=f"each of {LANES * PLIES} steps")
+    parser.add_argument("--rounds", type=int, default=400, help=f"each of {LANES * PLIES} steps")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--curve", metavar="CSV", help="save the learning curve here")
     arguments = parser.parse_args()
 
     bot, curve = train(arguments.rounds, arguments.seed)
     if arguments.curve:
-        np.savetxt(arguments.curve, curve, "%.7g", ",", header="steps,points,low,high")
+        np.savetxt(arguments.curve, curve, "%.5g", ",", header="seconds,points")
+    print(senet.regret(bot, games=2000, seed="final", progress=False))
     print(senet.exam(bot, progress=False))
-    print(senet.match(bot, "normal", games=1000, seed="final", judge=True, progress=False))
 
 
 if __name__ == "__main__":

@@ -1,34 +1,40 @@
-"""Draw the learning curves that the four examples saved with --curve.
+"""Draw the learning curves that the examples saved with --curve, as EXAMPLE-SEED.csv in a folder.
 
-python docs/scripts/plot_curves.py imitation.csv mctx.csv td.csv ppo.csv learning-curves.png
+python docs/scripts/plot_curves.py curves docs/images/learning-curves.png
 """
 
 import sys
+from pathlib import Path
 
 import matplotlib.pyplot as plt
 import numpy as np
 
 import senet
 
-TITLES = ("imitation of the expert", "self-play with mctx", "TD on afterstates", "MaskablePPO")
+TITLES = {
+    "ppo_self_play": "self-play with PPO",
+    "mctx_self_play": "self-play with mctx",
+    "td_self_play": "self-play with TD",
+    "imitate_expert": "imitation of the expert",
+}
 
 
-def main(*paths: str) -> None:
-    *curves, picture = paths
+def main(folder: str, picture: str) -> None:
     figure, axes = plt.subplots(figsize=(8, 3.6), layout="constrained")
-    for level in ("easy", "normal", "hard"):
-        points = 100 * senet.exam(level).per_game
+    for level in ("normal", "hard"):
+        points = 100 * senet.regret(level, games=2000, seed="final").per_game
+        print(f"{level}: {points:.2f}")
         axes.axhline(points, color="0.5", linewidth=0.8, linestyle="--")
         axes.text(
             1.01, points, level, color="0.3", va="center", transform=axes.get_yaxis_transform()
         )
-    for title, path in zip(TITLES, curves, strict=True):
-        steps, points, low, high = np.loadtxt(path, delimiter=",", unpack=True)
-        axes.fill_between(steps / 1e6, low, high, alpha=0.2, linewidth=0)
-        axes.plot(steps / 1e6, points, marker="o", markersize=3, label=title)
-    axes.set(xlabel="millions of steps", ylabel="points given away in a game", ylim=0)
+    for number, (example, title) in enumerate(TITLES.items()):
+        for run, path in enumerate(sorted(Path(folder).glob(f"{example}-*.csv"))):
+            seconds, points = np.loadtxt(path, delimiter=",", unpack=True)
+            axes.plot(seconds, points, f"C{number}.-", linewidth=1, label=None if run else title)
+    axes.set(xlabel="CPU-seconds of training", ylabel="regret, in points a game", xlim=0, ylim=0)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, ncols=2)
+    axes.legend(frameon=False, ncols=2, loc="upper right")
     figure.savefig(picture, dpi=100)
 
 
