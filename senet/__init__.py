@@ -27,4 +27,4 @@ except ModuleNotFoundError as _error:
 
 # __init__.pyi lists the public names.
 __getattr__, __dir__, _names = _lazy_loader.attach_stub(__name__, __file__)
-__all__ = [name for name in _names if name not in ("envs", "states", "svg", "widget")]
+__all__ = [name for name in _names if name not in ("envs", "states", "svg", "text", "widget")]

@@ -4,6 +4,7 @@ from . import envs as envs
 from . import states as states
 from . import sticks as sticks
 from . import svg as svg
+from . import text as text
 from . import training as training
 from . import widget as widget
 from ._base.errors import BotError as BotError

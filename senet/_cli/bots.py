@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from senet._contestants.contestant import Limits
 
 BOT_HELP = (
-    f"a level ({', '.join(senet.LEVELS)}), a network's file or a table's folder, any of them with"
+    f"a level ({', '.join(senet.LEVELS)}), a .net or .onnx file or a table's folder, any of them with"
     " :DEPTH; file.py, file.py:name or module:function; a submission's folder or zip; a program, or"
     " its command in quotes. NAME=BOT names it"
 )

@@ -31,7 +31,8 @@ def load_bot(
     """The bot that `name` stands for, as every command finds it.
 
     These give an `Agent`, and may end with a depth, as in "hard:1":
-        a level; a network's file; a table's folder.
+        a level; a network's file; a table's folder; a value model in an .onnx file.
+    A policy in an .onnx file gives a `Policy`.
     These give a `Contestant`, whose arguments the others are:
         a Python file, or "file.py:name" or "module:name", where the name is that of a function, an
         instance, or a class that needs no arguments and has `choose` or `__call__`; a submission's
@@ -95,10 +96,14 @@ def _from_file(text: str, path: Path, name: str | None, depth: int | None, limit
         found = Contestant._of(text, Launch(command, is_python(path), str(path.parent), *limits))
     else:
         found = _read(path)
+    if isinstance(found, Agent):  # of a value model
+        return Agent(evaluator=found.evaluator, depth=depth)
     if isinstance(found, Evaluator):
         return Agent(evaluator=found, depth=depth)
     if depth is not None:
-        raise ValueError(f"{path.name} takes no depth: only a level, a network or a table does")
+        raise ValueError(
+            f"{path.name} takes no depth: only a level, a network, a table or a value model does"
+        )
     return found
 
 

@@ -161,7 +161,7 @@ def _solve(
         if not stage:
             continue
 
-        def listing(done: int, stage: range = stage) -> None:
+        def listing(done: float, stage: range = stage) -> None:
             report(2 * stage.start + done)
 
         def sweeping(sweeps: int, stage: range = stage) -> None:

@@ -140,7 +140,7 @@ class Survey:
         """Makes a BotError of what the block raises, unless that came from the poll it is given."""
         is_polling = False
 
-        def guarded(done: int) -> None:
+        def guarded(done: float) -> None:
             nonlocal is_polling
             is_polling = True
             poll(done)

@@ -23,6 +23,7 @@ from senet._contestants.python_bots import is_python
 from senet._contestants.sessions import Launch
 from senet._core import Agent
 from senet._play.bots import name_of
+from senet._play.onnx import OnnxModel
 
 #: Which other files in a bot's folder count: all, or all but the other entries, or but Python's.
 Scope = Literal["all", "no entries", "no python"]
@@ -31,6 +32,8 @@ Scope = Literal["all", "no entries", "no python"]
 def fingerprint(bot: object) -> str:
     """Text that changes with a bot's limits, its command and the files that the command names."""
     if not isinstance(bot, Contestant):
+        if isinstance(model := getattr(bot, "evaluator", getattr(bot, "fn", None)), OnnxModel):
+            return name_of(bot) + model.fingerprint()
         is_expert = isinstance(bot, Agent) and bot.level == "expert"  # whose play may change
         return name_of(bot) + senet.__version__ * is_expert
     launch = bot._launch

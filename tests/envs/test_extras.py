@@ -2,12 +2,15 @@
 
 import json
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+
+import senet
 
 DOCS = Path(__file__).parents[2] / "docs"
 LIBRARIES = {
@@ -57,8 +60,8 @@ def test_the_bench_measures_the_environments():
 @pytest.mark.parametrize(
     ("example", "library", "options", "most"),
     [
-        ("td_afterstates", "torch", "--rounds 100", 24),
-        ("maskable_ppo", "sb3_contrib", "--rounds 4", 28),
+        ("td_self_play", "torch", "--rounds 60", 14),
+        ("ppo_self_play", "torch", "--rounds 40", 24),
         ("imitate_expert", "torch", "--games 200 --rounds 200", 10),
         pytest.param("mctx_self_play", "mctx", "--rounds 30", 24, marks=JAX),
     ],
@@ -68,8 +71,19 @@ def test_a_short_run_of_an_example_learns(example, library, options, most, tmp_p
     script, curve = DOCS / "examples" / f"{example}.py", tmp_path / "curve.csv"
     output = python(script, *options.split(), "--curve", curve)
     assert float(re.search(r"gives away ([\d.]+) points", output)[1]) < most
-    (_, _, low_before, _), *_, (_, _, _, high_after) = np.loadtxt(curve, delimiter=",")
-    assert high_after < low_before
+    (_, first), *_, (_, last) = np.loadtxt(curve, delimiter=",")
+    assert last < first
+
+
+@pytest.mark.slow
+def test_the_ppo_example_signs_its_advantages_by_who_chooses_next():
+    pytest.importorskip("torch")
+    example = runpy.run_path(str(DOCS / "examples" / "ppo_self_play.py"))
+    # Light chooses twice, and then dark chooses and wins. The critic knows nothing.
+    columns = [(0, False, False, True), (0, False, False, False), (1, True, False, True)]
+    steps = [senet.Step(*(np.array([each]) for each in column), None) for column in columns]
+    advantages, decay = example["advantages_of"](steps, np.zeros((4, 1))), example["LAMBDA"]
+    assert advantages[:, 0] == pytest.approx([-(decay**2), -decay, 1])
 
 
 @pytest.mark.slow
@@ -77,11 +91,14 @@ def test_a_short_run_of_an_example_learns(example, library, options, most, tmp_p
     ("page", "libraries"),
     [
         ("training.md", ["torch"]),
+        ("models.md", ["torch", "onnxscript", "onnxruntime"]),
+        ("language-models.md", ["torch"]),
         ("frameworks.md", [*LIBRARIES.values(), "sb3_contrib"]),
         pytest.param("arrays.md", ["torch", "pandas", "pgx"], marks=JAX),
     ],
 )
-def test_the_code_in_the_guides_runs(page, libraries):
+def test_the_code_in_the_guides_runs(page, libraries, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for library in libraries:
         pytest.importorskip(library)
     blocks = re.findall(r"```python\n(.*?)```", (DOCS / page).read_text("utf-8"), re.DOTALL)
