@@ -84,7 +84,7 @@ install_everything() {
     new_venv everything
     fetch_torch "$(python -c 'import platform; print(platform.python_version())')"
     uv pip install -q --find-links "$SENET_CI_DIR/torch" "$(lowest_versions | grep ^torch=)" \
-        -e ".[test,all,train,sb3,jax]" -r .ci/requirements.txt
+        -e ".[test,all,train,sb3,jax,onnx,inspect]" -r .ci/requirements.txt
 }
 
 enter_everything() {

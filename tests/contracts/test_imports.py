@@ -11,12 +11,12 @@ import senet
 
 
 @pytest.mark.parametrize(
-    "name", ["senet", "senet.states", "senet.sticks", "senet.svg", "senet.training"]
+    "name", ["senet", "senet.states", "senet.sticks", "senet.svg", "senet.text", "senet.training"]
 )
 def test_a_module_shows_only_its_public_names(name):
     module = importlib.import_module(name)
     shown = {each for each in dir(module) if not each.startswith("_")}
-    assert shown - {"envs", "states", "svg", "widget"} == set(module.__all__)
+    assert shown - {"envs", "states", "svg", "text", "widget"} == set(module.__all__)
 
 
 def test_importing_senet_loads_no_library_but_numpy_and_its_loader():
