@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from senet._contestants.contestant import Limits
 
 BOT_HELP = (
-    f"a level ({', '.join(senet.LEVELS)}), a .net or .onnx file or a table's folder, any of them with"
-    " :DEPTH; file.py, file.py:name or module:function; a submission's folder or zip; a program, or"
-    " its command in quotes. NAME=BOT names it"
+    f"a level ({', '.join(senet.LEVELS)}), a .net or .onnx file or a table's folder, any of them"
+    " with :DEPTH; file.py, file.py:name or module:function; a submission's folder or zip; a"
+    " program, or its command in quotes. NAME=BOT names it"
 )
 MEGABYTES = {"": 1, "m": 1, "g": 1024}
 NO_LIMIT = "none"

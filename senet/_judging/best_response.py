@@ -151,7 +151,7 @@ def _check_memory(stages: list[range], survey: Survey) -> None:
 def _solve(
     rules: Rules, stages: list[range], survey: Survey, side: int, report: Report
 ) -> tuple[bytes, list[float]]:
-    """The moves of a responder on that side; and the start's value if it throws, and if the bot does.
+    """A responder's moves on that side, and the start's value where it and where the bot throws.
 
     It reports each position twice: as its moves are listed, and as it is solved.
     """

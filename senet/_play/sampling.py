@@ -27,9 +27,8 @@ def as_probabilities(answer: Any, count: int) -> NDArray[np.float64]:
     if array.shape != (count, ACTION_COUNT):
         raise ValueError(f"{what} must have shape {(count, ACTION_COUNT)}, not {array.shape}")
     if (is_wrong := ~np.isfinite(array) | (array < 0)).any():
-        raise ValueError(
-            f"{what} must hold probabilities, not {array[is_wrong][0]:g}. For logits, take a softmax"
-        )
+        wrong = array[is_wrong][0]
+        raise ValueError(f"{what} must be probabilities, not {wrong:g}. For logits, take a softmax")
     return array.astype(np.float64)
 
 

@@ -121,7 +121,7 @@ class Player(Relay, Saved):
 
 
 class _Session(Relay):
-    """One caller's questions. Those that follow a fault are asked again, so it keeps their replies."""
+    """One caller's questions. Those after a fault come again, so it keeps their replies."""
 
     def __init__(self, player: Player, poll: Callable[[], object]) -> None:
         self._player, self._poll = player, poll
@@ -136,7 +136,7 @@ class _Session(Relay):
         begun = collections.deque()
         try:
             for done in range(len(asked)):
-                # Enough to keep every thread busy behind a slow reply, and little to lose by a fault.
+                # Enough to keep the threads busy behind a slow reply, and little to lose.
                 for row in asked[done + len(begun) : done + 4 * self._player.concurrency]:
                     question = plies.position_of(row, rules), int(row["roll"])
                     begun.append((question, self._begin(question)))
