@@ -42,7 +42,7 @@ export class Rules {
     /** As the engine takes them. */
     this.fields = Uint32Array.from(facts.fields);
     this.nearest = facts.nearest;
-    /** The set whose own network the expert plays by; empty if they are left to the one for any rules. */
+    /** The set whose own network the expert plays by; empty if they are house rules. */
     this.network = facts.network;
     /** `sticks` or `die`. */
     this.diceName = facts.diceName;
