@@ -29,5 +29,6 @@ def visit(driver, folder):
     errors = [entry for entry in driver.get_log("browser") if entry["level"] == "SEVERE"]
     driver.get(folder.as_uri())  # or a bot that is still to move would store its game again
     driver.execute_script("localStorage.clear(); sessionStorage.clear()")
+    driver.execute_script("indexedDB.deleteDatabase('senet')")
     driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
     assert errors == []
