@@ -6,6 +6,7 @@ import json
 import senet
 from senet._base.files import check_suffix, check_writable
 from senet._cli import options
+from senet._records.rules_text import read_rules
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -22,7 +23,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.chart is not None:
         check_suffix(check_writable(arguments.chart, "--chart"), "a chart", (".svg", ".png"))
-    rules = [options.typed_rules(text) for text in arguments.sets or senet.RULE_SETS]
+    rules = [read_rules(text) for text in arguments.sets or senet.RULE_SETS]
     seed = options.fresh_seed(arguments.seed)
     result = senet.compare_rules(
         rules,

@@ -70,17 +70,8 @@ def rules_from(arguments: argparse.Namespace, *players: object) -> senet.Rules:
                 return table.rules
     given = {field: value for field in FIELDS if (value := getattr(arguments, field)) is not None}
     changes = {field: read_field(field, str(value).lower()) for field, value in given.items()}
-    named = senet.Rules() if arguments.rules is None else typed_rules(arguments.rules)
+    named = senet.Rules() if arguments.rules is None else read_rules(arguments.rules)
     return senet.Rules(named, **changes)
-
-
-def typed_rules(text: str) -> senet.Rules:
-    """A set and any changes, as in `Standard  blockade=0`."""
-    return read_rules(" ".join(text.lower().split()))
-
-
-def latin_seed(text: str | None) -> bytes | None:
-    return None if text is None else check_seed(text)
 
 
 def add_seed_flag(parser: argparse.ArgumentParser, about: str, default: str | None = None) -> None:
