@@ -118,6 +118,7 @@ def test_the_exam_keeps_its_output(submit):
     assert bot.output.startswith("hello\n")
 
 
+@pytest.mark.slow
 def test_on_a_process_pool(submit):
     bot = Contestant(submit("front", FRONT), move_time=30)
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:

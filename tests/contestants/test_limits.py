@@ -51,6 +51,7 @@ def test_a_bot_that_is_always_late_gains_nothing_by_that(submit, body):
     assert kinds_of_faults(bot) == ["time"] * 4
 
 
+@pytest.mark.slow
 def test_a_bot_that_an_error_has_left_broken_is_started_again(submit):
     body = f"sys.calls = getattr(sys, 'calls', 0) + 1\nassert sys.calls < 250\n{FRONT}"
     assert kinds_of_faults(Contestant(submit("worn", body), move_time=30), 10) == ["error"] * 2
@@ -164,6 +165,7 @@ def test_a_machine_that_cannot_start_a_bot_stops_the_match(submit, monkeypatch, 
         bot(senet.Position.start(), 1)
 
 
+@pytest.mark.slow
 def test_a_fault_on_a_full_disk_stops_the_command(command, submit, monkeypatch):
     submit("logger", "raise OSError(28, 'No space left on device')")
     full = shutil.disk_usage(".")._replace(free=0)

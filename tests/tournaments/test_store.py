@@ -40,14 +40,9 @@ USES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("word", "used"),
-    [
-        pytest.param(word, used, marks=[slow] * ((word, used) != ("subs", "data/w.txt")))
-        for word in ("subs", "subs/ann/src/bot.py")
-        for used in USES
-    ],
-)
+@slow
+@pytest.mark.parametrize("word", ["subs", "subs/ann/src/bot.py"])
+@pytest.mark.parametrize("used", USES)
 def test_any_file_that_a_bot_uses_counts_but_not_its_log(kept, word, used):
     write("subs/ann", {"src/bot.py": source(f"{LOG}{USES[used]}\n{FRONT}"), used: "1"})
     assert (kept(word), kept(word)) == (0, 20)
@@ -114,6 +109,14 @@ def test_the_stored_sample(command, tmp_path):
     assert "20 games were kept" in out
     assert "bot has faults" in out
     assert command(*words, "--seed", "sample")[1].rstrip() in out
+
+
+@pytest.mark.pinned
+def test_the_stored_sample_that_accounts_for_its_bots_files(command, tmp_path, monkeypatch):
+    shutil.copytree(DATA / "tournament-v1-files", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setattr("senet._tournaments.jobs.Job.play", None)  # so nothing can be played
+    _, out, _ = command("tournament", "subs", "easy", *FLAGS, "--judge=normal", "--out=kept")
+    assert ("ann   -13  ±72  46.0%" in out, "20 games were kept" in out) == (True, True)
 
 
 def test_the_seed_of_a_folder_from_release_0_2_was_utf_8(tmp_path):
