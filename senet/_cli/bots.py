@@ -75,12 +75,12 @@ def name_in(word: str) -> str:
     return label or text
 
 
-def bot_from(word: str, arguments: argparse.Namespace | None = None) -> senet.Bot:
+def bot_from(word: str, arguments: argparse.Namespace) -> senet.Bot:
     """See BOT_HELP. It is not started."""
     from senet._contestants import loader
 
     text = check_path(split_label(word)[1], "a bot")
-    bot = loader.load(text, limits_from(arguments)) if arguments else loader.load_bot(text)
+    bot = loader.load(text, limits_from(arguments))
     if isinstance(bot, senet.Contestant):
         bot._label = name_in(word)
     return bot

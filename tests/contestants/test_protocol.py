@@ -12,8 +12,8 @@ def rear_bot(position, roll):
     return position.legal_moves(roll)[0]
 
 
-def script(text):
-    return senet.Contestant(["sh", "-c", text], move_time=0.3, load_time=0.6)
+def script(text, **limits):
+    return senet.Contestant(["sh", "-c", text], **limits)
 
 
 @pytest.fixture(scope="module")
@@ -55,14 +55,15 @@ def test_version_1_as_it_is_spoken():
         ("echo hello; cat", "load", "'ready'"),
         ("echo ready; read l; read l; echo what; cat", "illegal", "what"),
         ("echo ready; read l; read l; printf 10; cat >/dev/null", "time", "flushed"),
-        ("echo ready; yes '#'", "time", "flushed"),
+        pytest.param("echo ready; yes '#'", "time", "flushed", marks=pytest.mark.slow),
         ("echo ready; read l; exit 3", "exit", "status 3"),
         ("echo ready; printf '#%65536s\\n'", "illegal", "a line of over"),
         ("echo ready; tr '\\0' x </dev/zero", "illegal", "a line of over"),
     ],
 )
 def test_faults(text, kind, words):
-    result = senet.match(script(text), "easy", games=1, seed=1, on_fault="forfeit")
+    bot = script(text, move_time=0.3, load_time=2) if kind == "time" else script(text)
+    result = senet.match(bot, "easy", games=1, seed=1, on_fault="forfeit")
     [fault] = result.faults[result.names[0]]
     assert (fault.kind, words in fault.message) == (kind, True)
 
