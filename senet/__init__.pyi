@@ -34,9 +34,15 @@ from ._judging.best_response import BestResponse as BestResponse
 from ._judging.best_response import best_response as best_response
 from ._judging.compare import Comparison as Comparison
 from ._judging.compare import compare_rules as compare_rules
+from ._judging.disagreements import Disagreement as Disagreement
+from ._judging.disagreements import Disagreements as Disagreements
+from ._judging.disagreements import disagreements as disagreements
 from ._judging.exam import Exam as Exam
 from ._judging.exam import exam as exam
 from ._judging.exam_paper import exam_questions as exam_questions
+from ._judging.explain import Explanation as Explanation
+from ._judging.explain import Reason as Reason
+from ._judging.explain import explain as explain
 from ._judging.match_review import MatchReview as MatchReview
 from ._judging.mistakes import Mistake as Mistake
 from ._judging.regret import Regret as Regret
@@ -45,6 +51,8 @@ from ._judging.review import Review as Review
 from ._judging.review import ReviewTotals as ReviewTotals
 from ._judging.review import review as review
 from ._judging.reviewed_ply import ReviewedPly as ReviewedPly
+from ._judging.rollout import Rollout as Rollout
+from ._judging.rollout import rollout as rollout
 from ._matches.faults import Fault as Fault
 from ._matches.match import match as match
 from ._matches.result import MatchResult as MatchResult

@@ -6,7 +6,10 @@ import warnings
 
 import senet
 from senet._cli import bots, options
+from senet._drawing import cards
 from senet._records.rules_text import rules_text
+
+KINDS_SHOWN = 6
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +49,11 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.json:
         print(json.dumps(result.to_dict()))
     else:
-        print(result, *(f"  {mistake}" for mistake in result.worst[:3]), sep="\n")
+        print(result)
+        kinds = [(kind, f"{100 * cost:.2f}") for kind, cost in result.by_kind.items() if cost > 0]
+        if kinds:
+            print(*cards.text_table([("Where they go", "Points"), *kinds[:KINDS_SHOWN]]), sep="\n")
+        for mistake in result.worst[:3]:
+            print(f"  {mistake}", *(f"    {reason}" for reason in mistake.reasons), sep="\n")
         print(f"rules {rules_text(result.rules)}; seed {seed}")
     return 0

@@ -1,6 +1,7 @@
 """Results as HTML tables. They take the page's own ink, so they suit any theme."""
 
 import base64
+import re
 from collections.abc import Iterable, Sequence
 
 from senet._base.errors import printable
@@ -30,7 +31,10 @@ def heading(words: str) -> str:
 
 
 def note(words: str) -> str:
-    return f'<div style="margin:8px 6px 0;font-size:13px;opacity:.75">{escape(words)}</div>'
+    return (
+        '<div style="margin:8px 6px 0;max-width:760px;font-size:13px;opacity:.75">'
+        f"{escape(words)}</div>"
+    )
 
 
 def image(svg: str, words: str) -> str:
@@ -43,11 +47,12 @@ def image(svg: str, words: str) -> str:
 
 def figure(svg: str, words: str, title: str) -> str:
     """A board between its title and its caption. Several stand side by side where there is room."""
+    caption = re.sub(r"\d+-\w+", r'<span style="white-space:nowrap">\g<0></span>', escape(words))
     return (
         '<div style="display:inline-block;vertical-align:top;width:440px;max-width:100%;'
         f'margin:6px 0 10px"><div style="margin:0 6px 4px;font-size:17px">{escape(title)}</div>'
         f'<div style="margin:0 6px">{image(svg, words)}</div>'
-        f'<div style="margin:4px 6px 0;font-size:14px">{escape(words)}</div></div>'
+        f'<div style="margin:4px 6px 0;font-size:14px">{caption}</div></div>'
     )
 
 
@@ -91,6 +96,13 @@ def text_table(rows: Sequence[Sequence[str]]) -> list[str]:
         printable("  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])]))
         for name, *cells in rows
     ]
+
+
+def bar_cell(share: float, most: float) -> tuple[str, str]:
+    """A share, over a bar that fills the cell at `most`."""
+    length = f"{100 * share / most:.0f}%"
+    bar = f"linear-gradient(270deg,{CARNELIAN}66 {length},transparent {length})"
+    return f"{share:.0%}" if share >= 0.005 else "<1%", bar
 
 
 def rate_cell(rate: float, style: str = ".1%") -> tuple[str, str]:

@@ -11,18 +11,19 @@ import numpy as np
 
 from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
-from senet._core import Position, Rules
+from senet._base.setup import check_setup
+from senet._core import DEFAULT_MAX_PLIES, Position, Rules
 from senet._drawing import calibration, cards, options, pages
 from senet._drawing.result import counted
 from senet._judging.exam_answers import Answers, Examiner
 from senet._judging.exam_paper import CHECKSUMS, GAMES, ONE, PHASES, Paper, check_paper, paper_of
 from senet._judging.losses import Losses
-from senet._judging.mistakes import Tally
+from senet._judging.tally import Tally
 from senet._matches.faults import Fault
 from senet._matches.match import check_on_fault
 from senet._matches.statistics import Floats, loss_interval
 from senet._parallel.workers import Workers
-from senet._play.bots import BotLike, as_bot, is_agent, name_of, pass_on_output
+from senet._play.bots import BotLike, as_bot, as_judge, is_agent, name_of, pass_on_output
 from senet._play.plies import NO_ACTION
 from senet.svg import Picture
 
@@ -80,7 +81,10 @@ class Exam(Losses):
         rows = paper.rows.copy()
         rows["action"], rows["value"] = actions, rows["best_value"] - paper.losses[is_answer] / ONE
         per_game = np.bincount(rows["game"], shares, GAMES).astype(np.float64)
-        self = cls._blank(name, Rules(), SEED, Tally().extend([Tally([per_game], len(rows), rows)]))
+        setup = check_setup(None, None, None, DEFAULT_MAX_PLIES)
+        tally = Tally.of(rows, setup, paper.logs, paper.weights)
+        tally.losses = [per_game]  # which for a Policy that samples are expectations
+        self = cls._blank(name, Rules(), SEED, tally, as_judge(True))
         self.version, self.checksum = version, CHECKSUMS[version]
         self.per_game = float(per_game.mean())
         self.ci95 = paper.interval(losses) if self._is_short else loss_interval(per_game)

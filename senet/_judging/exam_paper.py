@@ -46,6 +46,7 @@ class Paper:
     chances: Floats  # that each question had of being drawn
     actions: NDArray[np.uint8]  # for each move
     losses: NDArray[np.uint16]  # for each move, in 65,535ths
+    logs: list[bytes]  # of all the exam's games
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -106,7 +107,7 @@ class Paper:
         moves = self.moves_of(chosen)
         chances = self.chances[chosen] if chances is None else chances
         questions = self.rows[chosen], self.numbers[chosen], chances
-        return Paper(*questions, self.actions[moves], self.losses[moves])
+        return Paper(*questions, self.actions[moves], self.losses[moves], self.logs)
 
 
 class Sampler:
@@ -174,7 +175,7 @@ def load(version: int) -> Paper:
     rows = plies.replay(check_setup(None, None, None, _core.DEFAULT_MAX_PLIES), logs)
     rows = rows[rows["choices"] > 1]
     rows["best"], rows["best_value"] = rows["action"], best_values / ONE
-    return Paper(rows, np.arange(len(rows)), np.ones(len(rows)), actions, losses)
+    return Paper(rows, np.arange(len(rows)), np.ones(len(rows)), actions, losses, logs)
 
 
 @public

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, Self
 
 import numpy as np
 
 from senet._base.files import StrPath
-from senet._core import Rules
+from senet._core import Agent, Rules
 from senet._drawing import cards, pages
 from senet._drawing.result import Result
 from senet._judging import mistakes
-from senet._judging.mistakes import Lesson, Mistake, Tally
+from senet._judging.mistakes import Mistake
+from senet._judging.tally import Kind, Tally
 from senet._matches.statistics import Floats
 from senet._records.rules_text import rules_text
+
+# Past these, the table adds the kinds together, and a notebook folds their boards away.
+KINDS_LISTED, KINDS_IN_VIEW = 8, 4
 
 
 class Losses(Result):
@@ -35,20 +40,44 @@ class Losses(Result):
 
     # Pickles may lack these.
     _losses: bytes = b""
-    _lessons: tuple[Lesson, ...] = ()
+    # Sorting mistakes into kinds takes a moment, so it waits until they are wanted.
+    _unsorted: tuple[Tally, Agent] | None = None
 
     @classmethod
-    def _blank(cls, name: str, rules: Rules, seed: bytes, tally: Tally) -> Self:
+    def _blank(cls, name: str, rules: Rules, seed: bytes, tally: Tally, judge: Agent) -> Self:
         """One that still lacks `per_game` and `ci95`."""
         self, losses = cls.__new__(cls), np.concatenate([[], *tally.losses])
         self.name, self.rules, self.seed = name, rules, seed
         self.games, self.decisions, self._losses = len(losses), tally.decisions, losses.tobytes()
-        self._list_mistakes(tally)
+        self._list_mistakes(tally, judge)
         return self
 
-    def _list_mistakes(self, tally: Tally) -> None:
-        self._lessons = tally.lessons(self.rules)
-        self.worst = tuple(mistake for mistake, _ in self._lessons[: mistakes.WORST_LISTED])
+    def _list_mistakes(self, tally: Tally, judge: Agent) -> None:
+        self.worst, self._unsorted = tally.mistakes(judge, tally.worst), (tally, judge)
+
+    @functools.cached_property
+    def _kinds(self) -> tuple[tuple[str, float, tuple[Mistake, ...]], ...]:
+        """Each a `Kind`, as the plain tuple that pickles hold."""
+        kinds = self._unsorted[0].kinds(self._unsorted[1]) if self._unsorted else []
+        return tuple((name, share, examples) for name, share, examples in kinds)
+
+    def __getstate__(self) -> tuple[int, dict[str, Any]]:
+        version, attributes = super().__getstate__()
+        return version, attributes | {"_kinds": self._kinds, "_unsorted": None}
+
+    def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
+        super().__setstate__(saved)
+        for mistake, value in vars(self).pop("_lessons", ()):  # as release 0.2 kept the values
+            mistake._best_value = value
+
+    @property
+    def by_kind(self) -> dict[str, float]:
+        """The part of `per_game` that each kind of mistake gives away, the costliest first.
+
+        The kinds are `explain`'s, and the parts are in proportion to the judge's verdicts on all
+        of the bot's moves. It is empty in a result that release 0.2 stored.
+        """
+        return {name: share * max(self.per_game, 0.0) for name, share, _ in self._kinds}
 
     @property
     def losses(self) -> Floats:
@@ -61,10 +90,13 @@ class Losses(Result):
     def _figures(self) -> dict[str, Any]:
         names = "name", "games", "decisions", "per_game", "ci95"
         worst = [mistakes.as_dict(mistake) for mistake in self.worst]
-        return {name: getattr(self, name) for name in names} | {"worst": worst}
+        return {name: getattr(self, name) for name in names} | {
+            "by_kind": self.by_kind,
+            "worst": worst,
+        }
 
     def save(self, path: StrPath) -> None:
-        """Write an `.html` page with the costliest mistakes as boards, grouped by kind."""
+        """Write an `.html` page on where the points go, with boards for each kind of mistake."""
         pages.check_path(path)
         pages.save(path, f"What {self.name} gives away", self._page(level=2))
 
@@ -76,11 +108,34 @@ class Losses(Result):
             f" {100 * low:{style}} to {100 * high:{style}})"
         )
 
+    def _kinds_shown(self) -> list[Kind]:
+        """An old pickle has only the kinds of its `worst`, and no shares."""
+        kinds = [Kind(*each) for each in self._kinds] or [
+            Kind(name, 0, tuple(each for each in self.worst if each.kind == name))
+            for name in dict.fromkeys(each.kind for each in self.worst)
+        ]
+        return sorted(kinds, key=lambda kind: not kind.examples[0].reasons)
+
+    def _kinds_table(self) -> str:
+        shares = [(name, share) for name, share, _ in self._kinds]
+        if len(rest := shares[KINDS_LISTED:]) > 1:
+            shares[KINDS_LISTED:] = [(f"{len(rest)} other kinds", sum(share for _, share in rest))]
+        most, points = max((share for _, share in shares), default=0), 100 * self.per_game
+        rows = [
+            (name, f"{share * points:.2f}" if points > 0 else "-", cards.bar_cell(share, most))
+            for name, share in shares
+        ]
+        return cards.table(("Where the points go", "Points a game", "Share"), rows) if rows else ""
+
     def _page(self, level: int) -> str:
-        if self.worst and not self._lessons:
-            raise ValueError(
-                "this result is from a release that kept too little to draw: judge again"
+        sections = [
+            pages.section(
+                kind.name,
+                mistakes.gallery(kind.examples, with_kinds=False),
+                level=level,
             )
+            for kind in self._kinds_shown()
+        ]
         return "".join(
             [
                 *map(pages.paragraph, self._lines()),
@@ -89,18 +144,22 @@ class Losses(Result):
                     f"Rules: {rules_text(self.rules)}. A point is one percent of a win. Each board"
                     " has the value of the move played and, with an arrow, that of the best."
                 ),
-                mistakes.by_kind(self._lessons, level),
+                self._kinds_table(),
+                *(sections or [pages.paragraph("The judge found no mistake.")]),
             ]
         )
 
     def _card(self) -> tuple[str, ...]:
-        rows = [
-            (each.kind, str(each.roll), str(each.move), str(each.best), f"{100 * each.loss:.1f}")
-            for each in self.worst[:5]
-        ]
         headline, *lines = self._lines()
+        boards = [
+            cards.figure(kind.examples[0]._picture(), kind.examples[0]._caption(), kind.name)
+            for kind in self._kinds_shown()
+        ]
+        rarer = boards[KINDS_IN_VIEW:]
         return (
             cards.heading(headline),
-            cards.table(("Worst moves", "Roll", "Played", "Best", "Points"), rows) if rows else "",
             *map(cards.note, lines),
+            self._kinds_table(),
+            *boards[:KINDS_IN_VIEW],
+            cards.folded("The worst mistake of each other kind", *rarer) if rarer else "",
         )

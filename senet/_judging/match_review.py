@@ -10,8 +10,8 @@ from senet._base.progress import Progress, ProgressArgument
 from senet._core import Agent, Rules
 from senet._drawing import cards, pages
 from senet._drawing.result import Result, counted
-from senet._judging.mistakes import Tally, tally_games
 from senet._judging.regret import Regret, in_steps, regret_in
+from senet._judging.tally import Tally, tally_games
 from senet._matches.match import match
 from senet._matches.result import MatchResult
 from senet._parallel.workers import Report, Workers
@@ -25,7 +25,7 @@ class MatchReview(Result):
 
     result: MatchResult
     regrets: tuple[Regret, Regret]
-    """The regret of `a` and of `b`. Each one's `worst` has its mistakes in the match itself.
+    """The regret of `a` and of `b`. Their `worst` and `by_kind` tell of the match itself.
 
     The figures are from as many new games against the judge, as only those can give them.
     """
@@ -103,21 +103,17 @@ def _review_bot(result: MatchResult, bot: int, judge: Agent, report: Report) -> 
             regret.warnings += (f"It lost {counted(faults, 'game')} against the judge by a fault.",)
 
     def work(share: range, report: Report) -> Tally:
-        return tally_result(judge, result, share, [bot], report)[0]
+        return _tally_of(bot, judge, result, share, report)
 
     parts = Workers(None, None, [judge]).map(work, games, lambda done: report(2 * games + done))
-    regret._list_mistakes(Tally().extend(parts))
+    regret._list_mistakes(Tally().extend(parts), judge)
     return regret
 
 
-def tally_result(
-    judge: Agent, result: MatchResult, games: range, bots: list[int], report: Report
-) -> list[Tally]:
-    """The judge's verdicts in these games, for each of the bots: 0 for `a`, 1 for `b`."""
-    tallies = {bot: Tally() for bot in bots}
-    for part, poll in in_steps(games, report):
-        logs = result._logs_of(part, poll)
-        for bot, tally in tallies.items():
-            seat = bot ^ result._is_turned
-            tally.extend([tally_games(judge, result._setup, part, logs, seat, poll)])
-    return list(tallies.values())
+def _tally_of(bot: int, judge: Agent, result: MatchResult, games: range, report: Report) -> Tally:
+    """The judge's verdicts in these games on `a` (0) or `b` (1)."""
+    seat = bot ^ result._is_turned
+    return Tally().extend(
+        tally_games(judge, result._setup, part, result._logs_of(part, poll), seat, poll)
+        for part, poll in in_steps(games, report)
+    )

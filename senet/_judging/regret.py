@@ -17,7 +17,7 @@ from senet._core import Agent, Position, Rules
 from senet._drawing.result import counted
 from senet._exact.table import Table
 from senet._judging.losses import Losses
-from senet._judging.mistakes import Tally, tally_games
+from senet._judging.tally import Tally, tally_games
 from senet._judging.trust import trust_in, warn
 from senet._matches.fixture import JUDGED_AT_ONCE, Fixture, is_as, luck_of_a
 from senet._matches.match import check_games
@@ -69,7 +69,7 @@ class Regret(Losses):
     @classmethod
     def _of(cls, name: str, rules: Rules, seed: bytes, tally: Tally, judge: Agent) -> Self:
         """`tally` is of games against the judge. With no games, the figures are NaN."""
-        self, trust = cls._blank(name, rules, seed, tally), trust_in(judge, rules)
+        self, trust = cls._blank(name, rules, seed, tally, judge), trust_in(judge, rules)
         self.judge, self.exact, self.capped = trust.name, _is_exact(judge), tally.capped
         self.per_game, self.ci95 = math.nan, (math.nan, math.nan)
         if self.games:
@@ -115,7 +115,8 @@ def regret(
     """Play a bot, a `Policy` or a level against a judge, and measure what it gives away a game.
 
     That is how far its score, with the luck of the sticks taken out, falls short of the half that
-    the judge would score in its place. The judge's verdicts on single moves give `worst`.
+    the judge would score in its place. The judge's verdicts on single moves give `worst` and
+    `by_kind`.
 
     judge: by default the quickest one that is near perfect; or an Agent, a level's name, a Network
         or a Table. A Table is exact, and its rules are the default.

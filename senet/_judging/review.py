@@ -17,6 +17,7 @@ from senet._base.side import DARK, LIGHT, Side, SideLike
 from senet._core import Agent, Game, Rules
 from senet._drawing import cards, chart, options, pages
 from senet._drawing.result import Result, counted, plain
+from senet._judging.explain import why_better
 from senet._judging.match_review import MatchReview
 from senet._judging.reviewed_ply import ROW_NAMES, ReviewedPly
 from senet._judging.trust import trust_in, warn
@@ -88,7 +89,7 @@ class Review(Result):
 
     @property
     def rows(self) -> list[dict[str, Any]]:
-        """The plies as plain JSON values, with `throw_luck` and `change_of_mind`."""
+        """The plies as plain JSON values, with all their fields."""
         return [{name: plain(getattr(ply, name)) for name in ROW_NAMES} for ply in self.plies]
 
     def _origin(self) -> tuple[Rules | None, bytes | None]:
@@ -128,7 +129,9 @@ class Review(Result):
         if not self.plies:
             raise ValueError("there is nothing to review until a move is made")
         answers: list[list[float | None]] = [[self.plies[0].value], *map(_move_values, self.plies)]
-        page = review_page(self._record or self._record_of_plies(), answers, self.warnings)
+        explained = (ply for ply in self.plies if ply.reasons)
+        reasons = [(ply.position, ply.roll, " ".join(ply.reasons)) for ply in explained]
+        page = review_page(self._record or self._record_of_plies(), answers, self.warnings, reasons)
         write_atomically(path, page.encode())
 
     def _record_of_plies(self) -> str:
@@ -169,6 +172,11 @@ class Review(Result):
             cards.image(self.chart(), f"From {self.start_value:.0%} to {self.end_value:.0%}"),
             self._totals_table(),
             cards.table(columns, rows) if rows else "",
+            *(
+                cards.note(f"{rank}. {' '.join(ply.reasons)}")
+                for rank, ply in enumerate(self.worst(), 1)
+                if ply.reasons
+            ),
         ]
 
     def _lines(self, worst: int = 5) -> Iterator[str]:
@@ -188,6 +196,7 @@ class Review(Result):
                 f"  {ply.ply:4}. {ply.side:5} rolled {ply.roll} and played {ply.move!s:6}"
                 f" for {ply.best_move!s:6} {-100 * ply.error:5.1f}"
             )
+            yield from (f"        {reason}" for reason in ply.reasons)
 
 
 @overload
@@ -232,7 +241,7 @@ def review_game(game: Game, judge: Agent, progress: ProgressArgument) -> Review:
     review = Review.__new__(Review)
     review.start_value, review.end_value, sums = _core.review(game, start_value, verdicts, figures)
     review.totals = {side: ReviewTotals(*sums[side]) for side in Side}
-    review.plies = list(_reviewed_plies(game, rows, figures.tolist()))
+    review.plies = list(_reviewed_plies(game, judge, rows, figures.tolist()))
     review._seed, review._rules, review._record = game.seed, game.rules, game.to_record()
     # An error is only set beside the judge's own where a side has played a good part of a game.
     errors = [each.error for each in review.totals.values() if each.choices >= FEW_CHOICES]
@@ -241,18 +250,19 @@ def review_game(game: Game, judge: Agent, progress: ProgressArgument) -> Review:
 
 
 def _reviewed_plies(
-    game: Game, rows: plies.Plies, figures: list[list[float]]
+    game: Game, judge: Agent, rows: plies.Plies, figures: list[list[float]]
 ) -> Iterator[ReviewedPly]:
     position = game.start
     for index, (move, row) in enumerate(zip(game.history, rows, strict=True)):
         value, luck, error, light_value = figures[index]
         expected, best = float(row["expected"]), float(row["best_value"])
+        best_move, is_graded = position.move(move.roll, int(row["best"])), _core.grade_of(error)
         yield ReviewedPly(
             ply=index + 1,
             side=position.turn,
             roll=move.roll,
             move=move,
-            best_move=position.move(move.roll, int(row["best"])),
+            best_move=best_move,
             value=value,
             luck=luck,
             error=error,
@@ -260,6 +270,7 @@ def _reviewed_plies(
             position=position,
             throw_luck=best - expected,
             change_of_mind=expected - value,
+            reasons=why_better(judge, position, best_move, move).reasons if is_graded else (),
         )
         position = position.after(move)
 

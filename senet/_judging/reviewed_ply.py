@@ -32,11 +32,13 @@ class ReviewedPly(Saved):
     position: Position
     """The position before the move."""
 
-    # Pickles may lack these two parts of `luck`.
+    # Pickles may lack these.
     throw_luck: float = field(default=math.nan, compare=False)
     """The best value with this roll, less the mean of that over all the rolls. Its mean is 0."""
     change_of_mind: float = field(default=math.nan, compare=False)
     """How the judge's value moved on looking one throw further. A Table's hardly does."""
+    reasons: tuple[str, ...] = field(default=(), compare=False)
+    """Why `best_move` is better, as `explain` gives them. Only a move with a `grade` has any."""
 
     @property
     def grade(self) -> str | None:

@@ -154,7 +154,7 @@ def rollout(
     Every move meets the same throws, the first three of which are spread evenly over the games.
 
     judge: what measures the luck that is taken out of each game. A poor one only widens the
-        intervals. By default it is the player's own Table, or else the quickest good judge.
+        intervals. By default it is the player's own Table, or else the expert without search.
 
     The other arguments are `match`'s.
     """
@@ -165,7 +165,7 @@ def rollout(
     games = _core.check_whole(games, "games", 1, MOST_GAMES)
     if judge is None:
         own = player.evaluator if is_agent(player) else None
-        judge = own if isinstance(own, Table) else True
+        judge = own if isinstance(own, Table) else Agent("expert", depth=0, learn=False)
     starts = tuple(map(position.after, moves))
     trials = Trials(
         starts, position.turn, player, as_judge(judge, "judge"), _core.check_seed(seed), setup[2]

@@ -4,6 +4,7 @@ import shlex
 
 from senet._base.errors import IllegalMoveError, printable
 from senet._core import Agent, Game, Move, Position, Rules
+from senet._judging.explain import explain
 from senet._judging.review import review_game
 from senet._matches.faults import describe
 from senet._play.seats import Seats
@@ -17,7 +18,7 @@ HELP = [
     ("26 off", "bear a piece off"),
     ("pass", "stay in the water, and try again for a 4"),
     ("Enter", "play the only move"),
-    ("hint", "show what each move is worth"),
+    ("hint", "show what each move is worth, and why"),
     ("undo", "take back your last choice"),
     ("history", "list every move so far"),
     ("review", "weigh the luck and the errors so far"),
@@ -241,6 +242,8 @@ class Dialogue:
                 screen.say(f"The chance to win after each move{draws}, best first:")
                 ranked = self._session.hint()
                 screen.table([(narration.spell(move), f"{value:.1%}") for move, value in ranked])
+                if ranked[1:]:
+                    screen.say(str(explain(game.position, ranked[0][0])))
             case _:
                 return None
         return False

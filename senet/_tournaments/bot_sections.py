@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from senet._core import Agent
 from senet._drawing import pages
 from senet._drawing.result import counted
-from senet._judging.mistakes import Lesson, Tally, tally_games
+from senet._judging.mistakes import Mistake
+from senet._judging.tally import Tally, tally_games
 from senet._matches.faults import Fault, call_for
 from senet._matches.result import MatchResult
 from senet._tournaments.marks import Mark
@@ -80,17 +81,17 @@ def regret(mark: Mark) -> str:
     return pages.paragraph(f"{mark.regret._lines()[0]} against the judge.") + "".join(warnings)
 
 
-def lessons(mark: Mark) -> Sequence[Lesson]:
+def worst_mistakes(mark: Mark) -> Sequence[Mistake]:
     """Its costliest mistakes, worst first."""
     if mark.regret or not mark.matches:
-        return mark.regret._lessons if mark.regret else ()
+        return mark.regret.worst if mark.regret else ()
     judge = Agent("expert", depth=0, learn=False)
     tally, most = Tally(), -(-JUDGED_GAMES // len(mark.matches))
     for result in mark.matches:
         games = range(min(most, result._played_games))
         logs, seat = result._logs_of(games), int(result._is_turned)
         tally.extend([tally_games(judge, result._setup, games, logs, seat, lambda _: None)])
-    return tally.lessons(mark.matches[0].rules)
+    return tally.mistakes(judge, tally.worst)
 
 
 def replay(result: MatchResult, name_of: Callable[[str], str] = str) -> str:

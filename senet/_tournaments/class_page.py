@@ -69,8 +69,8 @@ def _address(target: Path, page: str) -> str:
 
 def _section(mark: Mark, ranks: Mapping[str, int]) -> list[str]:
     parts = [bot_sections.origin(mark), bot_sections.faults(mark), bot_sections.regret(mark)]
-    if lessons := bot_sections.lessons(mark):
-        parts.append(mistakes.gallery(lessons[:MISTAKES_SHOWN]))
+    if worst := bot_sections.worst_mistakes(mark):
+        parts.append(mistakes.gallery(worst[:MISTAKES_SHOWN]))
     if mark.matches and (rank := ranks[mark.name]) <= MOST_REPLAYS:
         nearest = min(mark.matches, key=lambda result: abs(rank - ranks[result.names[1]]))
         if replay := bot_sections.replay(nearest):

@@ -10,7 +10,7 @@ from senet._base.progress import Progress, ProgressArgument
 from senet._drawing import pages
 from senet._drawing.lettering import escape
 from senet._judging import mistakes
-from senet._judging.mistakes import Lesson
+from senet._judging.mistakes import Mistake
 from senet._play.endless import capped_words
 from senet._tournaments import bot_sections
 from senet._tournaments.marks import Mark
@@ -53,8 +53,8 @@ def _parts(mark: Mark, rules: str) -> list[str]:
         parts.append(pages.section("Results", *_results(mark)))
     if faults := bot_sections.faults(mark):
         parts.append(pages.section("Faults", faults))
-    if lessons := bot_sections.lessons(mark):
-        parts.append(pages.section("Typical mistakes", *_typical(lessons)))
+    if worst := bot_sections.worst_mistakes(mark):
+        parts.append(pages.section("Typical mistakes", *_typical(worst)))
     if mark.matches:
         results = mark.against_levels.values() or mark.matches
         evenest = min(results, key=lambda result: abs(result._best_estimate[0] - 0.5))
@@ -87,11 +87,11 @@ def _results(mark: Mark) -> list[str]:
     return parts + [pages.table(("Against", "Score", "95% interval"), rows)] * bool(rows)
 
 
-def _typical(lessons: Sequence[Lesson]) -> list[str]:
+def _typical(worst: Sequence[Mistake]) -> list[str]:
     """The kinds that come most often among its costliest mistakes."""
-    kinds: dict[str, list[Lesson]] = {}
-    for lesson in lessons:
-        kinds.setdefault(lesson[0].kind, []).append(lesson)
+    kinds: dict[str, list[Mistake]] = {}
+    for mistake in worst:
+        kinds.setdefault(mistake.kind, []).append(mistake)
     parts = [
         pages.paragraph(
             "Each board has the chance of winning after the move that your bot played and, with an"
@@ -99,7 +99,7 @@ def _typical(lessons: Sequence[Lesson]) -> list[str]:
         )
     ]
     for kind in sorted(kinds, key=lambda kind: -len(kinds[kind]))[:KINDS_SHOWN]:
-        count = pages.paragraph(f"{len(kinds[kind])} of its {len(lessons)} costliest mistakes.")
+        count = pages.paragraph(f"{len(kinds[kind])} of its {len(worst)} costliest mistakes.")
         boards = mistakes.gallery(kinds[kind][:BOARDS_OF_A_KIND], with_kinds=False)
         parts.append(pages.section(kind, count, boards, level=3))
     return parts

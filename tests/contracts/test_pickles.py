@@ -102,7 +102,7 @@ def test_stored_results_that_are_slow_to_make_or_rest_on_the_expert():
         for name in ("Exam", "Comparison")
     )
     unmeasured = dict.fromkeys(["value_error", "value_error_by_phase", "calibration"])
-    assert exam.to_dict() == senet.exam("normal").to_dict() | unmeasured
+    assert exam.to_dict() == senet.exam("normal").to_dict() | unmeasured | {"by_kind": {}}
     assert (comparison.rules, comparison.games) == ({"mine": RULES}, 20)
     for result in (exam, comparison):
         assert all(twin._repr_html_() == result._repr_html_() for twin in copies(result))

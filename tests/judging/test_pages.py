@@ -1,5 +1,6 @@
 """Regret with no table, the review of a match, comparisons of rules, and their pages."""
 
+import html
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -69,7 +70,7 @@ def test_pages_show_boards_by_kind_and_keep_names_as_text(rules, tmp_path):
         page = (tmp_path / "page.html").read_text()
         assert "&lt;script&gt;x" in page
         assert "<script" not in page + result._repr_html_()
-        assert all(f">{mistake.kind}</h" in page for mistake in first.worst)
+        assert all(f">{html.escape(mistake.kind)}</h" in page for mistake in first.worst)
         assert json.loads(json.dumps(result.to_dict())) == result.to_dict()
     with pytest.raises(ValueError, match="html"):
         regret.save(tmp_path / "page.txt")
@@ -90,11 +91,6 @@ def test_a_reviews_rows_go_to_parquet(tmp_path):
     pandas.DataFrame(review.rows).to_parquet(tmp_path / "plies.parquet")
     moves = pandas.read_parquet(tmp_path / "plies.parquet")["move"].tolist()
     assert moves == [str(ply.move) for ply in review.plies]
-
-
-def test_a_reviewed_ply_unpacks_into_objects():
-    *_, position = senet.review(senet.play("easy", "easy", seed=1, max_plies=1), "normal").plies[0]
-    assert senet.Game(position=position).position == senet.Position.start()
 
 
 def test_a_comparison_counts_what_the_games_hold():

@@ -86,7 +86,18 @@ def test_a_ply_is_a_frozen_dataclass_with_the_parts_of_its_luck():
 def test_a_stored_review_keeps_the_parts_of_its_luck():
     stored = pickle.loads((DATA / "pickles" / "Review-with-luck-v1.pickle").read_bytes())
     fresh = senet.review(senet.play("easy", "easy", seed=1, max_plies=3), "normal")
-    assert stored.rows == fresh.rows
+    assert stored.rows == [row | {"reasons": []} for row in fresh.rows]
+
+
+def test_a_review_gives_the_reasons_for_each_graded_move():
+    review = senet.review(senet.play("random", "random", seed=1, max_plies=40), "normal")
+    assert [ply.reasons for ply in review.plies] == [
+        senet.explain(ply.position, ply.move, "normal").reasons if ply.grade else ()
+        for ply in review.plies
+    ]
+    reason = next(ply.reasons[0] for ply in review.worst() if ply.reasons)
+    assert reason in repr(review)
+    assert reason in review._repr_html_()
 
 
 def test_grades_and_ratings():

@@ -142,6 +142,17 @@ static Upshot upshot_of(const Rules *rules, Position before, Move move, const Lo
                     chance_of(ahead, event_bit(enemy, EVENT_BLOCKED), ahead->throws)};
 }
 
+/* The house of 28-30 that the worse move leaves, if the enemy's good throws then land on it. */
+static Houses wanted_house(const Inquiry *inquiry) {
+    const Lookahead *ahead = &inquiry->worse;
+    Houses house = HOUSE(inquiry->rivals->worse.source) & END_HOUSES;
+    float cost = 0;
+    for (const Run *run = ahead->runs; run < ahead->runs + ahead->first[ahead->throws + 1]; run++)
+        if (position_side(run->position, other_side(ahead->side)) & house & HOUSE(run->move.target))
+            cost += run->chance * (ahead->runs[0].value - run->value);
+    return houses_if(cost > 0, house);
+}
+
 /* The unbroken row of `pieces` that holds the rear one of `some`; none if that is not among them.
  */
 static Houses row_of(Houses pieces, Houses some) {
@@ -245,6 +256,7 @@ static Status add_facts(const Inquiry *inquiry, Causes *causes, Causes *habits) 
     Upshot better = upshot_of(rules, before, inquiry->rivals->better, &inquiry->better);
     Upshot worse = upshot_of(rules, before, inquiry->rivals->worse, &inquiry->worse);
     Houses facts[CAUSE_EVENT] = {0};
+    facts[CAUSE_FREES_HOUSE] = houses_if(worse.move.target == OFF, wanted_house(inquiry));
     list_faults(rules, before, &better, &worse, facts);
     list_merits(rules, before, &better, &worse, facts);
 

@@ -11,6 +11,7 @@ typedef enum {
     CAUSE_FALLS,
     CAUSE_LOSES_PIECE, /* leaves one on 28-30, from where it goes back */
     CAUSE_CARRIES_ENEMY,
+    CAUSE_FREES_HOUSE, /* one of 28-30, for the enemy */
     CAUSE_SPENDS_SPARE,
     CAUSE_LEAVES_GATE,
     CAUSE_BREAKS_WALL,

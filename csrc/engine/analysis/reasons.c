@@ -7,6 +7,7 @@ static const char *const FACT_KINDS[CAUSE_EVENT] = {
     [CAUSE_FALLS] = "A needless fall",
     [CAUSE_LOSES_PIECE] = "A piece left to go back",
     [CAUSE_CARRIES_ENEMY] = "Swapping the enemy forward",
+    [CAUSE_FREES_HOUSE] = "Bearing off too soon",
     [CAUSE_SPENDS_SPARE] = "Bearing off too soon",
     [CAUSE_LEAVES_GATE] = "Leaving 26 too soon",
     [CAUSE_BREAKS_WALL] = "A wall broken",
@@ -67,6 +68,12 @@ static int percent(float chance) {
     return rounded == 100 && chance < 1 ? 99 : rounded;
 }
 
+/* "a 2 or 3", or "any roll" */
+static void write_rolls(Text *text, const Rules *rules, unsigned rolls) {
+    text_add(text, "%s", rolls == rules->rolls ? "any roll" : "a ");
+    if (rolls != rules->rolls) text_add_numbers(text, rolls, " or ");
+}
+
 static void write_hit(Text *text, const Rules *rules, const Cause *cause) {
     const char *victim = SIDE_NAMES[other_side(cause->side)];
     bool swaps = hit_is(rules, "swap"), is_listed = house_count(cause->houses) <= 2;
@@ -87,11 +94,9 @@ static void write_event(Text *text, const Rules *rules, const Rivals *rivals, co
     else text_add(text, "%s", EVENTS[cause->event].deed);
     if (cause->throws > 1) {
         text_add(text, " within %s throws", COUNTS[cause->throws]);
-    } else if (cause->rolls == rules->rolls) {
-        text_add(text, " with any roll");
     } else {
-        text_add(text, " with a ");
-        text_add_numbers(text, cause->rolls, " or ");
+        text_add(text, " with ");
+        write_rolls(text, rules, cause->rolls);
     }
     text_add(text, ": a chance of %d%%, against ", percent(cause->likely));
     if (cause->less > 0) text_add(text, "%d%%", percent(cause->less));
@@ -99,13 +104,12 @@ static void write_event(Text *text, const Rules *rules, const Rivals *rivals, co
     text_add(text, " after %s.", NAMED(other));
 }
 
-/* The rolls that bear a piece off from a house: "a 1", or "any roll". */
-static void write_exits(Text *text, const Rules *rules, House house) {
+/* The rolls that bear a piece off from a house, as bits. */
+static unsigned exit_rolls(const Rules *rules, House house) {
     unsigned rolls = 0;
     for (Roll roll = 1; roll <= MAX_ROLL; roll++)
         if (is_roll(rules, roll) && rules->exits[roll] & HOUSE(house)) rolls |= 1U << roll;
-    text_add(text, rolls == rules->rolls ? "any roll" : "a ");
-    if (rolls != rules->rolls) text_add_numbers(text, rolls, " or ");
+    return rolls;
 }
 
 /* "2 dark pieces": the enemy's that are behind a house. */
@@ -121,10 +125,10 @@ static void write_wall(Text *text, Position position, Side mover, Houses wall) {
 }
 
 static void write_leaving(Text *text, const Rules *rules, Position before, Move move) {
-    if (HOUSE(move.target) & rules->returning) {
-        text_add(text, "leaves 26 for %d, where the piece goes back unless its next roll is ",
-                 move.target);
-        write_exits(text, rules, move.target);
+    if (HOUSE(move.target) & rules->returning && exit_rolls(rules, move.target) != rules->rolls) {
+        text_add(text, "leaves 26 for %d, where the piece goes back unless %s's next roll is ",
+                 move.target, SIDE_NAMES[before.turn]);
+        write_rolls(text, rules, exit_rolls(rules, move.target));
     } else if (before.board.theirs & houses_behind(BEAUTY)) {
         text_add(text, "gives up 26, on which ");
         write_enemies_behind(text, before, before.turn, BEAUTY);
@@ -154,9 +158,13 @@ static void write_fault(Text *text, const Rules *rules, const Rivals *rivals, co
         text_add(text, "carries the %s piece forward, from %d to %d",
                  SIDE_NAMES[other_side(before.turn)], move.target, aftermath.refuge);
         break;
+    case CAUSE_FREES_HOUSE:
+        text_add(text, "frees %d for %s, who wants to land there", move.source,
+                 SIDE_NAMES[other_side(before.turn)]);
+        break;
     case CAUSE_SPENDS_SPARE:
         text_add(text, "gives up a spare move: kept on %d, that piece can play ", move.source);
-        write_exits(text, rules, move.source);
+        write_rolls(text, rules, exit_rolls(rules, move.source));
         text_add(text, " later, when the other moves are bad");
         break;
     case CAUSE_LEAVES_GATE: write_leaving(text, rules, before, move); break;
@@ -206,7 +214,7 @@ static void write_merit(Text *text, const Rules *rules, const Rivals *rivals, co
     case CAUSE_BEARS_OFF: text_add(text, "takes a piece home"); break;
     case CAUSE_PASSES_GATE:
         text_add(text, "gets the piece past 27, to where it can bear off with ");
-        write_exits(text, rules, move.target);
+        write_rolls(text, rules, exit_rolls(rules, move.target));
         break;
     case CAUSE_OVERTAKES:
         text_add(text, "gets past the protected %s piece%s on ", enemy,
