@@ -1,6 +1,6 @@
 /* What is true of rules, of a position and of its moves. */
-#include "engine/game/tactics.h"
 #include "engine/net/expert.h"
+#include "engine/picture/routes.h"
 #include "engine/text/input.h"
 #include "engine/text/narration.h"
 #include "engine/text/rules_text.h"
@@ -41,22 +41,17 @@ const char *ENTRY(rules_facts)(const char *stated) {
 }
 
 static void reply_side(const Rules *rules, Position position, Side side) {
-    Houses own = position_side(position, side), enemy = position_side(position, other_side(side));
+    Houses own = position_side(position, side);
     reply_more("{\"home\":%d,\"lost\":%u,\"isFrozen\":%s,\"houses\":",
                position_borne_off(rules, position, side), position_captured(position, side),
                truth(own & rules->freezes));
     reply_houses(own);
-    reply_more("\"guarded\":");
+    reply_more("\"protected\":");
     reply_houses(protected_pieces(rules, own));
     reply_more("\"walls\":");
     reply_houses(blockade_pieces(rules, own));
-    int odds[LAST_HOUSE + 1] = {0};
-    if (!position_is_over(position)) hit_odds(rules, (Board){enemy, own}, odds);
-    reply_more("\"threats\":[");
-    for (House house = 1; house <= LAST_HOUSE; house++)
-        if (odds[house]) reply_more("[%d,%d],", house, odds[house]);
-    reply_close(']');
-    reply_more("},");
+    reply_close('}');
+    reply_more(",");
 }
 
 /* The rules, as text, with the number of pieces that any position's text names. */
@@ -69,7 +64,7 @@ const char *ENTRY(rules_of_position)(RuleFields *fields, const char *stated) {
     return reply_words(&text);
 }
 
-/* From any text. A threat is a house, and the sixteenths of throws that hit it. */
+/* From any text. */
 const char *ENTRY(position_facts)(RuleFields *fields, const char *text) {
     Rules rules = rules_compile(*fields);
     Position position;
@@ -91,15 +86,14 @@ static void reply_move(const Rules *rules, Position position, Move move) {
     char text[MOVE_TEXT_SIZE];
     write_move(name_of(move), text);
     Aftermath aftermath = aftermath_of(rules, position.board, move);
-    reply_more("{\"text\":\"%s\",\"source\":%d,\"target\":%d,\"aim\":%d,\"refuge\":%d,"
+    reply_more("{\"text\":\"%s\",\"source\":%d,\"target\":%d,"
                "\"isHit\":%s,\"isBackward\":%s,\"isWater\":%s,\"leadsTo\":",
-               text, move.source, move.target, aftermath.aim, aftermath.refuge,
-               truth(move.flags & MOVE_HIT), truth(move.flags & MOVE_BACKWARD),
-               truth(move.flags & MOVE_WATER));
+               text, move.source, move.target, truth(move.flags & MOVE_HIT),
+               truth(move.flags & MOVE_BACKWARD), truth(move.flags & MOVE_WATER));
     reply_position(rules, position_play(rules, position, move));
-    reply_more("\"returns\":[");
-    for (int i = 0; i < aftermath.return_count; i++)
-        reply_more("[%d,%d],", aftermath.returns[i].source, aftermath.returns[i].target);
+    reply_more("\"stops\":[");
+    Route route = route_of_move(move, aftermath.aim, OFF);
+    for (int i = 1; i < route.count; i++) reply_more("%d,", route.places[i]);
     reply_close(']');
     reply_more("},");
 }

@@ -102,6 +102,22 @@ def test_the_judge_values_moves_in_their_order():
     assert reply == {"id": "question", "answer": wanted}
 
 
+def test_the_coach_gets_reasons_and_rollouts():
+    position = Position([21, 26], [19, 22])
+    moves = {"position": str(position), "roll": 1, "better": 21, "worse": 26}
+    why = send(Board(), action="reasons", rules="standard", **moves)["answer"]
+    wanted = senet.explain(position, 26, roll=1).reasons
+    assert wanted
+    assert why["reasons"] == [{"kind": each.kind, "words": each} for each in wanted]
+
+    games = {"starts": [str(position)], "seed": [1], "first": 4, "count": 3}
+    light, dark = (
+        send(Board(), action="playOut", rules="standard", side=side, **games)["answer"][0]
+        for side in (0, 1)
+    )
+    assert [a + b for a, b in zip(light, dark, strict=True)] == pytest.approx([1, 1, 1])
+
+
 def test_a_new_game_leaves_the_old_one_and_may_seat_ones_own_bot():
     def mine(position, roll):
         return position.legal_moves(roll)[0]

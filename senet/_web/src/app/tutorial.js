@@ -40,7 +40,7 @@ const LESSONS = [
       "Two pieces side by side protect each other: neither can be swapped. The red figures are the chances of a swap on dark's next throw.",
     setup: { light: [11, 14], dark: [8, 9], roll: 2, marks: { threats: [LIGHT], protected: [LIGHT] } },
     goal: "make a pair",
-    isRight: (ply) => ply.after.sides[LIGHT].guarded.length > 0,
+    isRight: (ply) => ply.after.sides[LIGHT].protected.length > 0,
     after: "Both are safe. Keeping your pieces together is most of the skill of Senet.",
   },
   {

@@ -13,7 +13,7 @@
  *
  * @typedef {object} Assets
  * @property {string} engine the WebAssembly module, in base 64
- * @property {Record<string, Record<string, any>>} sets each rule set's fields
+ * @property {Record<string, Record<string, FieldValue>>} sets each rule set's fields
  * @property {string[]} levels
  * @property {string} css
  * @property {string} markup

@@ -5,7 +5,7 @@ import { Rules } from "./rules.js";
 
 export const [LIGHT, DARK] = [0, 1];
 export const SIDES = ["light", "dark"];
-export const [BEAUTY, WATER, OFF] = [26, 27, 31];
+export const [WATER, OFF] = [27, 31];
 
 /**
  * One side's pieces.
@@ -14,9 +14,8 @@ export const [BEAUTY, WATER, OFF] = [26, 27, 31];
  * @property {number} home how many are borne off
  * @property {number} lost how many were captured
  * @property {boolean} isFrozen whether one in the water keeps the others from moving
- * @property {number[]} guarded
+ * @property {number[]} protected
  * @property {number[]} walls
- * @property {[number, number][]} threats a house, and the sixteenths of the enemy's throws that hit it
  */
 
 /**
@@ -26,9 +25,7 @@ export const [BEAUTY, WATER, OFF] = [26, 27, 31];
  * @property {string} text
  * @property {number} source
  * @property {number} target
- * @property {number} aim
- * @property {number} refuge
- * @property {[number, number][]} returns
+ * @property {number[]} stops
  * @property {boolean} isHit
  * @property {boolean} isBackward
  * @property {boolean} isWater
@@ -75,15 +72,6 @@ export class Position {
   }
 
   /**
-   * The same pieces with `side` to throw.
-   * @param {number} side
-   * @returns {Position}
-   */
-  withTurn(side) {
-    return side === this.turn ? this : new Position(this.rules, this.text.replace(/ [ld] /, ` ${SIDES[side]} `));
-  }
-
-  /**
    * The legal moves from the rear to the front, after any pass. The game is not over.
    * @param {number} roll
    */
@@ -121,18 +109,13 @@ export class Ply {
     this.text = facts.text;
     this.source = facts.source;
     this.target = facts.target;
-    /** Where the roll takes the piece, before any fall. */
-    this.aim = facts.aim;
-    /** Where a piece that is hit ends; 0 if it is captured, or none is hit. */
-    this.refuge = facts.refuge;
-    /** From and to, for each piece that has outstayed the last houses. */
-    this.returns = facts.returns;
+    /** The houses that it touches after its origin. A fall goes by way of the water. */
+    this.stops = facts.stops;
     this.isHit = facts.isHit;
     this.isBackward = facts.isBackward;
     this.isWater = facts.isWater;
     this.isPass = facts.source === 0;
     this.isOff = facts.target === OFF;
-    this.isRescue = facts.source === WATER && facts.target < WATER;
     this.leadsTo = facts.leadsTo;
   }
 
@@ -156,10 +139,5 @@ export class Ply {
 
   get splashes() {
     return (this.isWater || this.victimFalls) && this.before.rules.values.water !== "none";
-  }
-
-  /** The houses that it touches after its origin. A fall goes by `aim` and the water. */
-  get stops() {
-    return this.isWater ? [...new Set([this.aim, WATER, this.target])] : [this.target];
   }
 }
