@@ -131,7 +131,7 @@ class Survey:
         chances[np.arange(MOST_MOVES) < masks.sum(axis=1, keepdims=True)] = by_action[masks]
         # Rounding the running sums keeps the total whole.
         totals = np.rint(chances.cumsum(axis=1) * WHOLE_WEIGHT)
-        return np.diff(totals, prepend=0).astype(np.uint16)
+        return np.asarray(np.diff(totals, prepend=0), np.uint16)
 
     @contextlib.contextmanager
     def _blaming(
