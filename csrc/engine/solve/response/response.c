@@ -73,7 +73,7 @@ INLINE bool is_endless(const Sweep *sweep, uint32_t link) {
 }
 
 /* Takes the half from either value of a position where the responder cannot keep to values that
- * still have theirs. Returns 1 if it took any, else 0. */
+ * still have theirs. Returns how much it took. */
 INLINE float drop_if_ending(const Sweep *sweep, uint32_t i) {
     const Successors *moves = &sweep->successors[i];
     float *values = &sweep->values[2 * (size_t)(sweep->first + i)], before = values[0] + values[1];
@@ -87,7 +87,7 @@ INLINE float drop_if_ending(const Sweep *sweep, uint32_t i) {
         if (!can_stay) values[0] = 0;
         if (may_leave) values[1] = 0;
     }
-    return values[0] + values[1] != before;
+    return before - (values[0] + values[1]);
 }
 
 /* Backs up both values of a position, and returns how far they rose.
