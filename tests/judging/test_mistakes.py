@@ -133,3 +133,16 @@ def test_disagreements_follow_the_seed_and_blame_a_bot():
 
     with pytest.raises(senet.BotError, match="only_light made an illegal move, as dark"):
         senet.disagreements(only_light, "normal", 1)
+
+
+@pytest.mark.pinned
+def test_the_stored_results_open_whole():
+    why, rolled, found, regret = pickle.loads(
+        (DATA / "pickles" / "analysis-v1.pickle").read_bytes()
+    )
+    assert why.reasons[0].kind == why.kind == "Not taking 26"
+    assert rolled.ci95[rolled.best][0] < rolled.values[rolled.best]
+    assert found[0].a == found[0].position.legal_moves(found[0].roll)[-1] != found[0].b
+    assert sum(regret.by_kind.values()) == pytest.approx(regret.per_game)
+    assert regret.worst[0].game.history[regret.worst[0].ply] == regret.worst[0].move
+    assert all("<img" in each._repr_html_() for each in (why, rolled, found, regret))
