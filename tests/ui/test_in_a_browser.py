@@ -229,16 +229,16 @@ def step_through(replay, game):
 
 
 def test_the_analysis_board_asks_the_kernel(lab):
-    position = senet.Position([24, 26], [22, 25])
+    position = senet.Position([21, 26], [19, 22])
     board = Widget(lab, f"game=senet.Game(position=senet.Position.parse('{position}'))")
     board.click("[data-tab=analysis]")
-    board.click('[data-roll="2"]')
-    assert f"{senet.Agent().rank(position, 2)[0][1]:.1%}" in board.text(".status")
-    assert explain(position, senet.Agent()(position, 2)).reasons[0] in board.text(".notice")
+    board.click('[data-roll="1"]')
+    assert f"{senet.Agent().rank(position, 1)[0][1]:.1%}" in board.text(".status")
+    assert explain(position, 26, roll=1).reasons[0] in board.text(".notice")
     board.click("[data-do=rollOut]")
     until(lambda: board.text(".rollout th") == "256 games")
     board.click("[data-do=playOn]")
-    until(lambda: lab.evaluate("board.game.roll") == 2)
+    until(lambda: lab.evaluate("board.game.roll") == 1)
 
 
 def test_a_replay_in_the_notebook(lab):
