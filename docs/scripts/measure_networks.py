@@ -11,8 +11,10 @@ too. The networks that are learned for them go into the cache.
 
 import argparse
 import functools
+import hashlib
 import time
 from collections.abc import Iterator
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -52,6 +54,16 @@ def given_away(bot: senet.Agent, table: senet.Table, options: argparse.Namespace
     return points
 
 
+def value_error(table: senet.Table) -> float:
+    """In points, of the learned network, on the positions of games of perfect play."""
+    perfect, rules = senet.Agent(evaluator=table), table.rules
+    plies = senet.match(perfect, perfect, rules=rules, games=50, seed=1).to_arrays()
+    states = np.stack([plies["light"], plies["dark"], plies["word"]], axis=1)
+    errors = senet.Agent("expert", depth=0).values(states, rules) - perfect.values(states, rules)
+    print(f"values off by {(points := 100 * float(np.abs(errors).mean())):.2f}", end="  ")
+    return points
+
+
 def score(a: senet.Agent, b: senet.Agent, rules: senet.Rules, options: argparse.Namespace) -> None:
     began, judge = time.process_time(), senet.Network.learned(rules)
     seconds = time.process_time() - began
@@ -74,11 +86,13 @@ def small(kind: str, options: argparse.Namespace) -> None:
 
     expert.MOST_PIECES, rows = 0, []
     for rules in mixes_of(kind, options, pieces=3):
-        table = senet.solve(rules)
+        name = hashlib.sha256(rules_text(rules).encode()).hexdigest()[:16]
+        table = senet.solve(rules, path=options.keep and options.keep / name)
         bots = senet.Agent("expert", depth=0), senet.Agent(), senet.Agent(learn=False)
-        rows.append([given_away(bot, table, options) for bot in bots])
+        rows.append([*(given_away(bot, table, options) for bot in bots), value_error(table)])
         print(rules_text(rules), flush=True)
-    for name, row in zip(("depth 0", "default", "learn=False"), np.transpose(rows), strict=True):
+    names = "depth 0", "default", "learn=False", "error of a value"
+    for name, row in zip(names, np.transpose(rows), strict=True):
         print(f"{name}: mean {row.mean():.2f}, median {np.median(row):.2f}, worst {row.max():.2f}")
 
 
@@ -102,6 +116,7 @@ def main() -> None:
     parser.add_argument("subjects", nargs="+", help=f"a KIND is one of {', '.join(KINDS)}")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--mixes", type=int, default=20, help="of each kind")
+    parser.add_argument("--keep", type=Path, help="for small: a folder that keeps its tables")
     parser.add_argument("--seed", default="measure")
     options = parser.parse_args()
     for subject in options.subjects:

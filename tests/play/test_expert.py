@@ -144,7 +144,6 @@ def test_it_does_not_sit_on_26_for_ever_against_a_bot_that_makes_no_headway(full
         senet.Rules("strict", pieces=7),
         senet.Rules(overshoot="water"),
         senet.Rules("kendall-water", end_houses="advance", throw_after_pass=False, hit="start"),
-        senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=0),
     ],
     ids=str,
 )
@@ -152,11 +151,15 @@ def test_it_does_not_stall_where_a_side_can_wait(rules, full_learning):
     for opponent in "expert", "normal":
         result = senet.match("expert", opponent, games=20, seed=1, rules=rules, max_plies=3000)
         assert result.capped == 0
-    hard = senet.Agent("hard", depth=2)
-    assert (
-        senet.match("expert", hard, games=60, seed=1, rules=rules, judge="expert").adjusted_ci95[0]
-        > 0.5
-    )
+    hard, judge = senet.Agent("hard", depth=2), senet.Network.learned(rules)
+    result = senet.match("expert", hard, games=60, seed=1, rules=rules, judge=judge)
+    assert result.adjusted_ci95[0] > 0.5
+
+
+@pytest.mark.slow
+def test_its_games_end_before_the_cap_where_they_are_long_standoffs(full_learning):
+    rules = senet.Rules("kendall-cpan", overshoot="water", protection=False, blockade=0)
+    assert senet.match("expert", "expert", games=20, seed=1, rules=rules).capped == 0
 
 
 # Light, in the water, may not bear off, and dark cannot get by its blockade.

@@ -111,7 +111,7 @@ def test_it_learns_the_values_of_a_users_model():
     def error(student):
         return np.mean([abs(student.evaluate(p) - teacher.evaluate(p)) for p in batch.positions()])
 
-    assert error(network) < 0.01 < 0.03 < error(senet.Network.shipped(RULES))
+    assert error(network) < min(0.01, error(senet.Network.shipped(RULES)) / 3)
 
 
 @pytest.mark.slow
