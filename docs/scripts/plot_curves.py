@@ -22,7 +22,7 @@ TITLES = {
 def main(folder: str, picture: str) -> None:
     figure, axes = plt.subplots(figsize=(8, 3.6), layout="constrained")
     for level in ("normal", "hard"):
-        points = 100 * senet.regret(level, games=2000, seed="final").per_game
+        points = 100 * senet.regret(level, games=400, seed="curve").per_game
         print(f"{level}: {points:.2f}")
         axes.axhline(points, color="0.5", linewidth=0.8, linestyle="--")
         axes.text(

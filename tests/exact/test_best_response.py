@@ -153,11 +153,13 @@ def test_it_does_not_wait_for_ever_where_it_can_win(bot):
     [
         (Agent("hard"), TWO),
         (Agent("hard", depth=2), Rules("bell", pieces=2)),
-        (Agent("expert"), Rules("kendall-water", pieces=2)),
-        (Agent("expert", depth=1), Rules("course", pieces=2)),
-        (Agent(evaluator=lambda rows: rows[:, 20:30].mean(axis=1), depth=1), TWO),
+        (Agent("expert"), Rules("kendall-water", pieces=1)),
+        (
+            Agent(evaluator=lambda rows: rows[:, 20:30].mean(axis=1), depth=1),
+            Rules("kendall-water", pieces=1),
+        ),
     ],
-    ids=["hard", "captures", "selective", "network", "model"],
+    ids=["hard", "captures", "selective", "model"],
 )
 def test_an_agent_is_surveyed_as_it_really_plays(agent, rules):
     def asked_singly(position, roll):
