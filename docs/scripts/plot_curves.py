@@ -34,7 +34,7 @@ def main(folder: str, picture: str) -> None:
             axes.plot(seconds, points, f"C{number}.-", linewidth=1, label=None if run else title)
     axes.set(xlabel="CPU-seconds of training", ylabel="regret, in points a game", xlim=0, ylim=0)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.legend(frameon=False, ncols=2, loc="upper right")
+    axes.legend(frameon=False, loc="right", bbox_to_anchor=(1, 0.6))
     figure.savefig(picture, dpi=100)
 
 
