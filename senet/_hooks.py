@@ -24,7 +24,7 @@ HOOKS = {
     "name_lane": "senet._play.batch:name_lane",
     "note_lane": "senet._play.batch:note_lane",
     "Policy": "senet._play.bots:Policy",
-    "Relay": "senet._play.bots:Relay",
+    "RemoteBot": "senet._play.bots:RemoteBot",
     "call_policy": "senet._play.bots:call_policy",
     "describe_agent": "senet._play.bots:describe_agent",
     "load_shipped": "senet._networks.network:load_shipped",

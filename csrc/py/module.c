@@ -1,4 +1,4 @@
-#include "py/bots/agent_life.h"
+#include "py/bots/agent_lifecycle.h"
 
 #include "engine/base/cpu.h"
 #include "engine/game/encode.h"

@@ -34,7 +34,7 @@ def check_setup(rules: RulesLike, first: First, position: Position | None, max_p
 
 
 def game_from_log(setup: Setup, log: bytes) -> Game:
-    """Replay a game from the engine's log of it: see csrc/engine/play/fixture.h."""
+    """Replay a game from the engine's log of it: see csrc/engine/play/match_games.h."""
     start, by_throw, max_plies = setup
     game = Game(
         start.rules,

@@ -16,7 +16,7 @@ from senet._base.errors import brief, missing_extra
 from senet._base.files import check_path, check_writable
 from senet._cli import bots, options
 from senet._core import check_seed, check_side
-from senet._play.bots import is_agent, twin
+from senet._play.bots import is_agent, reseeded
 from senet._play.seats import HUMAN, Seats
 from senet._play.session import Session, default_names
 from senet._terminal import saves
@@ -138,5 +138,5 @@ def _bot(opponent: str, arguments: argparse.Namespace) -> senet.Bot | None:
         return None
     bot, seed = bots.bot_from(opponent, arguments), arguments.seed
     if seed is not None and is_agent(bot) and bot.level:
-        return twin(bot, check_seed(seed))
+        return reseeded(bot, check_seed(seed))
     return bot

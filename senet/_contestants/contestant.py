@@ -18,16 +18,16 @@ from senet._base.errors import wrong_type
 from senet._base.files import StrPath, check_path
 from senet._base.pickling import Saved, public
 from senet._contestants import python_bots, system
-from senet._contestants.protocols import open_session
-from senet._contestants.sessions import Launch, Session
+from senet._contestants.connections import Connection, Launch
+from senet._contestants.protocols import open_connection
 from senet._core import Rules
-from senet._play.bots import Relay, seated
+from senet._play.bots import RemoteBot, connected
 
 LEAST_LOAD_SECONDS = 20.0
 
 
 @public
-class Contestant(Relay, Saved):
+class Contestant(RemoteBot, Saved):
     """A bot that runs in a process of its own, so that nothing it does by accident stops a match.
 
     It is no sandbox: the bot can do all that you can.
@@ -94,32 +94,35 @@ class Contestant(Relay, Saved):
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _session(self, poll: Callable[[], object]) -> Session:
-        return open_session(self._label, self._launch, poll)
+    def _connection(self, poll: Callable[[], object]) -> Connection:
+        return open_connection(self._label, self._launch, poll)
 
     def _hear(self, output: str) -> None:
         self.output = self.trimmed(self.output + output)
 
     def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
-        with self._own_session() as session:
-            session._answer(rules, rows, actions)
+        with self._own_connection() as connection:
+            connection._answer(rules, rows, actions)
 
     def _load(self, rules: Rules) -> None:
         """Start the process that calls of your own will use. A RemoteError says why it did not."""
-        with self._own_session() as session:
-            session.load(rules)
+        with self._own_connection() as connection:
+            connection.load(rules)
 
     @contextlib.contextmanager
-    def _own_session(self) -> Iterator[Session]:
-        own = vars(self).get("_own") or vars(self).setdefault("_own", _OwnSession(self))
-        with own.lock, seated([own.session]):  # which lets the machine's trouble out as it was
+    def _own_connection(self) -> Iterator[Connection]:
+        own = vars(self).get("_own") or vars(self).setdefault("_own", _OwnConnection(self))
+        with (
+            own.lock,
+            connected([own.connection]),
+        ):  # which lets the machine's trouble out as it was
             try:
-                yield own.session
+                yield own.connection
             except BaseException:
-                own.session.reset()  # its files may be mended before the next call
+                own.connection.reset()  # its files may be mended before the next call
                 raise
             finally:
-                self.output = own.session.output
+                self.output = own.connection.output
 
     def __repr__(self) -> str:
         return f"<Contestant {self._label}>"
@@ -135,12 +138,12 @@ class Contestant(Relay, Saved):
         self._launch = Launch(**vars(self).pop("_entry"))
 
 
-class _OwnSession:
-    """The session for calls outside a match. It ends with its Contestant at the latest."""
+class _OwnConnection:
+    """The connection for calls outside a match. It ends with its Contestant at the latest."""
 
     def __init__(self, contestant: Contestant) -> None:
-        self.session, self.lock = contestant._session(lambda: None), threading.Lock()
-        self.end = weakref.finalize(self, self.session._end)
+        self.connection, self.lock = contestant._connection(lambda: None), threading.Lock()
+        self.end = weakref.finalize(self, self.connection._end)
 
 
 Limits: TypeAlias = tuple[float | None, float | None, int | None]

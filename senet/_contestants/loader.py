@@ -10,10 +10,10 @@ from senet._base.errors import unknown
 from senet._base.files import StrPath, check_path
 from senet._base.pickling import public
 from senet._contestants import entry_points, submissions, system
+from senet._contestants.connections import Launch
 from senet._contestants.contestant import Contestant, Limits, check_limits
 from senet._contestants.file_kinds import READERS, RUNNERS
 from senet._contestants.python_bots import is_python, split_name
-from senet._contestants.sessions import Launch
 from senet._core import LEVELS, Agent, Evaluator
 from senet._exact.table import Table
 from senet._networks.network import Network

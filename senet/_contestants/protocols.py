@@ -10,8 +10,8 @@ from collections.abc import Callable
 import senet
 from senet._base.errors import IllegalMoveError, brief
 from senet._contestants import host, system
+from senet._contestants.connections import Connection, Launch, Usage, as_machine_trouble
 from senet._contestants.process import Process
-from senet._contestants.sessions import Launch, Session, Usage, as_machine_trouble
 from senet._core import Rules
 from senet._matches.faults import KINDS, RemoteError
 from senet._play import plies
@@ -31,11 +31,11 @@ HOST = (
 _text_of = functools.lru_cache(256)(rules_text)
 
 
-def open_session(name: str, launch: Launch, poll: Callable[[], object]) -> Session:
-    return (PythonSession if launch.is_python else ProgramSession)(name, launch, poll)
+def open_connection(name: str, launch: Launch, poll: Callable[[], object]) -> Connection:
+    return (PythonConnection if launch.is_python else ProgramConnection)(name, launch, poll)
 
 
-class PythonSession(Session):
+class PythonConnection(Connection):
     """See `host`."""
 
     _is_idle = False  # whether it has told of a fault itself, and waits for the next request
@@ -113,7 +113,7 @@ def read_reply(reply: str) -> tuple[str, str, str] | None:
     return "error", f"it wrote {brief(reply)} where senet's reply goes", ""
 
 
-class ProgramSession(Session):
+class ProgramConnection(Connection):
     """docs/protocol.md has the protocol."""
 
     def _start(self, rules: Rules) -> Process:

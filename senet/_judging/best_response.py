@@ -19,7 +19,7 @@ from senet._exact.layers import size_text
 from senet._judging.survey import ROLL_PLACES, SUCCESSORS, Survey
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
-from senet._play.bots import BotLike, Relay, as_bot, is_agent, name_of
+from senet._play.bots import BotLike, RemoteBot, as_bot, is_agent, name_of
 from senet._records.rules_text import rules_text
 
 if TYPE_CHECKING:
@@ -31,7 +31,7 @@ USUAL_SWEEPS = 20
 
 
 @public
-class BestResponse(Relay, Result):
+class BestResponse(RemoteBot, Result):
     """What `best_response` gives: a bot, which plays either colour, with its exact score."""
 
     against: str
@@ -68,7 +68,7 @@ class BestResponse(Relay, Result):
             legal &= legal - (ranks > skipped)
         np.frombuffer(actions, np.uint8)[:] = np.bitwise_count((legal ^ (legal - 1)) >> 1)
 
-    def _session(self, poll: Callable[[], object]) -> Self:
+    def _connection(self, poll: Callable[[], object]) -> Self:
         return self
 
     def _end(self) -> str:

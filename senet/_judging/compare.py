@@ -17,8 +17,8 @@ from senet._core import Agent, Rules
 from senet._drawing import cards, intervals, options
 from senet._drawing.result import Result
 from senet._judging.trust import trust_in
-from senet._matches.fixture import JUDGED_AT_ONCE, Fixture
 from senet._matches.match import check_games
+from senet._matches.pairing import JUDGED_AT_ONCE, Pairing
 from senet._matches.statistics import (
     ENOUGH_GAMES,
     Floats,
@@ -221,8 +221,8 @@ def _measure(
     report: Report,
 ) -> Floats:
     """A column for each game, and a row for each of MEASURES and then for the capped games."""
-    even = Fixture(setup, player, player, seed)
-    uneven = Fixture(setup, best, Agent("random"), seed, keep_logs=False, judge=judge)
+    even = Pairing(setup, player, player, seed)
+    uneven = Pairing(setup, best, Agent("random"), seed, keep_logs=False, judge=judge)
     parts = []
     for done in range(0, len(games), JUDGED_AT_ONCE // 4):
         share = games[done : done + JUDGED_AT_ONCE // 4]

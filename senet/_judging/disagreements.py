@@ -20,20 +20,20 @@ from senet._judging.explain import named, sentence, why_better
 from senet._judging.regret import in_steps
 from senet._judging.tally import real_choices
 from senet._judging.trust import trust_in, warn
-from senet._matches.fixture import Fixture, is_as
 from senet._matches.match import check_games
+from senet._matches.pairing import Pairing, is_as
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
 from senet._play.bots import (
     BotLike,
     JudgeLike,
-    Relay,
+    RemoteBot,
     as_bot,
     as_judge,
     bot_error,
+    connected,
     name_of,
     pass_on_output,
-    seated,
 )
 from senet._play.endless import warn_if_endless
 from senet._play.plies import Plies
@@ -183,17 +183,17 @@ def disagreements(
     setup = check_setup(rules, first, position, max_plies)
     names = name_of(a), name_of(b)
     names = (f"{names[0]} (a)", f"{names[1]} (b)") if names[0] == names[1] else names
-    fixture = Fixture(setup, a, b, _core.check_seed(seed), names)
+    pairing = Pairing(setup, a, b, _core.check_seed(seed), names)
     workers = Workers(threads, executor, (a, b, agent))
     warn_if_endless(setup)
     agent._prepare(setup[0])
     with Progress(progress, games, "games") as bar:
-        parts = workers.map(functools.partial(_compare, fixture, agent), games, bar.update)
+        parts = workers.map(functools.partial(_compare, pairing, agent), games, bar.update)
     pass_on_output((a, b), ("".join(part.output[bot] for part in parts) for bot in range(2)))
 
     rows = np.concatenate([part.rows for part in parts], dtype=ROW)
     self = Disagreements.__new__(Disagreements)
-    self.names, self.rules, self.seed, self.games = names, setup[0].rules, fixture.seed, games
+    self.names, self.rules, self.seed, self.games = names, setup[0].rules, pairing.seed, games
     self.decisions, self.differing = sum(part.decisions for part in parts), len(rows)
     of_a = float(plies.loss(rows["a"]).sum())
     self.per_game = of_a / games / 2, (of_a + float(_lead_of_a(rows).sum())) / games / 2
@@ -215,40 +215,40 @@ class _Part(NamedTuple):
     output: tuple[str, str]
 
 
-def _compare(fixture: Fixture, judge: Agent, games: range, report: Report) -> _Part:
+def _compare(pairing: Pairing, judge: Agent, games: range, report: Report) -> _Part:
     found, decisions, printed = [np.zeros(0, ROW)], 0, ["", ""]
     for part, poll in in_steps(games, report):
-        played = fixture.play(part, poll)
-        with seated((fixture.a, fixture.b), functools.partial(poll, 0)) as (seats, output):
-            seating = fixture._replace(a=seats[0], b=seats[1])
-            for some, rows in plies.in_parts(fixture.setup, played.logs):
+        played = pairing.play(part, poll)
+        with connected((pairing.a, pairing.b), functools.partial(poll, 0)) as (seats, output):
+            seating = pairing._replace(a=seats[0], b=seats[1])
+            for some, rows in plies.in_parts(pairing.setup, played.logs):
                 rows = real_choices(rows)
                 rows["game"] += part[some.start]
                 decisions += len(rows)
                 found.append(_differences(seating, judge, rows, poll))
-        printed = [Relay.trimmed(printed[i] + played.output[i] + output[i]) for i in range(2)]
+        printed = [RemoteBot.trimmed(printed[i] + played.output[i] + output[i]) for i in range(2)]
     return _Part(np.concatenate(found, dtype=ROW), decisions, (printed[0], printed[1]))
 
 
-def _differences(fixture: Fixture, judge: Agent, rows: Plies, poll: Report) -> Plies:
+def _differences(pairing: Pairing, judge: Agent, rows: Plies, poll: Report) -> Plies:
     """The rows, judged, in which the bot that did not move would have moved otherwise."""
     actions, was_a = np.tile(rows["action"], (2, 1)), is_as(rows, 0)
     for bot, is_asked in enumerate((~was_a, was_a)):
-        actions[bot, is_asked] = _answers(fixture, bot, rows[is_asked], poll)
+        actions[bot, is_asked] = _answers(pairing, bot, rows[is_asked], poll)
     differ = actions[0] != actions[1]
     judged = [rows[differ], rows[differ]]
     for bot, each in enumerate(judged):
         each["action"] = actions[bot, differ]
-        plies.judge(judge, fixture.setup[0].rules, each, False, poll)
+        plies.judge(judge, pairing.setup[0].rules, each, False, poll)
     found = np.zeros(len(judged[0]), ROW)
     found["a"] = judged[0]
     found["b_action"], found["b_value"] = judged[1]["action"], judged[1]["value"]
     return found
 
 
-def _answers(fixture: Fixture, bot: int, rows: Plies, poll: Report) -> NDArray[np.uint8]:
+def _answers(pairing: Pairing, bot: int, rows: Plies, poll: Report) -> NDArray[np.uint8]:
     """A bot's random choices follow from each game's number, however the games are shared out."""
-    actions, rules = np.full(len(rows), plies.NO_ACTION, np.uint8), fixture.setup[0].rules
+    actions, rules = np.full(len(rows), plies.NO_ACTION, np.uint8), pairing.setup[0].rules
     failed_polls = []
 
     def guarded_poll(_: int) -> None:
@@ -259,7 +259,7 @@ def _answers(fixture: Fixture, bot: int, rows: Plies, poll: Report) -> NDArray[n
     numbers, starts = np.unique(rows["game"], return_index=True)
     for number, start, end in zip(numbers.tolist(), starts, [*starts[1:], len(rows)], strict=False):
         poll(0)
-        seat = (fixture.a, fixture.b)[bot]
+        seat = (pairing.a, pairing.b)[bot]
         asked, out = (rules, int(end - start), rows[start:end]), actions[start:end]
         try:
             _core.answer(seat, asked, out, number << 20, False, guarded_poll)
@@ -268,7 +268,7 @@ def _answers(fixture: Fixture, bot: int, rows: Plies, poll: Report) -> NDArray[n
                 raise
             row = rows[np.argmax(actions == plies.NO_ACTION)]
             game = Game(position=plies.position_of(row, rules), rolls=[int(row["roll"])])
-            raise bot_error(error, fixture.names[bot], game) from error
+            raise bot_error(error, pairing.names[bot], game) from error
     return actions
 
 

@@ -14,7 +14,7 @@ from senet._matches.faults import Fault, RemoteError, describe
 from senet._matches.statistics import Floats
 from senet._parallel.workers import Report
 from senet._play import plies
-from senet._play.bots import Bot, Policy, bot_error, is_agent, is_sampler, name_of, seated
+from senet._play.bots import Bot, Policy, bot_error, connected, is_agent, is_sampler, name_of
 from senet._play.plies import NO_ACTION
 from senet._play.state_rows import as_rows
 from senet.states import action_mask, observe
@@ -60,7 +60,7 @@ class Examiner(NamedTuple):
     def ask(self, share: range, report: Report) -> Answers:
         whole = paper_of(self.version, self.questions)
         interview = _Interview(self, whole.part(slice(share.start, share.stop)), report)
-        with seated([self.bot], interview.poll) as ([seat], output):
+        with connected([self.bot], interview.poll) as ([seat], output):
             interview.hold(seat, share.start, len(whole))
         interview.answers.output = output[0]
         return interview.answers

@@ -19,8 +19,8 @@ from senet._exact.table import Table
 from senet._judging.losses import Losses
 from senet._judging.tally import Tally, tally_games
 from senet._judging.trust import trust_in, warn
-from senet._matches.fixture import JUDGED_AT_ONCE, Fixture, is_as, luck_of_a
 from senet._matches.match import check_games
+from senet._matches.pairing import JUDGED_AT_ONCE, Pairing, is_as, luck_of_a
 from senet._matches.result import MatchResult
 from senet._matches.statistics import ENOUGH_GAMES, Floats, regret_estimate
 from senet._parallel.workers import Report, Workers
@@ -28,7 +28,7 @@ from senet._play import plies
 from senet._play.bots import (
     BotLike,
     JudgeLike,
-    Relay,
+    RemoteBot,
     as_bot,
     as_judge,
     is_agent,
@@ -131,15 +131,15 @@ def regret(
     if rules is None and position is None and isinstance(agent.evaluator, Table):
         rules = agent.evaluator.rules
     setup = check_setup(rules, first, position, max_plies)
-    fixture = Fixture(setup, bot, agent, _core.check_seed(seed), (name_of(bot), name_of(agent)))
+    pairing = Pairing(setup, bot, agent, _core.check_seed(seed), (name_of(bot), name_of(agent)))
     workers = Workers(threads, executor, (bot, agent))
     warn_if_endless(setup)
     agent._prepare(setup[0])
     with Progress(progress, games, "games") as bar:
-        parts = workers.map(functools.partial(_play_and_judge, fixture, agent), games, bar.update)
+        parts = workers.map(functools.partial(_play_and_judge, pairing, agent), games, bar.update)
     tallies, outputs = zip(*parts, strict=True)
     pass_on_output([bot], ["".join(outputs)])
-    result = Regret._of(name_of(bot), setup[0].rules, fixture.seed, Tally().extend(tallies), agent)
+    result = Regret._of(name_of(bot), setup[0].rules, pairing.seed, Tally().extend(tallies), agent)
     if result.exact and is_agent(bot) and bot.evaluator is agent.evaluator and not result.per_game:
         result.ci95 = 0.0, 0.0  # it is perfect, and no mistake is waiting to be seen
     warn(tuple(words for words in result.warnings if words != TOO_FEW))
@@ -180,7 +180,7 @@ def _is_exact(judge: Agent) -> bool:
 
 
 def _play_and_judge(
-    fixture: Fixture, judge: Agent, games: range, report: Report
+    pairing: Pairing, judge: Agent, games: range, report: Report
 ) -> tuple[Tally, str]:
     """The bot's choices, and what it printed in another process."""
     tally, output = Tally(), ""
@@ -190,11 +190,11 @@ def _play_and_judge(
         def poll(count: float, done: int = done) -> None:
             report(done + count / 2)
 
-        played = fixture.play(part, poll)
-        output = Relay.trimmed(output + played.output[0])
+        played = pairing.play(part, poll)
+        output = RemoteBot.trimmed(output + played.output[0])
         rest = functools.partial(poll, done=done + len(part) // 2)
         tally.extend(
-            [_tally_against(judge, fixture.setup, part, played.logs, played.scores(), rest)]
+            [_tally_against(judge, pairing.setup, part, played.logs, played.scores(), rest)]
         )
         tally.capped += played.capped.count(1)
     return tally, output

@@ -26,10 +26,10 @@ from senet._play.bots import (
     as_bot,
     as_judge,
     bot_error,
+    connected,
     is_agent,
     name_of,
     pass_on_output,
-    seated,
 )
 from senet._play.endless import capped_words, warn_if_endless
 from senet.svg import board
@@ -121,7 +121,7 @@ class Trials(NamedTuple):
         def poll(done: int = 0) -> None:
             report((len(rows) * len(games) + done) // len(self.starts))
 
-        with seated([self.player], poll) as ([seat], output):
+        with connected([self.player], poll) as ([seat], output):
             for start in self.starts:
                 how = self.side, self.max_plies, seat, self.judge, self.seed
                 scores, cut = _core.roll_out(start, *how, games[0], len(games), poll, self._blame)

@@ -13,7 +13,7 @@ from senet._base.errors import BotError
 from senet._core import Agent, Game, Rules
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
-from senet._play.bots import Bot, Policy, bot_error, is_agent, is_sampler, name_of, seated
+from senet._play.bots import Bot, Policy, bot_error, connected, is_agent, is_sampler, name_of
 from senet._play.plies import NO_ACTION, Plies
 from senet.states import action_mask, observe
 
@@ -70,7 +70,7 @@ class Survey:
 
         def work(share: range, report: Report) -> None:
             done = 0
-            with seated([self._bot], lambda: report(done)) as ([seat], _):
+            with connected([self._bot], lambda: report(done)) as ([seat], _):
                 for done in range(0, len(share), POSITIONS_AT_ONCE):
                     part = share[done : done + POSITIONS_AT_ONCE]
                     numbers = stage[part.start : part.stop]

@@ -13,7 +13,7 @@ from senet._base.setup import Setup
 from senet._core import Agent, Move, Position
 from senet._judging.explain import kind_of_mistake
 from senet._judging.mistakes import Mistake
-from senet._matches.fixture import is_as
+from senet._matches.pairing import is_as
 from senet._matches.statistics import Floats
 from senet._parallel.workers import Report, Workers
 from senet._play import plies

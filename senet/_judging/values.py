@@ -12,7 +12,7 @@ from senet._base.progress import Progress, ProgressArgument
 from senet._core import ACTION_COUNT, Agent, Rules
 from senet._parallel.workers import Report, Workers
 from senet._play.arrays import FLOAT32
-from senet._play.bots import twin
+from senet._play.bots import reseeded
 from senet._play.state_rows import Rows, as_rows
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def _value(
         thread_count(threads)  # which checks it
         threads = 1
     # A subclass's own `__call__` has no part in this, so it does not hold the work to one thread.
-    workers = Workers(threads, None, [agent if type(agent) is Agent else twin(agent, b"")])
+    workers = Workers(threads, None, [agent if type(agent) is Agent else reseeded(agent, b"")])
     with Progress(progress, rows.size, "states") as bar:
         workers.map(work, rows.size, bar.update)
     return out.reshape(rows.shape + width)

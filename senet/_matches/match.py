@@ -14,7 +14,7 @@ from senet._base.setup import RulesLike, Seed, Setup, check_setup
 from senet._base.side import First
 from senet._core import Agent, Position
 from senet._matches.faults import TRIAL_GAMES
-from senet._matches.fixture import Fixture, Played
+from senet._matches.pairing import Pairing, Played
 from senet._matches.result import MatchResult
 from senet._matches.sprt import SPRT, Trial, progress_text
 from senet._parallel.workers import Task, Workers
@@ -75,7 +75,7 @@ def match(
     setup = check_setup(rules, first, position, max_plies)
     if not isinstance(until, SPRT | None):
         raise wrong_type("until", "a senet.SPRT", until)
-    fixture = Fixture(
+    pairing = Pairing(
         setup,
         *bots,
         _core.check_seed(seed),
@@ -83,8 +83,8 @@ def match(
         forfeits=check_on_fault(on_fault),
     )
     warn_if_endless(setup)
-    fixture = fixture._replace(judge=check_judge(judge, setup), keep_logs=fixture.needs_logs(games))
-    workers = Workers(threads, executor, (*bots, fixture.judge))
+    pairing = pairing._replace(judge=check_judge(judge, setup), keep_logs=pairing.needs_logs(games))
+    workers = Workers(threads, executor, (*bots, pairing.judge))
     played, sprt = Played(), Trial(until) if until else None
 
     def play_shares(shares: Iterable[range], bar: Progress) -> bool:
@@ -95,7 +95,7 @@ def match(
             bar.note = progress_text(sprt.test, sprt.llr) if sprt else ""
             bar.update(start + done)
 
-        tasks = (Task(fixture.play, range(start + x.start, start + x.stop)) for x in shares)
+        tasks = (Task(pairing.play, range(start + x.start, start + x.stop)) for x in shares)
         with contextlib.closing(workers.run(tasks, report)) as outcomes:
             for task, part in outcomes:  # in order, so it ends at one game however they were cut
                 played.extend(part, task.share[: sprt.add(part.scores()) if sprt else None])
@@ -104,7 +104,7 @@ def match(
                     return False
         return True
 
-    may_fail = fixture.forfeits and not all(map(stays_in_c, bots))
+    may_fail = pairing.forfeits and not all(map(stays_in_c, bots))
     first_games = TRIAL_GAMES if may_fail and games > TRIAL_GAMES else 0
     unplayed = 0
     with Progress(progress, games, "games") as bar:
@@ -113,7 +113,7 @@ def match(
                 unplayed = games - first_games
             else:
                 play_shares(workers.shares(games - first_games, bool(until)), bar)
-    return MatchResult._of(fixture, played, unplayed, sprt)
+    return MatchResult._of(pairing, played, unplayed, sprt)
 
 
 def check_games(games: int) -> int:

@@ -20,7 +20,7 @@ from senet._drawing.lettering import shorten
 from senet._drawing.result import Result
 from senet._matches.arrays import Games, to_arrays
 from senet._matches.faults import KINDS, Fault
-from senet._matches.fixture import Fixture, Played, has_expert
+from senet._matches.pairing import Pairing, Played, has_expert
 from senet._matches.sprt import SPRT, Trial, progress_text
 from senet._matches.statistics import (
     ENOUGH_GAMES,
@@ -30,7 +30,7 @@ from senet._matches.statistics import (
     wilson_interval,
 )
 from senet._parallel.workers import Report
-from senet._play.bots import Bot, JudgeLike, as_judge, is_agent, name_of, twin
+from senet._play.bots import Bot, JudgeLike, as_judge, is_agent, name_of, reseeded
 from senet._play.endless import capped_words
 from senet._records.rules_text import rules_text
 
@@ -82,23 +82,23 @@ class MatchResult(Result):
         raise TypeError("a MatchResult comes from senet.match")
 
     @classmethod
-    def _of(cls, fixture: Fixture, played: Played, unplayed: int, trial: Trial | None) -> Self:
+    def _of(cls, pairing: Pairing, played: Played, unplayed: int, trial: Trial | None) -> Self:
         self, half_points = cls.__new__(cls), played.half_points
-        self.names, self.seed, self._setup = fixture.names, fixture.seed, fixture.setup
+        self.names, self.seed, self._setup = pairing.names, pairing.seed, pairing.setup
         self.losses, self.draws, self.wins = (half_points.count(points) for points in range(3))
         points = np.frombuffer(half_points, np.uint8)
         as_light, as_dark = points[::2], points[1::2]
         light = int(as_light.sum()) + 2 * len(as_dark) - int(as_dark.sum())
         self.light_win_rate = light / (2 * len(points))
-        self.capped, self._bots = played.capped.count(1), (fixture.a, fixture.b)
+        self.capped, self._bots = played.capped.count(1), (pairing.a, pairing.b)
         self._half_points, self._release = half_points, senet.__version__
-        self._logs = played.logs if fixture.keep_logs else None
-        bots = () if fixture.keep_logs else (fixture.a, fixture.b)
-        self._agents = tuple(twin(bot, bot.seed) for bot in bots if is_agent(bot))
+        self._logs = played.logs if pairing.keep_logs else None
+        bots = () if pairing.keep_logs else (pairing.a, pairing.b)
+        self._agents = tuple(reseeded(bot, bot.seed) for bot in bots if is_agent(bot))
         self._faults, self._output, self.unplayed = tuple(played.faults), played.output, unplayed
-        if fixture.judge:
-            self.judge, self._luck = name_of(fixture.judge), played.luck
-            self._judge = fixture.judge
+        if pairing.judge:
+            self.judge, self._luck = name_of(pairing.judge), played.luck
+            self._judge = pairing.judge
         if trial:
             self.until, self.verdict, self.llr = trial.test, trial.verdict, trial.llr
         return self
@@ -234,8 +234,8 @@ class MatchResult(Result):
                 f"this match was too long to keep its moves, and only the expert of senet"
                 f" {self._release} can play its games again"
             )
-        fixture = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
-        return fixture.play(games, report).logs
+        pairing = Pairing(self._setup, self._agents[0], self._agents[1], self.seed)
+        return pairing.play(games, report).logs
 
     def _origin(self) -> tuple[Rules, bytes]:
         return self.rules, self.seed
@@ -327,7 +327,7 @@ class MatchResult(Result):
                     self.game(number).outcome == "ply_cap" for number in drawn.tolist()
                 )
             elif self.rules.hit == "remove":
-                again = Fixture(self._setup, self._agents[0], self._agents[1], self.seed)
+                again = Pairing(self._setup, self._agents[0], self._agents[1], self.seed)
                 self.capped = sum(again._replace(keep_logs=False).play(range(self.games)).capped)
 
 

@@ -14,7 +14,7 @@ from senet._base.errors import BotError, wrong_type
 from senet._base.machine import WAKE_SECONDS, thread_count
 from senet._networks import cache
 from senet._parallel.remote import Cancelled, Failure, new_lifeline, work_remotely
-from senet._play.bots import Relay, stays_in_c
+from senet._play.bots import RemoteBot, stays_in_c
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -27,7 +27,7 @@ LARGEST_SHARE = 2**16
 EXECUTOR_TASKS = 128
 LEAST_SEQUENTIAL_SHARE = 16
 # Enough games to be worth starting a process for.
-LEAST_RELAY_SHARE = 250
+LEAST_REMOTE_SHARE = 250
 
 
 class Task(NamedTuple, Generic[T]):
@@ -50,8 +50,10 @@ class Workers:
             if threads is not None:
                 raise ValueError("give threads or an executor, not both")
         self._executor = executor
-        self.has_relay = any(isinstance(bot, Relay) for bot in bots)
-        self._runs_user_code = not all(stays_in_c(bot) or isinstance(bot, Relay) for bot in bots)
+        self.has_relay = any(isinstance(bot, RemoteBot) for bot in bots)
+        self._runs_user_code = not all(
+            stays_in_c(bot) or isinstance(bot, RemoteBot) for bot in bots
+        )
         self._threads = 1 if threads is None and self._runs_user_code else count
         self._done = 0
 
@@ -74,7 +76,7 @@ class Workers:
             size = min(LARGEST_SHARE, left // (2 * self._threads) + 1)
         if is_sequential:  # little is then played past the verdict
             size = min(size, max(LEAST_SEQUENTIAL_SHARE, self._done // (4 * self.at_once)))
-        return max(size, LEAST_RELAY_SHARE if self.has_relay else 1)
+        return max(size, LEAST_REMOTE_SHARE if self.has_relay else 1)
 
     def map(self, work: Callable[[range, Report], T], total: int, report: Report) -> list[T]:
         """What `work` gives for each share of `total`, in order."""

@@ -35,7 +35,7 @@ BotLike: TypeAlias = Bot | str
 #: What values moves. True is the quickest one that is near perfect.
 JudgeLike: TypeAlias = Agent | str | _core.Evaluator | bool
 
-MAX_OUTPUT = 2**14  # characters that are kept of what a Relay prints: the last ones
+MAX_OUTPUT = 2**14  # characters that are kept of what a RemoteBot prints: the last ones
 
 
 @public
@@ -132,12 +132,12 @@ def _with_seed(policy: Policy, seed: bytes) -> Bot:
     return lambda position, roll: policy._move(position, roll, next(words))
 
 
-class Relay:
+class RemoteBot:
     """The base of a bot that runs elsewhere, and so is better asked for many moves at once."""
 
     @property
     def _moves(self) -> int:
-        """How many a session has made so far, if it counts them."""
+        """How many a connection has made so far, if it counts them."""
         return 0
 
     def __call__(self, position: Position, roll: int) -> Move:
@@ -149,16 +149,16 @@ class Relay:
         """Write an action for each of the rows (see `plies`), in order, or until it raises."""
         raise NotImplementedError
 
-    def _session(self, poll: Callable[[], object]) -> Relay:
+    def _connection(self, poll: Callable[[], object]) -> RemoteBot:
         """A twin for one thread's use, which calls `poll` while it waits."""
         raise NotImplementedError
 
     def _end(self) -> str:
-        """End a session, and give what the bot printed in it."""
+        """End a connection, and give what the bot printed in it."""
         raise NotImplementedError
 
     def _hear(self, output: str) -> None:
-        """Take what the bot printed in its sessions, which may have been on other machines."""
+        """Take what the bot printed in its connections, which may have been on other machines."""
 
     @staticmethod
     def trimmed(output: str) -> str:
@@ -170,10 +170,10 @@ class Stopped(BaseException):
 
 
 @contextlib.contextmanager
-def seated(
+def connected(
     bots: Sequence[Bot], poll: Callable[[], object] = lambda: None
 ) -> Iterator[tuple[list[Bot], list[str]]]:
-    """The bots, each Relay in a session that ends with the block; and then what each printed."""
+    """The bots, each remote one connected for the block; and then what each printed."""
 
     def guarded_poll() -> None:
         try:
@@ -181,19 +181,19 @@ def seated(
         except Exception as error:
             raise Stopped(error) from None
 
-    seats = [bot._session(guarded_poll) if isinstance(bot, Relay) else bot for bot in bots]
+    seats = [bot._connection(guarded_poll) if isinstance(bot, RemoteBot) else bot for bot in bots]
     output = [""] * len(bots)
     try:
         yield seats, output
     except Stopped as stopped:
         raise stopped.args[0] from None
     finally:
-        output[:] = [seat._end() if isinstance(seat, Relay) else "" for seat in seats]
+        output[:] = [seat._end() if isinstance(seat, RemoteBot) else "" for seat in seats]
 
 
 def pass_on_output(bots: Iterable[Bot], output: Iterable[str]) -> None:
     for bot, text in zip(bots, output, strict=True):
-        if isinstance(bot, Relay):
+        if isinstance(bot, RemoteBot):
             bot._hear(text)
 
 
@@ -220,10 +220,10 @@ def play(
         own_seed = b"%d:%b" % (side, (game.seed or b"")[:1024])
         if is_agent(bot):
             bot._prepare(game.position)
-            bots[side] = players[side] = twin(bot, own_seed)
+            bots[side] = players[side] = reseeded(bot, own_seed)
         elif is_sampler(bot):
             players[side] = _with_seed(bot, own_seed)
-    with seated(players) as (seats, output):
+    with connected(players) as (seats, output):
         while (roll := game.roll) is not None:
             try:
                 game.play(seats[game.turn](game.position, roll))
@@ -268,7 +268,7 @@ def stays_in_c(bot: object) -> TypeGuard[Agent]:
     return is_agent(bot) and (bot.level is not None or isinstance(bot.evaluator, _core.Evaluator))
 
 
-def twin(agent: Agent, seed: bytes) -> Agent:
+def reseeded(agent: Agent, seed: bytes) -> Agent:
     """A plain Agent with the same settings but for the seed."""
     return Agent(
         agent.level,

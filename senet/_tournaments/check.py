@@ -13,18 +13,18 @@ import numpy as np
 from senet._base.errors import IllegalMoveError
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import Setup, check_setup
+from senet._contestants.connections import Connection
 from senet._contestants.contestant import Contestant
-from senet._contestants.sessions import Session
 from senet._core import DEFAULT_MAX_PLIES, LEVELS, Agent, Game, Move, Position, Rules
 from senet._drawing.result import Result, counted
 from senet._judging.regret import Regret, regret_in
 from senet._matches.faults import Fault, RemoteError, call_for, describe
-from senet._matches.fixture import Fixture, Played, usual_moves
 from senet._matches.match import check_judge
+from senet._matches.pairing import Pairing, Played, usual_moves
 from senet._matches.result import MatchResult
 from senet._matches.statistics import ENOUGH_GAMES, wilson_interval
 from senet._play import plies
-from senet._play.bots import seated
+from senet._play.bots import connected
 from senet._play.endless import capped_words, warn_if_endless
 
 SAMPLE_GAMES, CASES = 40, 10
@@ -186,9 +186,9 @@ def check(
             bar.update(min(seconds, spent := time.monotonic() - began))
             return seconds - spent
 
-        with seated([bot], seconds_left) as ([session], output):
-            assert isinstance(session, Session)
-            checker = _Checker(session, setup, findings, seconds_left)
+        with connected([bot], seconds_left) as ([connection], output):
+            assert isinstance(connection, Connection)
+            checker = _Checker(connection, setup, findings, seconds_left)
             checker.try_situations()
             if not findings.faults:
                 checker.play_games()
@@ -202,15 +202,19 @@ class _Checker:
     """It keeps one process throughout, since loading may take much of the time."""
 
     def __init__(
-        self, session: Session, setup: Setup, findings: Findings, seconds_left: Callable[[], float]
+        self,
+        connection: Connection,
+        setup: Setup,
+        findings: Findings,
+        seconds_left: Callable[[], float],
     ) -> None:
-        self._session, self._setup, self._findings = session, setup, findings
+        self._connection, self._setup, self._findings = connection, setup, findings
         self._seconds_left = seconds_left
         judge = check_judge(True, setup)
         assert judge is not None
         self._judge = judge
         short = setup[0], setup[1], 2000
-        sample = Fixture(short, Agent("random"), Agent("normal"), b"check").play(
+        sample = Pairing(short, Agent("random"), Agent("normal"), b"check").play(
             range(SAMPLE_GAMES)
         )
         self._rows = plies.replay(short, sample.logs)
@@ -219,7 +223,7 @@ class _Checker:
     def try_situations(self) -> None:
         findings, began = self._findings, time.perf_counter()
         try:
-            self._session.load(findings.rules)
+            self._connection.load(findings.rules)
         except RemoteError as error:
             kind, message, trace = describe(error)
             findings.tried["loading"] = Fault(kind, message, "", trace, 0)
@@ -234,12 +238,12 @@ class _Checker:
 
     def play_games(self) -> None:
         """In rounds against all the opponents, each as large as the time that is left allows."""
-        findings, usage = self._findings, self._session.usage
+        findings, usage = self._findings, self._connection.usage
         opponents = {**{level: Agent(level) for level in OPPONENTS}, JUDGE: self._judge}
         fixtures = {
-            name: Fixture(
+            name: Pairing(
                 self._setup,
-                self._session,
+                self._connection,
                 bot,
                 findings.seed,
                 ("It", name),
@@ -264,7 +268,7 @@ class _Checker:
                 if size < min(LEAST_GAMES, findings.games_wanted - done):
                     break
                 games = range(done, done + size)
-                parts = {name: fixture.play(games, poll) for name, fixture in fixtures.items()}
+                parts = {name: pairing.play(games, poll) for name, pairing in fixtures.items()}
                 for name, part in parts.items():
                     played[name].extend(part, games)
                 done, cost = games.stop, (left - self._seconds_left()) / size
@@ -291,10 +295,10 @@ class _Checker:
 
     def _ask(self, situation: str, position: Position, roll: int) -> Move | None:
         """None after a fault."""
-        findings, usage = self._findings, self._session.usage
+        findings, usage = self._findings, self._connection.usage
         moves, seconds = usage.moves, usage.seconds
         try:
-            move = self._session(position, roll)
+            move = self._connection(position, roll)
         except (RemoteError, IllegalMoveError) as error:
             kind, message, trace = describe(error)
             record = Game(position=position, rolls=[roll]).to_record()

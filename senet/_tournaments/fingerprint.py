@@ -17,10 +17,10 @@ from typing import Any, Literal
 
 import senet
 from senet._contestants import submissions
+from senet._contestants.connections import Launch
 from senet._contestants.contestant import Contestant
 from senet._contestants.file_use import FileUse
 from senet._contestants.python_bots import is_python
-from senet._contestants.sessions import Launch
 from senet._core import Agent
 from senet._play.bots import name_of
 from senet._play.onnx import OnnxModel

@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
 
 from senet._base.setup import Setup
+from senet._contestants.connections import Connection, Usage
 from senet._contestants.contestant import Contestant
-from senet._contestants.sessions import Session, Usage
 from senet._core import Agent
-from senet._matches.fixture import Fixture, Played, usual_moves
+from senet._matches.pairing import Pairing, Played, usual_moves
 from senet._parallel.workers import Report
 from senet._play import plies
-from senet._play.bots import seated, twin
+from senet._play.bots import connected, reseeded
 
 # What a job costs apart from its bots' thinking: starting them, and the engine and the judge.
 START_SECONDS, PLY_SECONDS = 0.4, 1e-5
@@ -33,7 +33,7 @@ class Job:
     """Some games of a match between a pair, of a bot's match against the judge, or its trial."""
 
     kind: Kind
-    fixture: Fixture
+    pairing: Pairing
     share: range
     outcome: Outcome | None = None
     was_kept: bool = False  # by a store, from an earlier run
@@ -46,28 +46,28 @@ class Job:
             self.done = done
             report(done)
 
-        a, b = self.fixture.a, self.fixture.b
+        a, b = self.pairing.a, self.pairing.b
         contestants = [bot for bot in (a, b) if isinstance(bot, Contestant)]
-        with seated(contestants) as (sessions, printed):
-            unseated = iter(sessions)
+        with connected(contestants) as (connections, printed):
+            unseated = iter(connections)
             a, b = (next(unseated) if isinstance(bot, Contestant) else bot for bot in (a, b))
-            self.usages = tuple(x.usage if isinstance(x, Session) else Usage() for x in (a, b))
-            fixture = self.fixture._replace(a=a, b=b)
-            play = _play_until_one_is_finished if self.kind == "trial" else Fixture.play
-            played = play(fixture, self.share, note)
+            self.usages = tuple(x.usage if isinstance(x, Connection) else Usage() for x in (a, b))
+            pairing = self.pairing._replace(a=a, b=b)
+            play = _play_until_one_is_finished if self.kind == "trial" else Pairing.play
+            played = play(pairing, self.share, note)
         left = iter(printed)
         one, other = (
-            next(left) if isinstance(bot, Session) else text
+            next(left) if isinstance(bot, Connection) else text
             for bot, text in zip((a, b), played.output, strict=True)
         )
         played.output = one, other
         return Outcome(played, self.usages)
 
 
-def _play_until_one_is_finished(fixture: Fixture, games: range, report: Report) -> Played:
+def _play_until_one_is_finished(pairing: Pairing, games: range, report: Report) -> Played:
     played = Played()
     for game in games:
-        latest = fixture.play(range(game, game + 1), report)
+        latest = pairing.play(range(game, game + 1), report)
         played.extend(latest, range(game, game + 1))
         if not latest.faults or latest.faults[0][1].kind == "load":
             break
@@ -79,7 +79,7 @@ def seconds_per_move(jobs: Iterable[Job]) -> dict[str, float]:
     totals: dict[str, tuple[int, float]] = {}
     for job in jobs:
         usages = job.outcome.usages if job.outcome else job.usages
-        for name, usage in zip(job.fixture.names, usages, strict=False):
+        for name, usage in zip(job.pairing.names, usages, strict=False):
             if usage.moves:
                 moves, seconds = totals.get(name, (0, 0.0))
                 totals[name] = moves + usage.moves, seconds + usage.seconds
@@ -89,9 +89,9 @@ def seconds_per_move(jobs: Iterable[Job]) -> dict[str, float]:
 def time_agent(agent: Agent, setup: Setup) -> float:
     """Its usual seconds for a move, over some positions from one game."""
     start, _, max_plies = setup
-    sample = Fixture((start, False, min(max_plies, 200)), Agent("easy"), Agent("easy"), b"timing")
+    sample = Pairing((start, False, min(max_plies, 200)), Agent("easy"), Agent("easy"), b"timing")
     rows, times = plies.replay(sample.setup, sample.play(range(1)).logs), []
-    agent = twin(agent, b"timing")  # so that the bot's own random choices stay as they were
+    agent = reseeded(agent, b"timing")  # so that the bot's own random choices stay as they were
     for row in rows[:: max(1, len(rows) // TIMED_MOVES)]:
         position, began = plies.position_of(row, start.rules), time.perf_counter()
         agent(position, int(row["roll"]))
@@ -105,9 +105,9 @@ def seconds_left(jobs: Iterable[Job], paces: dict[str, float], workers: int, spe
     """For jobs on which `spent` seconds have gone. `paces` has the known seconds for a move."""
     whole, left = [0.0], [0.0]
     for job in jobs:
-        pace = sum(paces.get(name, 0) + PLY_SECONDS for name in job.fixture.names)
+        pace = sum(paces.get(name, 0) + PLY_SECONDS for name in job.pairing.names)
         games = 1 if job.kind == "trial" else len(job.share)
-        whole.append(games * usual_moves(job.fixture.setup) * pace + START_SECONDS)
+        whole.append(games * usual_moves(job.pairing.setup) * pace + START_SECONDS)
         left.append(0 if job.outcome else whole[-1] * max(0, 1 - job.done / games))
     at_first, now = (max(*costs, sum(costs) / workers) for costs in (whole, left))
     # As the work goes on, how this machine has kept to the estimate counts for more.

@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from senet._base.errors import unknown, wrong_type
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import Setup
+from senet._contestants.connections import LOAD_ATTEMPTS
 from senet._contestants.contestant import Contestant
-from senet._contestants.sessions import LOAD_ATTEMPTS
 from senet._core import Agent
 from senet._judging.regret import Regret, regret_in
 from senet._matches.faults import TRIAL_GAMES, Fault
-from senet._matches.fixture import Fixture, Played
+from senet._matches.pairing import Pairing, Played
 from senet._matches.result import MatchResult
-from senet._parallel.workers import LEAST_RELAY_SHARE, Task, Workers
+from senet._parallel.workers import LEAST_REMOTE_SHARE, Task, Workers
 from senet._play.bots import Bot, name_of, pass_on_output, stays_in_c
 from senet._tournaments.jobs import Job, Kind, seconds_left, seconds_per_move, time_agent
 from senet._tournaments.standings import Tournament
@@ -103,10 +103,10 @@ class RoundRobin:
         for name, bot in self._bots.items():
             if self._settings.forfeits and not stays_in_c(bot):
                 pair = bot, Agent(TRIAL_OPPONENT)
-                fixture = Fixture(
+                pairing = Pairing(
                     self._settings.setup, *pair, TRIAL_SEED, (name, ""), forfeits=True
                 )
-                yield Job("trial", fixture, range(TRIAL_GAMES))
+                yield Job("trial", pairing, range(TRIAL_GAMES))
 
     def _match_jobs(self) -> Iterator[Job]:
         setup, games, seed, judge, forfeits, _ = self._settings
@@ -114,21 +114,21 @@ class RoundRobin:
         for number, (a, b) in enumerate(pairs):
             label = b"\0".join([seed, a.encode(errors="replace"), b.encode(errors="replace")])
             bots, own_seed = (self._bots[a], self._bots[b]), hashlib.sha256(label).digest()
-            fixture = Fixture(setup, *bots, own_seed, (a, b), judge=judge, forfeits=forfeits)
-            yield from self._shared_out("pair", fixture, games, len(pairs) - number)
+            pairing = Pairing(setup, *bots, own_seed, (a, b), judge=judge, forfeits=forfeits)
+            yield from self._shared_out("pair", pairing, games, len(pairs) - number)
         for name, bot in self._bots.items() if judge else ():
             assert judge
-            fixture = Fixture(setup, bot, judge, seed, (name, ""), forfeits=forfeits)
-            yield from self._shared_out("judge", fixture, min(games, MOST_GAMES_AGAINST_JUDGE), 1)
+            pairing = Pairing(setup, bot, judge, seed, (name, ""), forfeits=forfeits)
+            yield from self._shared_out("judge", pairing, min(games, MOST_GAMES_AGAINST_JUDGE), 1)
 
-    def _shared_out(self, kind: Kind, fixture: Fixture, games: int, beside: int) -> Iterator[Job]:
-        fixture = fixture._replace(keep_logs=kind == "judge" or fixture.needs_logs(games))
+    def _shared_out(self, kind: Kind, pairing: Pairing, games: int, beside: int) -> Iterator[Job]:
+        pairing = pairing._replace(keep_logs=kind == "judge" or pairing.needs_logs(games))
         # A store finds games by their share, and a Contestant starts afresh in each. So for
         # those the shares may not depend on the workers, or on how many other pairs there are.
-        is_fixed = self._store or any(isinstance(x, Contestant) for x in (fixture.a, fixture.b))
-        size = LEAST_RELAY_SHARE if is_fixed else None
+        is_fixed = self._store or any(isinstance(x, Contestant) for x in (pairing.a, pairing.b))
+        size = LEAST_REMOTE_SHARE if is_fixed else None
         for share in self._workers.shares(games, size=size, beside=beside):
-            yield Job(kind, fixture, share)
+            yield Job(kind, pairing, share)
 
     def _play(self, jobs: list[Job], count: Callable[[float], float]) -> Iterator[Job]:
         """Each job once it has its outcome. `count` turns their games into those of the bar."""
@@ -138,7 +138,7 @@ class RoundRobin:
             for task, outcome in outcomes:
                 job = task.label
                 job.outcome = outcome
-                pass_on_output((job.fixture.a, job.fixture.b), outcome.played.output)
+                pass_on_output((job.pairing.a, job.pairing.b), outcome.played.output)
                 yield job
 
     def _keep(self, jobs: list[Job]) -> None:
@@ -167,14 +167,14 @@ class RoundRobin:
                 reason = faults[-1].message
                 if faults[-1].kind != "load":
                     reason = f"it finished none of {TRIAL_GAMES} trial games: {reason}"
-                yield job.fixture.names[0], reason, faults, played.output[0]
+                yield job.pairing.names[0], reason, faults, played.output[0]
 
     def _failed_restarts(self) -> Iterator[tuple[str, str, list[Fault], str]]:
         """A bot that has stopped loading has lost games that it never played."""
         for job in self._matches:
             assert job.outcome
             played = job.outcome.played
-            for seat, name in enumerate(job.fixture.names):
+            for seat, name in enumerate(job.pairing.names):
                 faults = [f for index, f in played.faults if index == seat and f.kind == "load"]
                 if len(faults) >= LOAD_ATTEMPTS:
                     reason = f"after its trial, {faults[0].message}"
@@ -197,12 +197,12 @@ class RoundRobin:
 
     def _results(self, kind: Kind) -> Iterator[MatchResult]:
         jobs = (job for job in self._matches if job.kind == kind)
-        for _, shares in itertools.groupby(jobs, lambda job: job.fixture.names):
+        for _, shares in itertools.groupby(jobs, lambda job: job.pairing.names):
             played = Played()
             for job in shares:
                 assert job.outcome
                 played.extend(job.outcome.played, job.share)
-            yield MatchResult._of(job.fixture, played, 0, None)
+            yield MatchResult._of(job.pairing, played, 0, None)
 
     def _regrets(self, poll: Callable[[float], object]) -> dict[str, Regret]:
         regrets = {}
@@ -230,7 +230,7 @@ class RoundRobin:
 
 
 def _entrants(job: Job) -> set[str]:
-    return set(job.fixture.names[: 2 if job.kind == "pair" else 1])
+    return set(job.pairing.names[: 2 if job.kind == "pair" else 1])
 
 
 def _games_in(jobs: Iterable[Job]) -> int:

@@ -21,7 +21,7 @@ from senet._judging.regret import Regret
 from senet._matches.faults import Fault
 from senet._matches.result import MatchResult, describe_faults
 from senet._matches.statistics import Z95, fit_elo
-from senet._play.bots import Relay
+from senet._play.bots import RemoteBot
 from senet._play.endless import capped_words
 from senet._records.rules_text import rules_text
 from senet._tournaments import class_page, feedback_pages
@@ -127,7 +127,7 @@ class Tournament(Result):
         """The last of what each `Contestant` printed."""
         printed = {a: "".join(each.output[a] for each in self._matches_of(a)) for a in self.elo}
         printed |= {a: self._last_games.get(a, ([], ""))[1] for a in self.unrated}
-        return {name: Relay.trimmed(text) for name, text in printed.items()}
+        return {name: RemoteBot.trimmed(text) for name, text in printed.items()}
 
     def _marks(self) -> list[Mark]:
         """The rated bots', best first, and then the others'."""

@@ -14,9 +14,9 @@ from typing import Any
 
 from senet._base.files import check_path, write_atomically
 from senet._base.setup import game_from_log
-from senet._contestants.sessions import Usage
+from senet._contestants.connections import Usage
 from senet._matches.faults import Fault
-from senet._matches.fixture import Played
+from senet._matches.pairing import Played
 from senet._records.rules_text import rules_text
 from senet._tournaments.fingerprint import Snapshot, fingerprint
 from senet._tournaments.jobs import Job, Outcome
@@ -62,11 +62,11 @@ class Store:
         played, saved = read_games(path)
         try:
             files, times = saved.get("files", [None, None]), saved.get("times", [(0, 0)] * 2)
-            bots = job.fixture.a, job.fixture.b
+            bots = job.pairing.a, job.pairing.b
             is_current = all(self._snapshot.matches(*x) for x in zip(bots, files, strict=True))
             usages = tuple(Usage(int(moves), float(seconds)) for moves, seconds in times)
             if "capped" not in saved:  # release 0.2 did not note it
-                games = (game_from_log(job.fixture.setup, log) for log in played.logs)
+                games = (game_from_log(job.pairing.setup, log) for log in played.logs)
                 played.capped = bytearray(game.outcome == "ply_cap" for game in games)
                 is_current &= bool(played.logs) or 1 not in played.half_points
                 played.capped = played.capped or bytearray(len(played.half_points))
@@ -85,7 +85,7 @@ class Store:
         self._write_header()
         for job in jobs:
             assert job.outcome
-            (played, usages), bots = job.outcome, (job.fixture.a, job.fixture.b)
+            (played, usages), bots = job.outcome, (job.pairing.a, job.pairing.b)
             if any(fingerprint(bot) != self._fingerprint(bot) for bot in bots):
                 continue  # it was edited during the run
             logs = zlib.compress(b"\0".join(played.logs))  # no throw is logged as 0
@@ -94,7 +94,7 @@ class Store:
             uses = zip(bots, (usage.files for usage in usages), strict=True)
             fields = {
                 **dict(zip((*BINARY, "capped"), texts, strict=True)),
-                "names": job.fixture.names,
+                "names": job.pairing.names,
                 "faults": played.faults,
                 "output": played.output,
                 "times": [(usage.moves, usage.seconds) for usage in usages],
@@ -124,12 +124,12 @@ class Store:
             self._header = header
 
     def _path(self, job: Job) -> Path:
-        fixture, share = job.fixture, job.share
-        start, by_throw, max_plies = fixture.setup
-        bots = [self._fingerprint(bot) for bot in (fixture.a, fixture.b, fixture.judge)]
-        game = rules_text(start.rules), str(start), by_throw, max_plies, fixture.seed.hex()
-        key = [bots, game, fixture.forfeits, fixture.keep_logs, share.start, share.stop]
-        key += [job.kind, fixture.names[0]] * (job.kind != "pair")  # a pair's seed has its names
+        pairing, share = job.pairing, job.share
+        start, by_throw, max_plies = pairing.setup
+        bots = [self._fingerprint(bot) for bot in (pairing.a, pairing.b, pairing.judge)]
+        game = rules_text(start.rules), str(start), by_throw, max_plies, pairing.seed.hex()
+        key = [bots, game, pairing.forfeits, pairing.keep_logs, share.start, share.stop]
+        key += [job.kind, pairing.names[0]] * (job.kind != "pair")  # a pair's seed has its names
         digest = hashlib.sha256(json.dumps(key).encode()).hexdigest()
         return self.folder / "games" / f"{digest[:32]}.json"
 

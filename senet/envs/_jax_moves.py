@@ -111,13 +111,13 @@ def legal_options(rules: Masks, position: Position, roll: Array) -> Options:
     shore |= shore >> 1
     water_shadow = shore >> 1 | shore >> 3 | shore >> 4
 
-    plugged, exits = occupied & rules.plug, _open_exits(rules, mine, roll)
+    plugged, exits = occupied & rules.bars_falls, _open_exits(rules, mine, roll)
     sinks_someone = occupied & (rules.mover_falls | rules.victim_falls)
     closed_ahead = closed & ~rules.mover_falls | only_if(plugged, sinks_someone)
     closed_behind = closed | occupied & rules.no_back_hit
     walks = _by_roll(rules.walks, roll) & ~(closed_ahead >> roll)
     drowns = only_if(plugged == 0, _by_roll(rules.drowns, roll) & ~water_shadow)
-    unblockable = rules.stops & ~(closed >> 1) | rules.pool & (exits | -(rules.rescues >> roll & 1))
+    unblockable = rules.stops & ~(closed >> 1) | rules.trap & (exits | -(rules.rescues >> roll & 1))
     forward = mine & ((walks | exits) & ~shadow | drowns | unblockable)
     backward = mine & rules.retreats & ~(closed_behind | shadow | NO_HOUSE) << roll
 
@@ -137,14 +137,14 @@ def position_after(
     forward = only_if(go_forward, piece)
     drowns = _by_roll(rules.drowns, roll)
     walks = forward & ~(drowns | _by_roll(rules.exits, roll))
-    aim = (walks & ~(rules.stops | rules.pool)) << roll | (walks & rules.stops) << 1
+    aim = (walks & ~(rules.stops | rules.trap)) << roll | (walks & rules.stops) << 1
     aim |= (piece ^ forward) >> roll
 
     reborn, lowest = _rebirth(occupied), _lowest_empty(occupied ^ piece)
-    basin = rules.basin & ~occupied
-    sunk = either(basin, basin, lowest if rules.fall_restarts else reborn)
+    holds_fallen = rules.holds_fallen & ~occupied
+    sunk = either(holds_fallen, holds_fallen, lowest if rules.fall_restarts else reborn)
     falls = forward & drowns | aim & occupied & rules.mover_falls
-    rescued = forward & rules.pool & ~_open_exits(rules, mine, roll)
+    rescued = forward & rules.trap & ~_open_exits(rules, mine, roll)
     target = either(falls, sunk, aim | only_if(rescued, reborn))
     hit = aim & theirs & ~rules.mover_falls
     refuge = only_if(hit & rules.hit_swaps, piece) | only_if(hit & rules.hit_restarts, lowest)

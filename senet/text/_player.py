@@ -19,7 +19,7 @@ from senet._base.machine import WAKE_SECONDS
 from senet._base.pickling import Saved
 from senet._core import Move, Position, Rules
 from senet._play import plies
-from senet._play.bots import Relay, check_name, name_of
+from senet._play.bots import RemoteBot, check_name, name_of
 from senet.text._cache import cached_reply
 from senet.text._parse import parse
 from senet.text._prompt import legal_moves, prompt, second_prompt
@@ -28,7 +28,7 @@ MOST_RETRIES, MOST_CONCURRENT = 100, 1024
 COUNTS = "choices", "calls", "retried", "illegal"
 
 
-class Player(Relay, Saved):
+class Player(RemoteBot, Saved):
     """A bot made from `ask(prompt) -> reply`, for matches, tournaments and the exam.
 
     It plays a forced move without asking. If a reply chooses no legal move, it asks again with the
@@ -102,11 +102,11 @@ class Player(Relay, Saved):
         return f"<{name_of(self)}: {counts}>"
 
     def _answer(self, rules: Rules, rows: bytearray, actions: bytearray) -> None:
-        with contextlib.closing(_Session(self, lambda: None)) as session:
-            session._answer(rules, rows, actions)
+        with contextlib.closing(_Connection(self, lambda: None)) as connection:
+            connection._answer(rules, rows, actions)
 
-    def _session(self, poll: Callable[[], object]) -> Relay:
-        return _Session(self, poll)
+    def _connection(self, poll: Callable[[], object]) -> RemoteBot:
+        return _Connection(self, poll)
 
     def _hear(self, output: str) -> None:
         """Take the counts of copies in other processes. This one's own are counted already."""
@@ -120,7 +120,7 @@ class Player(Relay, Saved):
                 setattr(self, name, getattr(self, name) + count)
 
 
-class _Session(Relay):
+class _Connection(RemoteBot):
     """One caller's questions. Those after a fault come again, so it keeps their replies."""
 
     def __init__(self, player: Player, poll: Callable[[], object]) -> None:

@@ -16,7 +16,7 @@ from support.fuzzing import counts, fuzz, mutations
 import senet
 from senet import Batch, Game, Position
 from senet._exact.layers import digest
-from senet._judging import exam
+from senet._judging import exam_paper
 from senet._networks.file_format import split
 from senet._play import plies
 from senet._play.seats import Seats, read_save, write_save
@@ -217,10 +217,10 @@ def test_a_file_gives_a_sound_object_or_a_value_error(read, count, tmp_path, mon
 
 @counts(4, 200)
 def test_any_damage_to_the_exam_is_named(count, tmp_path, monkeypatch):
-    sample = exam.files("senet").joinpath("data", "exam-1.npz").read_bytes()
+    sample = exam_paper.files("senet").joinpath("data", "exam-1.npz").read_bytes()
     (tmp_path / "data").mkdir()
-    monkeypatch.setattr(exam, "files", lambda package: tmp_path)
+    monkeypatch.setattr(exam_paper, "files", lambda package: tmp_path)
     for data in filter(sample.__ne__, chain([b"", sample[:-1]], mutations(sample, count))):
         written(tmp_path / "data" / "exam-1.npz", data)
         with pytest.raises(ValueError, match=r"exam-1\.npz is damaged.*Install senet again"):
-            exam.load.__wrapped__(1)
+            exam_paper.load.__wrapped__(1)

@@ -114,7 +114,7 @@ def test_a_result_pickles_even_if_its_bots_do_not():
 
 def test_a_later_release_never_passes_off_its_own_experts_games(monkeypatch):
     kept = match("expert", "easy", games=2, max_plies=9)
-    monkeypatch.setattr("senet._matches.fixture.MOST_LOGGED_GAMES", 1)
+    monkeypatch.setattr("senet._matches.pairing.MOST_LOGGED_GAMES", 1)
     replayed = match("expert", "easy", games=2, max_plies=9, seed=kept.seed)
     history = replayed.game(1).history
     monkeypatch.setattr(senet, "__version__", "99")

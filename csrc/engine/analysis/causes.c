@@ -198,7 +198,7 @@ static void list_merits(const Rules *rules, Position before, const Upshot *bette
     Houses target = HOUSE(move.target), now = position_side(better->after, before.turn);
     bool is_forward = move.target > move.source && !is_fall(move);
     facts[CAUSE_WINS] = houses_if(position_winner(rules, better->after) == before.turn, piece);
-    facts[CAUSE_RESCUES] = piece & rules->pool;
+    facts[CAUSE_RESCUES] = piece & rules->trap;
     facts[CAUSE_STAYS] = houses_if(!(mine & rules->exit_locks), piece & HOUSE(NO_HOUSE));
     if (better->setback > 0 && (worse->setback <= 0 || move.target > worse->move.target))
         facts[CAUSE_HITS] = target;

@@ -59,7 +59,7 @@ INLINE Houses blockade_pieces(const Rules *rules, Houses side) {
 }
 
 /* The houses h with a piece of `walls` strictly between h and h + roll. Three probes cover the
- * at most five houses between, because a blockade is at least two long. An idle lane's roll is 0.
+ * at most five houses between, because a blockade is at least two long. An idle game's roll is 0.
  */
 INLINE Houses wall_shadow(Mode mode, Houses walls, Roll roll) {
     return houses_if(roll > 1, walls >> 1 | back_by(mode, walls, roll >> 1 & 3) |
@@ -99,13 +99,13 @@ INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll)
     Houses drowns = by_roll(mode, rules->drowns, roll) & ~water_shadow(mode, walls, roll);
     Houses closed_ahead = closed, closed_behind = closed, unblockable = 0;
     if (mode.family == GENERAL) {
-        bool plugged = occupied & rules->plug;
+        bool plugged = occupied & rules->bars_falls;
         Houses sinks_someone = occupied & (rules->mover_falls | rules->victim_falls);
         closed_ahead = (closed & ~rules->mover_falls) | houses_if(plugged, sinks_someone);
         closed_behind |= occupied & rules->no_back_hit;
         drowns = houses_if(!plugged, drowns);
         unblockable = (rules->stops & ~(closed >> 1)) |
-                      (rules->pool & (exits | -(back_by(mode, rules->rescues, roll) & 1)));
+                      (rules->trap & (exits | -(back_by(mode, rules->rescues, roll) & 1)));
     }
     Houses walks = by_roll(mode, rules->walks, roll) & ~back_by(mode, closed_ahead, roll);
     Houses forward = board.mine & (((walks | exits) & ~shadow) | drowns | unblockable);
@@ -172,11 +172,11 @@ INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece
         Houses hit = target & board.theirs;
         return (Effect){target, falls, hit, houses_if(hit, piece)};
     }
-    Houses aim = on_by(mode, walks & ~(rules->stops | rules->pool), roll) |
+    Houses aim = on_by(mode, walks & ~(rules->stops | rules->trap), roll) |
                  (walks & rules->stops) << 1 | back_by(mode, backward, roll);
-    Houses rescued = forward & rules->pool & ~open_exits(mode, rules, board, roll);
-    Houses lowest = lowest_empty(occupied ^ piece), basin = rules->basin & ~occupied;
-    Houses sunk = either(basin, basin, either(rules->fall_restarts, lowest, reborn));
+    Houses rescued = forward & rules->trap & ~open_exits(mode, rules, board, roll);
+    Houses lowest = lowest_empty(occupied ^ piece), holds_fallen = rules->holds_fallen & ~occupied;
+    Houses sunk = either(holds_fallen, holds_fallen, either(rules->fall_restarts, lowest, reborn));
     falls |= aim & occupied & rules->mover_falls;
     Houses hit = aim & board.theirs & ~rules->mover_falls;
     Houses refuge = houses_if(hit & rules->hit_swaps, piece) |

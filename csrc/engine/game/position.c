@@ -9,7 +9,7 @@ const char *position_settle(const Rules *rules, Position *position) {
     Board board = position->board;
     Houses occupied = board.mine | board.theirs;
     if (!occupied) return "the board is empty: a game ends while the loser still has a piece";
-    if (occupied & ~(DRY_HOUSES | rules->basin))
+    if (occupied & ~(DRY_HOUSES | rules->holds_fallen))
         return "under these rules no piece can stay on house 27, the water";
     if (board.mine & board.theirs) return "a light and a dark piece stand on one house";
     if (position->captured & ~houses_if(rules->hit_captures, CAPTURED_BITS))

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool has_pool(const uint32_t *field) {
+static bool has_trap(const uint32_t *field) {
     return field[FIELD_WATER] == WATER_CHOICE || field[FIELD_WATER] == WATER_THROW;
 }
 
@@ -23,7 +23,7 @@ static House forward_destination(const uint32_t *field, House source, Roll roll)
         return target <= BEAUTY ? target : overshoot_destination(field, source, target);
     if (source == WATER && field[FIELD_WATER] <= WATER_START) return NO_HOUSE;
     if (target == OFF) return OFF;
-    if (source == WATER && has_pool(field))
+    if (source == WATER && has_trap(field))
         return target < OFF || field[FIELD_WATER] == WATER_CHOICE ? REBIRTH : NO_HOUSE;
     if (source == LAST_HOUSE && field[FIELD_EXIT_30] == EXIT_30_ANY) return OFF;
     if (target > OFF) return is_free ? OFF : NO_HOUSE;
@@ -60,9 +60,9 @@ static void compile_hits(Rules *rules) {
 static void compile_water(Rules *rules) {
     Water water = rules->fields.of[FIELD_WATER];
     rules->fall_restarts = houses_if(water == WATER_START, ALL_HOUSES);
-    rules->basin = houses_if(water >= WATER_NONE, HOUSE(WATER));
-    rules->plug = houses_if(water != WATER_THROW, rules->basin);
-    rules->pool = houses_if(has_pool(rules->fields.of), HOUSE(WATER));
+    rules->holds_fallen = houses_if(water >= WATER_NONE, HOUSE(WATER));
+    rules->bars_falls = houses_if(water != WATER_THROW, rules->holds_fallen);
+    rules->trap = houses_if(has_trap(rules->fields.of), HOUSE(WATER));
     rules->freezes = houses_if(water == WATER_CHOICE, HOUSE(WATER));
     /* Even a lone piece in the water has two moves: the rescue and the pass. */
     rules->most_moves = rules->pieces + (rules->freezes && rules->pieces == 1);

@@ -33,12 +33,12 @@ typedef struct {
     Houses hit_swaps, hit_restarts, hit_captures; /* by house, what a hit does to the enemy */
     Houses victim_falls, mover_falls;             /* or who falls instead, on landing here */
     Houses returning;     /* a piece that stays here for a ply goes to the rebirth house */
-    Houses basin;         /* 27, if a piece that falls stays there */
-    Houses plug;          /* 27, if a piece there bars every fall */
-    Houses pool;          /* 27, if a piece there leaves only by bearing off or by a rescue */
+    Houses holds_fallen;  /* 27, if a piece that falls stays there */
+    Houses bars_falls;    /* 27, if a piece there bars every fall */
+    Houses trap;          /* 27, if a piece there leaves only by bearing off or by a rescue */
     Houses freezes;       /* 27, if a piece there is the only one of its side that may move */
     Houses fall_restarts; /* all, if a piece that falls goes to the lowest empty house */
-    unsigned rescues; /* bit r is set if a roll of r may take a piece from the pool to be reborn */
+    unsigned rescues; /* bit r is set if a roll of r may take a piece from the trap to be reborn */
 
     Family family;
     Dice dice;

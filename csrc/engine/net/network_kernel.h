@@ -1,5 +1,5 @@
 /* A network's arithmetic, in vectors of VECTOR_BYTES. network.c includes this once for each size,
- * with NAMED(name) telling the copies apart. No lane reads another, so all sizes give the same
+ * with NAMED(name) telling the copies apart. No element reads another, so all sizes give the same
  * bits.
  *
  * Left to vectorise plain loops, compilers keep these sums in memory, and are ten times slower. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "columns.h"
-#include "playout.h"
+#include "random_match.h"
 
 enum { PLIES_BETWEEN_STOPS = 1024 };
 
@@ -144,7 +144,7 @@ static Status play_all(Window *window, Lane *lanes, size_t size, uint8_t *action
 }
 
 Status match_play(Match *match, Stop *stop) {
-    if (playout_suits(match)) return playout_match(match, stop);
+    if (is_random_match(match)) return random_match_play(match, stop);
     size_t a = match->players[0]->window, b = match->players[1]->window, size = a > b ? a : b;
     Lane *lanes = lanes_allocate(size);
     Turn **waiting = malloc(2 * size * sizeof *waiting);

@@ -2,7 +2,7 @@
 #ifndef SENET_MATCH_H
 #define SENET_MATCH_H
 
-#include "fixture.h"
+#include "match_games.h"
 
 /* A game depends only on the key and its number, however the games are shared out. */
 Status match_play(Match *match, Stop *stop);

@@ -1,101 +1,90 @@
 #include "playout.h"
 
 #include "engine/base/dispatch.h"
-#include "engine/search/chance.h"
+#include "match.h"
 
-/* A round is as many plies as a 32-bit word of a stream has throws. */
-enum { WIDTH = 32, ROUND_PLIES = 8, ROUNDS_BETWEEN_STOPS = 64 };
+/* Fewer games than FEWEST_ABREAST are quicker one by one than in a match's lanes. */
+enum { FEWEST_ABREAST = 10, MOST_ABREAST = 4096, PLIES_BETWEEN_STOPS = 64 };
 
-/* A column for each game in progress. One that has ended goes on, with no change to its
- * result, until the round is over. */
-typedef struct {
-    Houses mine[WIDTH], theirs[WIDTH];
-    uint32_t plies_left[WIDTH];
-    TurnState turn_state[WIDTH];
-    uint32_t throws[WIDTH]; /* the round's, four bits each */
-    uint32_t draws[WIDTH];  /* the upper half of the ply's random word */
-    uint64_t luck[WIDTH];
-} Playouts;
+/* One of the sources, evenly. A look-up has no branch to mispredict, and is a short chain. */
+INLINE Houses random_source(Family family, Houses sources, uint64_t word) {
+    Houses from[MAX_PIECES], left = sources;
+#pragma GCC unroll 10
+    for (int i = 0; i < most_pieces(family); i++, left = drop_rear(left)) from[i] = left;
+    return first_piece(family, from[random_below(word, (uint32_t)house_count(sources))]);
+}
 
-/* The random word of each game's next ply. A loop apart, as some vectors cannot multiply these. */
-INLINE void draw_words(Playouts *games) {
-    for (int i = 0; i < WIDTH; i++) {
-        games->luck[i] += LUCK_STEP;
-        games->draws[i] = (uint32_t)(scramble(games->luck[i]) >> 32);
+INLINE Position random_game_body(Kernel kernel, Family family, const Setup *setup, uint64_t luck) {
+    const Rules *rules = setup->rules;
+    Position position = setup->start;
+    for (uint32_t left = setup->max_plies; left && !is_over_in(family, position.board); left--) {
+        uint64_t word = scramble(luck += LUCK_STEP);
+        Roll roll = roll_in(family, rules, word & 15);
+        Options options = options_in(for_one(family), rules, position.board, roll);
+        position = position_after_in(for_one(family), rules, position,
+                                     random_source(family, options.sources, word),
+                                     (Stride){roll, options.step});
     }
+    return position;
 }
 
-/* Inlined on purpose: where GCC 12 does not vectorise this loop, it can take the function for one
- * without effects, and drop the call. */
-INLINE void play_ply(Mode mode, const Rules *restrict rules, Playouts *restrict games) {
-    Family family = mode.family;
-    for (int i = 0; i < WIDTH; i++) {
-        Roll roll = first_roll(family, rules, games->throws[i]);
-        Position position = {{games->mine[i], games->theirs[i]}, (Side)games->turn_state[i]};
-        if (family == GENERAL) position = position_with(position.board, games->turn_state[i]);
-        Options options = options_in(mode, rules, position.board, roll);
+static DISPATCHED_BY(setup->rules->family, Position, random_game,
+                     (const Setup *setup, uint64_t luck), setup, luck);
 
-        Houses piece = first_piece(family, from_drawn(family, options.sources, games->draws[i]));
-        piece = houses_if(games->plies_left[i], piece);
-
-        position = position_after_in(mode, rules, position, piece, (Stride){roll, options.step});
-        games->mine[i] = position.board.mine;
-        games->theirs[i] = position.board.theirs;
-        games->turn_state[i] = turn_state_of(position);
-        games->plies_left[i] -= games->plies_left[i] != 0;
-        games->throws[i] >>= 4;
-    }
-}
-
-static void start_game(const Match *match, size_t index, Playouts *games, int i, Stream *stream) {
-    Position start = match->setup.start;
-    games->mine[i] = start.board.mine;
-    games->theirs[i] = start.board.theirs;
-    games->turn_state[i] = turn_state_of(start);
-    games->plies_left[i] = match->setup.max_plies;
-    games->luck[i] =
-        stream_open(stream, (StreamPlace){.key = match->key, .game = match->first_game + index});
-}
-
-INLINE bool has_ended(Family family, Match *match, const Playouts *games, int i, uint64_t game) {
-    Board board = {games->mine[i], games->theirs[i]};
-    Outcome outcome =
-        outcome_in(family, &match->setup, board, match->setup.max_plies - games->plies_left[i]);
-    if (outcome != IN_PLAY)
-        match_score(
-            match, game, outcome,
-            position_winner(match->setup.rules, position_with(board, games->turn_state[i])));
-    return outcome != IN_PLAY;
-}
-
-bool playout_suits(const Match *match) {
-    return match->players[0]->is_random && match->players[1]->is_random && !match->logs &&
-           !match->setup.by_throw;
-}
-
-INLINE Status playout_match_body(Kernel kernel, Family family, Match *match, Stop *stop) {
-    Playouts games = {0};
-    Stream streams[WIDTH];
-    bool busy[WIDTH] = {0};
-    size_t started = 0;
-    for (unsigned round = 1; match->finished < match->count; round++) {
-        for (int i = 0; i < WIDTH; i++) {
-            if (!busy[i] || has_ended(family, match, &games, i, streams[i].place.game)) {
-                busy[i] = started < match->count;
-                if (!busy[i]) continue;
-                start_game(match, started++, &games, i, &streams[i]);
-            }
-            games.throws[i] = throws_of_faces(family, match->setup.rules,
-                                              (uint32_t)stream_take(&streams[i], ROUND_PLIES));
+static Status play_game(const Setup *setup, Player *player, uint64_t luck, Position *position,
+                        Stop *stop) {
+    const Rules *rules = setup->rules;
+    *position = player->is_random ? random_game(setup, luck) : setup->start;
+    if (player->is_random) return STATUS_OK;
+    for (uint32_t ply = 1; ply <= setup->max_plies && !position_is_over(*position); ply++) {
+        uint64_t word = scramble(luck += LUCK_STEP);
+        Turn turn = turn_of(rules, *position, rules_roll(rules, word & 15));
+        turn.luck = word;
+        uint8_t action = (uint8_t)forced_action(turn.options);
+        if (action == NO_ACTION) {
+            Status status = player->choose(player, rules, &(Turn *){&turn}, 1, &action, stop);
+            if (status != STATUS_OK) return status;
         }
-        for (int ply = 0; ply < ROUND_PLIES; ply++) {
-            draw_words(&games);
-            play_ply(for_many(kernel, family), match->setup.rules, &games);
-        }
-        if (round % ROUNDS_BETWEEN_STOPS == 0 && stop_requested(stop)) return STATUS_STOPPED;
+        *position = position_after(rules, *position, piece_of(action), turn.options.step);
+        if (ply % PLIES_BETWEEN_STOPS == 0 && stop_requested(stop)) return STATUS_STOPPED;
     }
     return STATUS_OK;
 }
 
-DISPATCHED_WIDE_BY(match->setup.rules->family, Status, playout_match, (Match * match, Stop *stop),
-                   match, stop);
+static Status add_one_by_one(const Setup *setup, Player *player, uint64_t luck, size_t games,
+                             double *sum, Stop *stop) {
+    for (size_t game = 0; game < games; game++) {
+        Position end;
+        Status status = play_game(setup, player, scramble(luck + game * LUCK_STEP), &end, stop);
+        if (status != STATUS_OK) return status;
+        *sum += position_score(setup->rules, end, setup->start.turn);
+    }
+    return STATUS_OK;
+}
+
+static Status add_abreast(const Setup *setup, Player *player, uint64_t luck, size_t games,
+                          double *sum, Stop *stop) {
+    uint8_t scores[MOST_ABREAST];
+    for (size_t done = 0; done < games; done += MOST_ABREAST) {
+        Match match = {*setup, .players = {player, player}, .first_game = done,
+                       .count = games - done < MOST_ABREAST ? games - done : MOST_ABREAST,
+                       .scores = scores};
+        memcpy(match.key.bytes, &luck, sizeof luck);
+        Status status = done && stop_requested(stop) ? STATUS_STOPPED : match_play(&match, stop);
+        if (status != STATUS_OK) return status;
+        for (size_t i = 0; i < match.count; i++) {
+            double for_a = scores[i] == SCORE_CAPPED ? 0.5 : scores[i] / 2.0;
+            *sum += i % 2 == setup->start.turn ? for_a : 1 - for_a;
+        }
+    }
+    return STATUS_OK;
+}
+
+Status mean_score(const Setup *setup, Player *player, uint64_t luck, size_t games, double *mean,
+                  Stop *stop) {
+    double sum = 0;
+    Status status = (games < FEWEST_ABREAST ? add_one_by_one : add_abreast)(setup, player, luck,
+                                                                            games, &sum, stop);
+    *mean = sum / (double)games;
+    return status;
+}

@@ -1,13 +1,13 @@
-/* Games between two random players, kept in vectors from the first throw to the last. */
+/* Plain playouts, for a bot's own Monte Carlo search: one must cost no more than its plies. */
 #ifndef SENET_PLAYOUT_H
 #define SENET_PLAYOUT_H
 
-#include "fixture.h"
+#include "engine/game/setup.h"
+#include "engine/search/player.h"
 
-/* Whether playout_match can play this match. */
-bool playout_suits(const Match *match);
-
-/* As match_play, with the same scores. */
-Status playout_match(Match *match, Stop *stop);
+/* The mean score of the side to throw at the start, which is no finished game, over `games` games
+ * in which the player has both sides. `luck` decides the throws and the player's random choices. */
+Status mean_score(const Setup *setup, Player *player, uint64_t luck, size_t games, double *mean,
+                  Stop *stop);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "engine/game/states.h"
 #include "engine/search/agent.h"
-#include "fixture.h"
+#include "match_games.h"
 
 /* senet/_play/plies.py has the same layout. */
 typedef struct {
@@ -36,8 +36,8 @@ PlyRow ply_of_turn(const Turn *turn);
 /* False if the row is no roll in hand under these rules. The turn has no luck. */
 bool turn_of_ply(const Rules *rules, const PlyRow *ply, Turn *turn);
 
-/* Replays a game's log (fixture.h) into at most `size` rows, and gives their number. False if the
- * log breaks the rules. */
+/* Replays a game's log (match_games.h) into at most `size` rows, and gives their number. False if
+ * the log breaks the rules. */
 bool plies_of_log(const Setup *setup, const uint8_t *log, size_t size, uint32_t game, PlyRow *plies,
                   size_t *count);
 

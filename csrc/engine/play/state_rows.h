@@ -40,7 +40,7 @@ INLINE uint32_t state_doubt(Mode mode, const Rules *rules, PackedState state) {
              darks = side_count(mode, state.dark) + position_captured(lost, DARK),
              pieces = (uint32_t)rules->pieces;
     return (state.light & state.dark) |
-           ((state.light | state.dark) & ~(DRY_HOUSES | rules->basin)) |
+           ((state.light | state.dark) & ~(DRY_HOUSES | rules->holds_fallen)) |
            (state.turn_state & ~(1 | houses_if(rules->hit_captures, CAPTURED_BITS))) |
            ((pieces - lights) | (pieces - darks)) >> 31 | !state.light | !state.dark;
 }

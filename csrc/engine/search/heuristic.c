@@ -116,7 +116,7 @@ typedef struct {
 INLINE Extras extras_of(const Rules *rules, const int32_t *weight) {
     const int32_t *worth = weight + TERM_HOUSE - 1;
     Extras extras = {.in_range = rules->hit_restarts || !rules->protectable ? -100 : 0, .share = 1};
-    if (rules->pool) extras.of_house[0] = worth[REBIRTH - 2] - worth[WATER];
+    if (rules->trap) extras.of_house[0] = worth[REBIRTH - 2] - worth[WATER];
     if (rules->returning) extras.piece = -1600;
     for (House house = WATER + 1; rules->returning && house <= LAST_HOUSE; house++) {
         int misses = 0;

@@ -18,7 +18,8 @@ typedef struct {
 } TableShape;
 
 INLINE TableShape shape_of(const Rules *rules) {
-    return (TableShape){rules->basin ? WET_TRACK : DRY_TRACK, rules->hit_captures, rules->pieces};
+    return (TableShape){rules->holds_fallen ? WET_TRACK : DRY_TRACK, rules->hit_captures,
+                        rules->pieces};
 }
 
 INLINE int margin_of(TurnState turn_state) {

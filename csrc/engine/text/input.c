@@ -1,6 +1,6 @@
 #include "input.h"
 
-#include "engine/game/explain.h"
+#include "engine/game/refusal.h"
 
 bool check_position(const Rules *rules, Position *position, Text *fault) {
     const char *why = position_settle(rules, position);

@@ -82,7 +82,7 @@ static void the_walls(Text *text, const Rules *rules) {
     if (!RULE(BLOCKADE)) return;
     say(text, "%u or more pieces in a row make a wall that the enemy cannot pass.", RULE(BLOCKADE));
     if (!RULE(END_BLOCKADE))
-        say(text, "Pieces on %d to 30 do not count.", rules->basin ? WATER : WATER + 1);
+        say(text, "Pieces on %d to 30 do not count.", rules->holds_fallen ? WATER : WATER + 1);
 }
 
 static void moving_on(Text *text, const Rules *rules) {

@@ -1,5 +1,5 @@
 /* Why one move is better than another. */
-#include "py/bots/agent_life.h"
+#include "py/bots/agent_lifecycle.h"
 
 #include "engine/analysis/reasons.h"
 #include "py/game/referee.h"
@@ -43,19 +43,19 @@ static PyObject *find_reasons(PyObject *module, ARGUMENTS) {
     AgentObject *judge = to_instance(state->types[TYPE_AGENT], argument[0], "judge");
     const PositionObject *position = judge ? to_position(state, argument[1]) : NULL;
     Rivals rivals;
-    Thinker thinker;
+    BoundAgent bound;
     bool only_main;
     if (!position || !to_rivals(state, position, argument[2], argument[3], &rivals) ||
         !to_flag(state, argument[4], "only_main", &only_main) ||
-        !thinker_open(&thinker, judge, position->rules, position->position.board, false))
+        !bound_agent_open(&bound, judge, position->rules, position->position.board, false))
         return NULL;
     const Rules *rules = &position->rules->rules;
     Causes causes;
     Interrupt interrupt;
     interrupt_begin(&interrupt, true);
-    Search search = {rules, thinker.agent.evaluator, &interrupt.stop};
+    Search search = {rules, bound.agent.evaluator, &interrupt.stop};
     bool ok = interrupt_end(&interrupt, find_causes(&search, &rivals, only_main, &causes));
-    thinker_close(&thinker);
+    bound_agent_close(&bound);
     return ok ? reasons_new(rules, &rivals, &causes) : NULL;
 }
 

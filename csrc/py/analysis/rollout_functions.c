@@ -44,16 +44,16 @@ static PyObject *roll_out(PyObject *module, ARGUMENTS) {
         return NULL;
 
     Bot bot;
-    Thinker thinker = {0};
+    BoundAgent bound = {0};
     rollout.setup = (Setup){&start->rules->rules, start->position, false, (uint32_t)max_plies};
     rollout.player = &bot.player;
-    rollout.judge = &thinker.agent;
+    rollout.judge = &bound.agent;
     rollout.key = rollout_key(seed, seed_size);
     bool ok = bot_open(&bot, argument[3], start->rules, start->position.board, false) &&
-              thinker_open(&thinker, judge, start->rules, start->position.board, false);
-    rollout.asks_every_roll = !bot.ask && !bot.thinker.agent.depth;
+              bound_agent_open(&bound, judge, start->rules, start->position.board, false);
+    rollout.asks_every_roll = !bot.ask && !bot.bound.agent.depth;
     PyObject *result = ok ? run(&rollout, &bot, argument[8], argument[9]) : NULL;
-    thinker_close(&thinker);
+    bound_agent_close(&bound);
     bot_close(&bot);
     return result;
 }

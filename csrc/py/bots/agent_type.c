@@ -1,25 +1,25 @@
-#include "agent_life.h"
+#include "agent_lifecycle.h"
 
 #include "playout_method.h"
-#include "py/game/game_life.h"
+#include "py/game/game_lifecycle.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/interrupt.h"
 #include "py/support/pickling.h"
 
 static PyObject *choose_move(AgentObject *self, RulesObject *rules, const Situation *situation) {
-    Thinker thinker;
+    BoundAgent bound;
     if (!check_in_play(situation) ||
-        !thinker_open(&thinker, self, rules, situation->position.board, true))
+        !bound_agent_open(&bound, self, rules, situation->position.board, true))
         return NULL;
     Turn turn = turn_of(&rules->rules, situation->position, situation->roll);
     uint8_t action;
     Interrupt interrupt;
-    interrupt_begin(&interrupt, thinker_is_slow(&thinker) && has_choice(turn.options));
+    interrupt_begin(&interrupt, bound_agent_is_slow(&bound) && has_choice(turn.options));
     Status status =
-        agent_choose(&thinker.agent, &rules->rules, &(Turn *){&turn}, 1, &action, &interrupt.stop);
+        agent_choose(&bound.agent, &rules->rules, &(Turn *){&turn}, 1, &action, &interrupt.stop);
     bool ok = interrupt_end(&interrupt, status);
-    thinker_close(&thinker);
+    bound_agent_close(&bound);
     return ok ? move_new(self->state,
                          move_of(&rules->rules, turn.position.board, turn.options, action))
               : NULL;
@@ -87,8 +87,8 @@ static PyObject *ranking_new(const State *state, const Rules *rules, const Choic
 /* Values the moves for a roll, or with NO_ROLL the position itself. A finished game has no moves,
  * and is worth its result. */
 static bool consider(AgentObject *self, const PositionObject *position, Roll roll, Choice *choice) {
-    Thinker thinker;
-    if (!thinker_open(&thinker, self, position->rules, position->position.board, false))
+    BoundAgent bound;
+    if (!bound_agent_open(&bound, self, position->rules, position->position.board, false))
         return false;
     const Rules *rules = &position->rules->rules;
     *choice =
@@ -98,13 +98,13 @@ static bool consider(AgentObject *self, const PositionObject *position, Roll rol
     if (!position_is_over(position->position)) {
         if (roll) choice->options = legal_options(rules, choice->position.board, roll);
         Interrupt interrupt;
-        interrupt_begin(&interrupt, thinker_is_slow(&thinker));
-        Status status = roll ? agent_rank(&thinker.agent, rules, choice, &interrupt.stop)
-                             : agent_evaluate(&thinker.agent, rules, choice->position,
-                                              choice->values, &interrupt.stop);
+        interrupt_begin(&interrupt, bound_agent_is_slow(&bound));
+        Status status = roll ? agent_rank(&bound.agent, rules, choice, &interrupt.stop)
+                             : agent_evaluate(&bound.agent, rules, choice->position, choice->values,
+                                              &interrupt.stop);
         ok = interrupt_end(&interrupt, status);
     }
-    thinker_close(&thinker);
+    bound_agent_close(&bound);
     return ok;
 }
 
@@ -132,10 +132,10 @@ static PyObject *method_evaluate(AgentObject *self, ARGUMENTS) {
 
 static PyObject *method_prepare(AgentObject *self, PyObject *object) {
     const PositionObject *start = to_position(self->state, object);
-    Thinker thinker;
-    if (!start || !thinker_open(&thinker, self, start->rules, start->position.board, false))
+    BoundAgent bound;
+    if (!start || !bound_agent_open(&bound, self, start->rules, start->position.board, false))
         return NULL;
-    thinker_close(&thinker);
+    bound_agent_close(&bound);
     return new_ref(Py_None);
 }
 

@@ -23,17 +23,17 @@ static bool bot_has_failed(const Interrupt *interrupt) {
 
 static Status choose_in_c(Player *self, const Rules *rules, Turn *const *turns, size_t count,
                           uint8_t *actions, Stop *stop) {
-    return agent_choose(&((Bot *)self)->thinker.agent, rules, turns, count, actions, stop);
+    return agent_choose(&((Bot *)self)->bound.agent, rules, turns, count, actions, stop);
 }
 
 static bool ask_model(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
-    const Thinker *thinker = &bot->thinker;
+    const BoundAgent *bound = &bot->bound;
     PyThreadState *released = PyEval_SaveThread();
     Status status = choose_in_c(&bot->player, &bot->rules->rules, turns, count, actions, stop);
     PyEval_RestoreThread(released);
     if (status == STATUS_OK) return true;
     if (status == STATUS_NO_MEMORY) PyErr_NoMemory();
-    const Turn *culprit = model_culprit(&thinker->model, thinker->agent, turns, count);
+    const Turn *culprit = model_culprit(&bound->model, bound->agent, turns, count);
     if (culprit) accuse(bot, culprit);
     return false;
 }
@@ -94,8 +94,10 @@ static bool ask_policy(Bot *bot, Turn *const *turns, size_t count, uint8_t *acti
     return ok;
 }
 
-/* A Relay fills in the actions in order. If it raises, that is for the first that it left out. */
-static bool ask_relay(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions, Stop *stop) {
+/* A RemoteBot fills in the actions in order. If it raises, that is for the first that it left out.
+ */
+static bool ask_remote_bot(Bot *bot, Turn *const *turns, size_t count, uint8_t *actions,
+                           Stop *stop) {
     PlyRow *rows;
     uint8_t *given;
     if (stop_requested(stop)) return false;
@@ -166,15 +168,15 @@ static Status choose_in_python(Player *self, const Rules *rules, Turn *const *tu
 }
 
 static bool open_agent(Bot *bot, Board start, bool own_luck) {
-    const Thinker *thinker = &bot->thinker;
-    if (!thinker_open(&bot->thinker, (AgentObject *)bot->object, bot->rules, start, own_luck))
+    const BoundAgent *bound = &bot->bound;
+    if (!bound_agent_open(&bot->bound, (AgentObject *)bot->object, bot->rules, start, own_luck))
         return false;
-    bot->ask = thinker->model.callable ? ask_model : NULL;
+    bot->ask = bound->model.callable ? ask_model : NULL;
     if (!bot->ask) bot->player.choose = choose_in_c;
-    bot->player.is_random = thinker->agent.randomness == RANDOM_ALWAYS && !own_luck;
-    if (thinker->agent.time_limit || thinker->model.is_heuristic) return true;
-    if (thinker->model.callable) bot->player.window = MODEL_WINDOW;
-    else if (thinker->agent.depth == 0) bot->player.window = QUICK_WINDOW;
+    bot->player.is_random = bound->agent.randomness == RANDOM_ALWAYS && !own_luck;
+    if (bound->agent.time_limit || bound->model.is_heuristic) return true;
+    if (bound->model.callable) bot->player.window = MODEL_WINDOW;
+    else if (bound->agent.depth == 0) bot->player.window = QUICK_WINDOW;
     return true;
 }
 
@@ -196,7 +198,7 @@ bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, Board start, bool 
     if (calls_as(object, (PyObject *)rules->state->types[TYPE_AGENT]))
         return open_agent(bot, start, own_luck);
     if (!PyErr_Occurred()) ask_in_batches_if(bot, lookup("Policy"), ask_policy);
-    if (!PyErr_Occurred()) ask_in_batches_if(bot, lookup("Relay"), ask_relay);
+    if (!PyErr_Occurred()) ask_in_batches_if(bot, lookup("RemoteBot"), ask_remote_bot);
     return !PyErr_Occurred();
 }
 
@@ -206,13 +208,13 @@ void bot_forgive(Bot *bot, PyObject *on_fault) {
 }
 
 void bot_close(Bot *bot) {
-    thinker_close(&bot->thinker);
+    bound_agent_close(&bot->bound);
     Py_CLEAR(bot->object);
 }
 
 int bot_traverse(const Bot *bot, visitproc visit, void *arg) {
     Py_VISIT(bot->object);
-    Py_VISIT(bot->thinker.evaluator);
+    Py_VISIT(bot->bound.evaluator);
     return 0;
 }
 

@@ -1,8 +1,8 @@
-/* Any bot as the engine's Player: an Agent, a Policy, a Relay or a plain callable. */
+/* Any bot as the engine's Player: an Agent, a Policy, a RemoteBot or a plain callable. */
 #ifndef SENET_PY_BOTS_H
 #define SENET_PY_BOTS_H
 
-#include "agent_life.h"
+#include "agent_lifecycle.h"
 
 #include "py/support/interrupt.h"
 
@@ -17,7 +17,7 @@ struct Bot {
     Player player;
     PyObject *object;
     RulesObject *rules; /* borrowed */
-    Thinker thinker;    /* for an Agent */
+    BoundAgent bound;   /* for an Agent */
     Ask *ask;           /* NULL for an Agent that never leaves C */
     bool own_luck;      /* whether its random choices are its own, and not the turns' */
 

@@ -34,7 +34,8 @@ static bool call_heuristic(Model *model, const Board *boards, const TurnState *t
         PyObject *answer = PyObject_CallFunction(
             model->callable, "N", position_new(model->rules, position_at(boards, turn_states, i)));
         bool ok = answer && (PyNumber_Check(answer) ||
-                             wrong_type("the heuristic's value", "a number", answer));
+                             wrong_type("the heuristic's value",
+                                        "a number from 0 to 1, or within bounds=", answer));
         double value = ok ? PyFloat_AsDouble(answer) : 0;
         Py_XDECREF(answer);
         if (PyErr_Occurred() ||

@@ -1,7 +1,7 @@
 #include "playout_method.h"
 
 #include "bots.h"
-#include "engine/play/monte_carlo.h"
+#include "engine/play/playout.h"
 #include "py/support/convert.h"
 
 /* So few games with no search are over sooner than the GIL could be passed on. */
@@ -9,14 +9,14 @@ enum { MOST_WITH_THE_GIL = 16 };
 
 static bool play(Bot *bot, AgentObject *self, const Setup *setup, int games, double *mean) {
     /* The bot of a subclass has no luck of its own, so this takes a draw from the Agent itself. */
-    Thinker own = bot->thinker;
+    BoundAgent own = bot->bound;
     if (!own.agent.evaluator) {
-        if (!thinker_open(&own, self, bot->rules, setup->start.board, true)) return false;
-        thinker_close(&own);
+        if (!bound_agent_open(&own, self, bot->rules, setup->start.board, true)) return false;
+        bound_agent_close(&own);
     }
-    bot->player.is_random = bot->thinker.agent.randomness == RANDOM_ALWAYS;
+    bot->player.is_random = bot->bound.agent.randomness == RANDOM_ALWAYS;
     Interrupt interrupt;
-    interrupt_begin(&interrupt, games > MOST_WITH_THE_GIL || bot->thinker.agent.depth);
+    interrupt_begin(&interrupt, games > MOST_WITH_THE_GIL || bot->bound.agent.depth);
     return interrupt_end(&interrupt, mean_score(setup, &bot->player, own.agent.salt, (size_t)games,
                                                 mean, &interrupt.stop));
 }

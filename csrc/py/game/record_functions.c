@@ -1,6 +1,6 @@
 /* Records and saves, as bytes: a title may be in any encoding. senet/_records/record.py is the
  * Python half. */
-#include "game_life.h"
+#include "game_lifecycle.h"
 
 #include "engine/text/save.h"
 #include "py/support/convert.h"

@@ -4,7 +4,7 @@
 
 #include "py/support/state.h"
 
-#include "engine/game/explain.h"
+#include "engine/game/refusal.h"
 
 /* Whether the options allow exactly this move. That is the usual case, and far quicker to see than
  * for `referee` to work out. */

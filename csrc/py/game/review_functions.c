@@ -1,5 +1,5 @@
 /* A review's sums and grades. senet/_judging/review.py is the Python half. */
-#include "game_life.h"
+#include "game_lifecycle.h"
 
 #include "engine/game/review.h"
 #include "py/support/buffers.h"

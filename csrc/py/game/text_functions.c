@@ -1,5 +1,5 @@
 /* Rules as text, and games and rules in words. senet/_records has the Python half. */
-#include "game_life.h"
+#include "game_lifecycle.h"
 
 #include "engine/text/narration.h"
 #include "engine/text/rulebook.h"

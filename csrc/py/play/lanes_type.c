@@ -1,4 +1,4 @@
-#include "lanes_life.h"
+#include "lanes_lifecycle.h"
 
 #include "engine/game/encode.h"
 #include "engine/play/views.h"
@@ -309,7 +309,7 @@ LANES_METHOD(method_positions) {
 /* Writes the actions of the games under one setup. A finished one has no choice, and may be left
  * out. */
 static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actions) {
-    const Agent *agent = &bot->thinker.agent;
+    const Agent *agent = &bot->bound.agent;
     if (!bot->ask && agent->randomness == RANDOM_ALWAYS &&
         self->batch.lockstep.current != IN_LANES) {
         lockstep_draw(&self->batch.lockstep, &bot->rules->rules, agent->salt, actions);
@@ -318,7 +318,7 @@ static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actio
     batch_settle(&self->batch);
     const Batch local = self->batch, *batch = &local; /* so that the loops vectorise */
     Interrupt interrupt;
-    interrupt_begin(&interrupt, thinker_is_slow(&bot->thinker) || batch->size > 1);
+    interrupt_begin(&interrupt, bound_agent_is_slow(&bot->bound) || batch->size > 1);
     size_t count = batch->size;
     for (size_t i = 0; i < count; i++) batch->picked[i] = &batch->lanes[i].turn;
     if (bot->ask || batch->setup_count > 1) {
@@ -339,7 +339,7 @@ static bool choose_all(LanesObject *self, size_t setup, Bot *bot, int64_t *actio
     if (interrupt_end(&interrupt, status)) return true;
     const Lane *culprit = (const Lane *)bot->player.culprit;
     if (!bot->culprit_is_sure || !bot_is_to_blame(bot, &interrupt)) return false;
-    name_lane(batch, bot->thinker.model.gave_bad_value ? "name_lane" : "note_lane", culprit);
+    name_lane(batch, bot->bound.model.gave_bad_value ? "name_lane" : "note_lane", culprit);
     return false;
 }
 

@@ -14,7 +14,7 @@ static const struct {
     MASK(exit_locks),    MASK(again),        MASK(stops),       MASK(must_leave),
     MASK(bonuses),       MASK(no_back_hit),  MASK(hit_swaps),   MASK(hit_restarts),
     MASK(hit_captures),  MASK(victim_falls), MASK(mover_falls), MASK(returning),
-    MASK(basin),         MASK(plug),         MASK(pool),        MASK(freezes),
+    MASK(holds_fallen),  MASK(bars_falls),   MASK(trap),        MASK(freezes),
     MASK(fall_restarts), MASK(rescues),
 };
 

@@ -97,13 +97,13 @@ static PyObject *function_judge(PyObject *module, ARGUMENTS) {
     const State *state = PyModule_GetState(module);
     AgentObject *agent = to_instance(state->types[TYPE_AGENT], argument[0], "agent");
     PlyReader reader = {0};
-    Thinker thinker = {0};
+    BoundAgent bound = {0};
     bool with_luck;
     bool ok = agent && to_flag(state, argument[2], "with_luck", &with_luck) &&
               reader_open(&reader, state, argument[1]) &&
-              thinker_open(&thinker, agent, reader.rules, (Board){0}, false) &&
-              judge_all(&reader, &thinker.agent, with_luck, argument[3]);
-    thinker_close(&thinker);
+              bound_agent_open(&bound, agent, reader.rules, (Board){0}, false) &&
+              judge_all(&reader, &bound.agent, with_luck, argument[3]);
+    bound_agent_close(&bound);
     buffers_release(&reader.buffers);
     return none_if(ok);
 }
@@ -120,7 +120,7 @@ static bool ask_all(PlyReader *reader, Bot *bot, uint64_t luck, bool singly, PyO
                     volatile uint8_t *out) {
     Questions *each = malloc(sizeof *each);
     if (!each) return PyErr_NoMemory();
-    size_t most = singly || bot->thinker.agent.time_limit ? 1 : ASKED_AT_ONCE;
+    size_t most = singly || bot->bound.agent.time_limit ? 1 : ASKED_AT_ONCE;
     Status status = STATUS_OK;
     reader_begin(reader, poll, !bot->ask);
     for (size_t size;

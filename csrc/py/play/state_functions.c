@@ -1,6 +1,6 @@
 /* States as arrays. A function that takes rows, as (rules, count, states, rolls or None), gives the
  * number that it did, and Python says what is wrong with the next. */
-#include "py/bots/agent_life.h"
+#include "py/bots/agent_lifecycle.h"
 
 #include "engine/game/encode.h"
 #include "engine/play/state_rows.h"
@@ -125,18 +125,18 @@ static PyObject *value_states(PyObject *module, ARGUMENTS) {
     if (!rules) return finish(&buffers, false, 0);
     float *out = buffer_to_write(&buffers, argument[2],
                                  rows.count * (rows.rolls ? ACTION_COUNT : 1), sizeof *out);
-    Thinker thinker = {0};
+    BoundAgent bound = {0};
     size_t done = 0;
-    bool ok = !buffers.failed && thinker_open(&thinker, agent, rules, (Board){0}, false);
+    bool ok = !buffers.failed && bound_agent_open(&bound, agent, rules, (Board){0}, false);
     if (ok) {
         Interrupt interrupt;
-        interrupt_begin(&interrupt, thinker_is_slow(&thinker) || rows.count > 1);
+        interrupt_begin(&interrupt, bound_agent_is_slow(&bound) || rows.count > 1);
         interrupt.poll = is_given(argument[3]) ? argument[3] : NULL;
         interrupt.progress = &done;
         ok = interrupt_end(&interrupt,
-                           states_value(&thinker.agent, &rows, out, &done, &interrupt.stop));
+                           states_value(&bound.agent, &rows, out, &done, &interrupt.stop));
     }
-    thinker_close(&thinker);
+    bound_agent_close(&bound);
     return finish(&buffers, ok, done);
 }
 

@@ -1,6 +1,6 @@
 /* The steps of a best response. senet/_judging/best_response.py brings the memory and the threads.
  */
-#include "py/bots/agent_life.h"
+#include "py/bots/agent_lifecycle.h"
 
 #include "engine/play/plies.h"
 #include "engine/solve/response/agent_survey.h"
@@ -131,13 +131,13 @@ static PyObject *survey_agent(PyObject *module, ARGUMENTS) {
     const State *state = PyModule_GetState(module);
     AgentObject *agent = to_instance(state->types[TYPE_AGENT], argument[0], "agent");
     Span span;
-    Thinker thinker = {0};
+    BoundAgent bound = {0};
     bool of_actions;
     bool ok = agent && to_span(state, argument[1], &span) &&
               to_flag(state, argument[3], "of_actions", &of_actions) &&
-              thinker_open(&thinker, agent, span.rules, (Board){0}, false) &&
-              run_survey(&span, &thinker.agent, argument[2], argument[4], of_actions, argument[5]);
-    thinker_close(&thinker);
+              bound_agent_open(&bound, agent, span.rules, (Board){0}, false) &&
+              run_survey(&span, &bound.agent, argument[2], argument[4], of_actions, argument[5]);
+    bound_agent_close(&bound);
     return none_if(ok);
 }
 

@@ -1,4 +1,4 @@
-#include "game_life.h"
+#include "game_lifecycle.h"
 
 #include "py/support/convert.h"
 #include "py/support/pickling.h"

@@ -22,7 +22,7 @@ from senet._contestants.process import JAVA_OPTIONS, Process
 from senet._core import Rules
 from senet._matches.faults import RemoteError
 from senet._play import plies
-from senet._play.bots import Relay, Stopped
+from senet._play.bots import RemoteBot, Stopped
 
 LAST_LINES = 20
 LOAD_ATTEMPTS = 3
@@ -40,21 +40,21 @@ class Launch(NamedTuple):
     move_time: float | None
     load_time: float | None
     memory: int | None
-    # A folder or a zip, of which each session runs a copy. `folder` is then a path within that,
+    # A folder or a zip, of which each connection runs a copy. `folder` is then a path within that,
     # and a file in `command` is one in `folder`.
     submission: str | None = None
 
 
 @dataclass
 class Usage:
-    """What a session's bot has used so far."""
+    """What a connection's bot has used so far."""
 
     moves: int = 0
     seconds: float = 0.0  # over those moves
     files: FileUse = field(default_factory=FileUse)
 
 
-class Session(Relay):
+class Connection(RemoteBot):
     """One contestant for one thread. Its process starts when it is first asked.
 
     A failure of the machine comes out as `Stopped`, so that it is not taken for the bot's.
@@ -80,8 +80,8 @@ class Session(Relay):
     def _moves(self) -> int:
         return self.usage.moves
 
-    def _session(self, poll: Callable[[], object]) -> Self:
-        """A session can be seated in turn, to keep one process through several matches."""
+    def _connection(self, poll: Callable[[], object]) -> Self:
+        """A connection can be seated in turn, to keep one process through several matches."""
         self._polls.append(poll)
         return self
 
@@ -188,7 +188,7 @@ class Session(Relay):
         return self._process
 
     def _root(self) -> str:
-        """The top folder of the bot's files: for a submission, of this session's copy."""
+        """The top folder of the bot's files: for a submission, of this connection's copy."""
         if self._launch.submission is None:
             return self._launch.folder
         if not os.path.isdir(self._copy):

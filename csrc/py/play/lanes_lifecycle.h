@@ -1,7 +1,7 @@
 /* The C half of a Batch: its games, its opponents, and the guard that lets one caller in at a time.
  */
-#ifndef SENET_PY_LANES_LIFE_H
-#define SENET_PY_LANES_LIFE_H
+#ifndef SENET_PY_LANES_LIFECYCLE_H
+#define SENET_PY_LANES_LIFECYCLE_H
 
 #include "py/bots/bots.h"
 

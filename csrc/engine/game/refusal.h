@@ -1,6 +1,6 @@
 /* From a move that someone named to the legal move, or to the rule that bars it. */
-#ifndef SENET_EXPLAIN_H
-#define SENET_EXPLAIN_H
+#ifndef SENET_REFUSAL_H
+#define SENET_REFUSAL_H
 
 #include "notation.h"
 

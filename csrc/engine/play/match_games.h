@@ -1,6 +1,6 @@
 /* A range of a match's games: who plays them, and what came of each. */
-#ifndef SENET_FIXTURE_H
-#define SENET_FIXTURE_H
+#ifndef SENET_MATCH_GAMES_H
+#define SENET_MATCH_GAMES_H
 
 #include "engine/base/list.h"
 #include "lane.h"

@@ -17,7 +17,7 @@ from senet._matches.faults import Fault, describe
 from senet._matches.statistics import Floats
 from senet._parallel.workers import Report
 from senet._play import plies
-from senet._play.bots import Bot, Relay, bot_error, seated, stays_in_c
+from senet._play.bots import Bot, RemoteBot, bot_error, connected, stays_in_c
 
 # A search is slow to repeat, and a later release's `expert` plays other games. So their logs are
 # kept for as long as that takes little memory.
@@ -48,11 +48,11 @@ class Played:
         self.luck += other.luck[: 8 * len(games)]
         self.faults += [each for each in other.faults if each[1].game in games]
         self.capped += other.capped[: len(games)]
-        a, b = (Relay.trimmed(x + y) for x, y in zip(self.output, other.output, strict=True))
+        a, b = (RemoteBot.trimmed(x + y) for x, y in zip(self.output, other.output, strict=True))
         self.output = a, b
 
 
-class Fixture(NamedTuple):
+class Pairing(NamedTuple):
     setup: Setup
     a: Bot
     b: Bot
@@ -69,7 +69,7 @@ class Fixture(NamedTuple):
         return len(agents) < 2 or (is_worth_keeping and games <= MOST_LOGGED_GAMES)
 
     def play(self, games: range, report: Report = lambda _: None) -> Played:
-        """A Relay's games run side by side and end late, so its moves count toward `report`."""
+        """A RemoteBot's games run side by side and end late, so its moves count toward `report`."""
         played, done = Played(), 0.0
 
         def report_part(count: float = 0) -> None:
@@ -79,8 +79,8 @@ class Fixture(NamedTuple):
             report(done := max(done, len(played.half_points) + count, under_way))
 
         size = JUDGED_AT_ONCE if self.judge else max(1, len(games))
-        with seated((self.a, self.b), report_part) as (bots, output):
-            relays = [(bot, bot._moves) for bot in bots if isinstance(bot, Relay)]
+        with connected((self.a, self.b), report_part) as (bots, output):
+            relays = [(bot, bot._moves) for bot in bots if isinstance(bot, RemoteBot)]
             for first in range(0, len(games), size):
                 part = games[first : first + size]
                 played.extend(self._play_part(bots, part, report_part), part)
@@ -138,7 +138,7 @@ def usual_moves(setup: Setup) -> float:
     """About how many moves a side makes in a game."""
     start, by_throw, max_plies = setup
     capped = start, by_throw, min(max_plies, _core.DEFAULT_MAX_PLIES)
-    logs = Fixture(capped, Agent("easy"), Agent("normal"), b"usual").play(range(16)).logs
+    logs = Pairing(capped, Agent("easy"), Agent("normal"), b"usual").play(range(16)).logs
     return max(1, sum(map(len, logs)) / len(logs) / 2)
 
 

@@ -1,4 +1,4 @@
-#include "agent_life.h"
+#include "agent_lifecycle.h"
 
 #include <math.h>
 
@@ -36,18 +36,18 @@ static void adopt(AgentObject *self, Settings *settings) {
     UNLOCK();
 }
 
-static bool use_evaluator(Thinker *thinker, PyObject *object, bool is_heuristic, RulesObject *rules,
-                          Board start) {
+static bool use_evaluator(BoundAgent *bound, PyObject *object, bool is_heuristic,
+                          RulesObject *rules, Board start) {
     if (!is_heuristic && is_a(rules->state, object, TYPE_EVALUATOR)) {
         EvaluatorObject *native = (EvaluatorObject *)object;
         if (!native->evaluator) return not_initialised(object);
         if (!native->accepts(native, rules, start)) return false;
-        thinker->agent.evaluator = native->evaluator;
+        bound->agent.evaluator = native->evaluator;
     } else {
-        thinker->model = model_of(object, rules, is_heuristic);
-        thinker->agent.evaluator = &thinker->model.evaluator;
+        bound->model = model_of(object, rules, is_heuristic);
+        bound->agent.evaluator = &bound->model.evaluator;
     }
-    thinker->evaluator = new_ref(object);
+    bound->evaluator = new_ref(object);
     return true;
 }
 
@@ -69,41 +69,41 @@ static PyObject *shipped_network(State *state, int set) {
     return network;
 }
 
-static bool use_expert(Thinker *thinker, State *state, RulesObject *rules, bool learn) {
+static bool use_expert(BoundAgent *bound, State *state, RulesObject *rules, bool learn) {
     int set = expert_set(&rules->rules);
     PyObject *evaluator =
         set == NO_SET ? delegate(learn ? "learned_evaluator" : "generalist_network", "(O)", rules)
                       : Py_XNewRef(shipped_network(state, set));
-    bool ok = evaluator && use_evaluator(thinker, evaluator, false, rules, (Board){0});
-    if (ok && thinker->agent.selective && is_a(state, evaluator, TYPE_LOOKUP)) {
-        thinker->agent.selective = false; /* no search improves on a table */
-        thinker->agent.depth = 0;
+    bool ok = evaluator && use_evaluator(bound, evaluator, false, rules, (Board){0});
+    if (ok && bound->agent.selective && is_a(state, evaluator, TYPE_LOOKUP)) {
+        bound->agent.selective = false; /* no search improves on a table */
+        bound->agent.depth = 0;
     }
     Py_XDECREF(evaluator);
     return ok;
 }
 
-bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,
-                  bool own_luck) {
+bool bound_agent_open(BoundAgent *bound, AgentObject *self, RulesObject *rules, Board start,
+                      bool own_luck) {
     const State *state = self->state;
     Settings settings;
-    *thinker = (Thinker){0};
+    *bound = (BoundAgent){0};
     if (!take_settings(self, &settings, own_luck)) return false;
-    thinker->agent = level_agent(&state->baselines, &rules->rules, settings.level, settings.depth,
-                                 settings.time_limit);
-    if (own_luck) thinker->agent.salt = scramble(settings.luck + settings.draws * LUCK_STEP);
+    bound->agent = level_agent(&state->baselines, &rules->rules, settings.level, settings.depth,
+                               settings.time_limit);
+    if (own_luck) bound->agent.salt = scramble(settings.luck + settings.draws * LUCK_STEP);
     bool ok = true;
     if (settings.evaluator)
-        ok = use_evaluator(thinker, settings.evaluator, settings.is_heuristic, rules, start);
+        ok = use_evaluator(bound, settings.evaluator, settings.is_heuristic, rules, start);
     else if (settings.level == LEVEL_EXPERT)
-        ok = use_expert(thinker, self->state, rules, settings.learn);
-    thinker->model.pad = settings.pad;
-    thinker->model.bounds = settings.bounds;
+        ok = use_expert(bound, self->state, rules, settings.learn);
+    bound->model.pad = settings.pad;
+    bound->model.bounds = settings.bounds;
     settings_free(&settings);
     return ok;
 }
 
-void thinker_close(Thinker *thinker) { Py_CLEAR(thinker->evaluator); }
+void bound_agent_close(BoundAgent *bound) { Py_CLEAR(bound->evaluator); }
 
 bool calls_as(PyObject *object, PyObject *type) {
     if ((PyObject *)Py_TYPE(object) == type) return true;

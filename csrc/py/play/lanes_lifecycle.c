@@ -1,4 +1,4 @@
-#include "lanes_life.h"
+#include "lanes_lifecycle.h"
 
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
@@ -18,7 +18,7 @@ void lanes_leave(LanesObject *self) { atomic_store(&self->in_use, false); }
 void lanes_begin(LanesObject *self, Interrupt *interrupt) {
     bool slow = self->batch.size > FEW_LANES;
     for (size_t i = 0; !slow && i < self->pool.count; i++)
-        slow = thinker_is_slow(&self->pool.bots[i].thinker);
+        slow = bound_agent_is_slow(&self->pool.bots[i].bound);
     interrupt_begin(interrupt, slow);
 }
 

@@ -1,4 +1,4 @@
-#include "explain.h"
+#include "refusal.h"
 
 #include <stdio.h>
 
@@ -18,7 +18,7 @@ static bool names_forward(const Rules *rules, Board board, Roll roll, MoveName n
     Houses piece = HOUSE(name.source);
     House plain = name.source + roll < OFF ? name.source + roll : OFF;
     if (piece & rules->stops) return name.target == BEAUTY;
-    if (piece & rules->pool) {
+    if (piece & rules->trap) {
         if (name.target == OFF) return plain == OFF;
         if (!rules->freezes)
             return name.source + roll != OFF && name.target == rebirth_house(board);
@@ -55,7 +55,7 @@ static Reason obstacle(const Rules *rules, Board board, House source, House dest
 static Reason why_not_forward(const Rules *rules, Board board, Roll roll, MoveName name) {
     House source = name.source, destination = rules_destination(rules, source, roll);
     if (destination == NO_HOUSE) return source < BEAUTY ? REASON_MUST_LAND_26 : REASON_NO_EXIT;
-    if (HOUSE(source) & rules->pool) {
+    if (HOUSE(source) & rules->trap) {
         if (destination != OFF && name.target == OFF) return REASON_NO_EXIT;
         if (destination != OFF || name.target == REBIRTH) return REASON_HOUSE_TAKEN;
     }
@@ -113,7 +113,7 @@ Reason referee_move(const Rules *rules, Board board, Roll roll, MoveName name, M
 
 /* What follows the move's name in the sentence for REASON_HOUSE_TAKEN. */
 static const char *taken_house(const Rules *rules, Options options, Roll roll, MoveName name) {
-    if (HOUSE(name.source) & rules->pool) return "needs house 15 to be empty";
+    if (HOUSE(name.source) & rules->trap) return "needs house 15 to be empty";
     if (names_backward(options, roll, name))
         return "goes backward, and a backward move needs an empty house";
     return "would put a piece in the water, which holds only one and is taken";
@@ -145,7 +145,7 @@ void explain_refusal(const Rules *rules, Position position, Roll roll, Reason re
         if (HOUSE(name.source) & rules->stops) {
             SAY("From 25, every roll ends on 26.");
         }
-        if (HOUSE(name.source) & rules->pool) {
+        if (HOUSE(name.source) & rules->trap) {
             SAY("A piece in the water bears off with a 4, and otherwise can only be reborn, on %d.",
                 rules->freezes ? REBIRTH : rebirth_house(position.board));
         }

@@ -1,6 +1,6 @@
 /* How a Game comes to be and ends: from arguments, a record, another Game or a pickle. */
-#ifndef SENET_PY_GAME_LIFE_H
-#define SENET_PY_GAME_LIFE_H
+#ifndef SENET_PY_GAME_LIFECYCLE_H
+#define SENET_PY_GAME_LIFECYCLE_H
 
 #include "objects.h"
 

@@ -1,6 +1,6 @@
 /* An Agent's settings, and the engine's agent that they give for some rules. */
-#ifndef SENET_PY_AGENT_LIFE_H
-#define SENET_PY_AGENT_LIFE_H
+#ifndef SENET_PY_AGENT_LIFECYCLE_H
+#define SENET_PY_AGENT_LIFECYCLE_H
 
 #include "model.h"
 
@@ -29,17 +29,17 @@ typedef struct {
     Agent agent;
     PyObject *evaluator; /* keeps agent.evaluator alive */
     Model model;         /* its callable is NULL unless the evaluator is a user's */
-} Thinker;
+} BoundAgent;
 
 /* With `own_luck` its random choices come from the Agent's seed, and move that on; without, from
  * the turns alone. The caller keeps `rules` alive. It is refused if its evaluator cannot follow a
  * game from `start`; an empty board asks nothing. The expert may first have to learn the rules. */
-bool thinker_open(Thinker *thinker, AgentObject *self, RulesObject *rules, Board start,
-                  bool own_luck);
-void thinker_close(Thinker *thinker);
+bool bound_agent_open(BoundAgent *bound, AgentObject *self, RulesObject *rules, Board start,
+                      bool own_luck);
+void bound_agent_close(BoundAgent *bound);
 
 /* Whether one choice takes long enough to be worth giving up the GIL. */
-INLINE bool thinker_is_slow(const Thinker *thinker) { return thinker->agent.depth > 1; }
+INLINE bool bound_agent_is_slow(const BoundAgent *bound) { return bound->agent.depth > 1; }
 
 /* Whether calling the object is calling `type`'s own __call__: a subclass may have put in its own.
  */
