@@ -156,7 +156,7 @@ def _play(
     setup = check_setup(**options.start_from(arguments, *own, judge))
     warn_if_endless(setup)
     forfeits = arguments.on_fault == "forfeit"
-    settings = Settings(setup, games, seed, check_judge(judge, setup), forfeits, anchor)
+    settings = Settings(setup, games, seed, check_judge(judge, setup, learn=True), forfeits, anchor)
 
     for entry in entries.values():
         if entry.is_handed_in and isinstance(entry.bot, senet.Agent):

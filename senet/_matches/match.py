@@ -120,11 +120,11 @@ def check_games(games: int) -> int:
     return _core.check_whole(games, "games", 1, MAX_GAMES)
 
 
-def check_judge(judge: JudgeLike | None, setup: Setup) -> Agent | None:
+def check_judge(judge: JudgeLike | None, setup: Setup, learn: bool = False) -> Agent | None:
+    """`learn` is for the usual judge: any can take the luck out, but a regret needs a good one."""
     if judge is None or judge is False:
         return None
-    # Any judge takes the luck out without bias, so this one need not wait to learn the rules.
-    agent = Agent("expert", depth=0, learn=False) if judge is True else as_judge(judge, "judge")
+    agent = Agent("expert", depth=0, learn=learn) if judge is True else as_judge(judge, "judge")
     agent._prepare(setup[0])
     return agent
 

@@ -74,13 +74,13 @@ class Pairing(NamedTuple):
 
         def report_part(count: float = 0) -> None:
             nonlocal done
-            moves = max((relay._moves - before for relay, before in relays), default=0)
+            moves = max((bot._moves - before for bot, before in remote), default=0)
             under_way = moves and min(moves / usual_moves(self.setup), 0.95 * len(games))
             report(done := max(done, len(played.half_points) + count, under_way))
 
         size = JUDGED_AT_ONCE if self.judge else max(1, len(games))
         with connected((self.a, self.b), report_part) as (bots, output):
-            relays = [(bot, bot._moves) for bot in bots if isinstance(bot, RemoteBot)]
+            remote = [(bot, bot._moves) for bot in bots if isinstance(bot, RemoteBot)]
             for first in range(0, len(games), size):
                 part = games[first : first + size]
                 played.extend(self._play_part(bots, part, report_part), part)

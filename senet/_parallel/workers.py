@@ -50,7 +50,7 @@ class Workers:
             if threads is not None:
                 raise ValueError("give threads or an executor, not both")
         self._executor = executor
-        self.has_relay = any(isinstance(bot, RemoteBot) for bot in bots)
+        self.has_remote_bot = any(isinstance(bot, RemoteBot) for bot in bots)
         self._runs_user_code = not all(
             stays_in_c(bot) or isinstance(bot, RemoteBot) for bot in bots
         )
@@ -70,13 +70,13 @@ class Workers:
     def _size(self, total: int, left: int, is_sequential: bool) -> int:
         if self._executor:
             size = min(16 * LARGEST_SHARE, -(-total // EXECUTOR_TASKS))
-        elif self._threads == 1 or self.has_relay:
+        elif self._threads == 1 or self.has_remote_bot:
             size = min(LARGEST_SHARE, -(-total // self._threads))
         else:  # they shrink, so that the threads end together
             size = min(LARGEST_SHARE, left // (2 * self._threads) + 1)
         if is_sequential:  # little is then played past the verdict
             size = min(size, max(LEAST_SEQUENTIAL_SHARE, self._done // (4 * self.at_once)))
-        return max(size, LEAST_REMOTE_SHARE if self.has_relay else 1)
+        return max(size, LEAST_REMOTE_SHARE if self.has_remote_bot else 1)
 
     def map(self, work: Callable[[range, Report], T], total: int, report: Report) -> list[T]:
         """What `work` gives for each share of `total`, in order."""

@@ -49,8 +49,8 @@ class Job:
         a, b = self.pairing.a, self.pairing.b
         contestants = [bot for bot in (a, b) if isinstance(bot, Contestant)]
         with connected(contestants) as (connections, printed):
-            unseated = iter(connections)
-            a, b = (next(unseated) if isinstance(bot, Contestant) else bot for bot in (a, b))
+            unused = iter(connections)
+            a, b = (next(unused) if isinstance(bot, Contestant) else bot for bot in (a, b))
             self.usages = tuple(x.usage if isinstance(x, Connection) else Usage() for x in (a, b))
             pairing = self.pairing._replace(a=a, b=b)
             play = _play_until_one_is_finished if self.kind == "trial" else Pairing.play

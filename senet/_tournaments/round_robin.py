@@ -146,7 +146,7 @@ class RoundRobin:
             self._store.keep(jobs)
 
     def _show(self, done: float) -> None:
-        if time.monotonic() >= self._next_forecast and self._workers.has_relay:
+        if time.monotonic() >= self._next_forecast and self._workers.has_remote_bot:
             jobs = [*self._trials, *self._matches]
             if paces := seconds_per_move(jobs):
                 new, spent = (

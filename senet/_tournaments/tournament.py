@@ -57,7 +57,7 @@ def tournament(
     games, seed, forfeits = check_games(games), _core.check_seed(seed), check_on_fault(on_fault)
     setup = check_setup(rules, first, position, max_plies)
     warn_if_endless(setup)
-    settings = Settings(setup, games, seed, check_judge(judge, setup), forfeits, anchor)
+    settings = Settings(setup, games, seed, check_judge(judge, setup, learn=True), forfeits, anchor)
     workers = Workers(threads, executor, (*named.values(), settings.judge))
     return RoundRobin(named, settings, workers).play(progress)
 

@@ -144,3 +144,10 @@ def test_a_forfeit_is_a_lost_game_in_either_seat(table):
         assert played.faults["sulks"]
         mean = regret_in(played, perfect).losses.mean()
         assert mean == pytest.approx(0.5 - played.adjusted_win_rate, abs=1e-3)
+
+
+@pytest.mark.filterwarnings("ignore:.*judge")
+def test_a_tournament_gives_the_same_regret_under_house_rules():
+    terms = {"games": 20, "seed": 1, "rules": senet.Rules(pieces=2, hit="start")}
+    marked = senet.tournament(["easy", "random"], judge=True, **terms).regrets["easy"]
+    assert marked.per_game == senet.regret("easy", **terms).per_game
