@@ -16,6 +16,7 @@ from senet._base.side import First
 from senet._core import Agent, Game, Move, Position, Rules
 from senet._drawing import cards
 from senet._drawing.result import Result, counted
+from senet._exact.table import Table
 from senet._judging.explain import named, sentence, why_better
 from senet._judging.regret import in_steps
 from senet._judging.tally import real_choices
@@ -180,6 +181,8 @@ def disagreements(
     """
     a, b, games = as_bot(a, "a"), as_bot(b, "b"), check_games(games)
     agent = as_judge(True if judge is None else judge, "judge")
+    if rules is None and position is None and isinstance(agent.evaluator, Table):
+        rules = agent.evaluator.rules
     setup = check_setup(rules, first, position, max_plies)
     names = name_of(a), name_of(b)
     names = (f"{names[0]} (a)", f"{names[1]} (b)") if names[0] == names[1] else names

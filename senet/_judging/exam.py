@@ -84,6 +84,12 @@ class Exam(Losses):
         setup = check_setup(None, None, None, DEFAULT_MAX_PLIES)
         tally = Tally.of(rows, setup, paper.logs, paper.weights)
         tally.losses = [per_game]  # which for a Policy that samples are expectations
+        if is_sampled is not None:  # its kinds come from every move, each by its chance
+            moves = paper.rows[paper.owners]
+            moves["action"] = paper.actions
+            moves["value"] = moves["best_value"] - paper.losses / ONE
+            weights = paper.weights[paper.owners] * chances
+            tally.sample = Tally.of(moves, setup, paper.logs, weights).sample
         self = cls._blank(name, Rules(), SEED, tally, as_judge(True))
         self.version, self.checksum = version, CHECKSUMS[version]
         self.per_game = float(per_game.mean())

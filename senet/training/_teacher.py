@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
+import itertools
 import mmap
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from senet._core import Agent, Position, Rules
 from senet._exact import layers
 from senet._exact.table import Table
 from senet._networks.network import Network
+from senet._play.bots import play
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -55,8 +57,9 @@ class Teacher:
             return {"table": self.pieces}
         if self._agent.time_limit:
             return {"teacher": repr(self._agent)}
-        start = Position.start(self._rules)
-        values = [self._agent.evaluate(start.after(move)) for move in start.legal_moves(1)]
+        game = play("normal", "normal", rules=self._rules, seed=0, max_plies=1000)
+        met = list(itertools.accumulate(game.history, Position.after, initial=game.start))
+        values = [self._agent.evaluate(each) for each in met[-2 :: -(len(met) // 32 + 1)]]
         return {
             "teacher": hashlib.sha256(repr(np.round(values, 4).tolist()).encode()).hexdigest()[:8]
         }

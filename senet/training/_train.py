@@ -75,7 +75,8 @@ def train(
     tutor = None if teacher is None else Teacher(teacher, rules, threads)
 
     began_with = repr(first) if first else "random"
-    if start == "shipped" and store.settings.get("start", "random") != "random":
+    was_own = store.settings.get("has_own_start")
+    if start == "shipped" and not was_own and store.settings.get("start", "random") != "random":
         began_with = store.settings["start"]  # another release may have shipped another network
     settings = {
         "rules": rules_text(rules),
@@ -87,6 +88,7 @@ def train(
         "seed": seed.hex(),
     } | (tutor.settings() if tutor else {})
     store.check(settings)
+    settings["has_own_start"] = isinstance(start, Network)
 
     is_general = not rules._is_classic or store.is_general
     weights = first._weights() if first and not store.settings else _first_weights.at_random(seed)

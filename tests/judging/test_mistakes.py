@@ -146,3 +146,8 @@ def test_the_stored_results_open_whole():
     assert sum(regret.by_kind.values()) == pytest.approx(regret.per_game)
     assert regret.worst[0].game.history[regret.worst[0].ply] == regret.worst[0].move
     assert all("<img" in each._repr_html_() for each in (why, rolled, found, regret))
+
+
+def test_disagreements_take_a_tables_rules():
+    table = senet.solve(Rules(pieces=2))
+    assert senet.disagreements("easy", "normal", 2, judge=table, seed=1).rules == table.rules

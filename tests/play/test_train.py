@@ -217,3 +217,20 @@ def test_a_table_of_other_rules_is_refused(table):
 def test_the_command_checks_where_it_will_save_before_it_trains(tmp_path, capsys):
     assert main(["train", "--out", str(tmp_path / "none" / "a.net")]) == 2
     assert "folder is missing" in capsys.readouterr().err
+
+
+def test_a_checkpoint_refuses_another_teacher_or_start(tmp_path):
+    def even(position):
+        return 0.5
+
+    def even_until_one_is_off(position):
+        return 0.5 if len(position.light) + len(position.dark) == 4 else 0.9
+
+    terms = {"positions": 64, "seed": 1, "checkpoint": tmp_path / "taught.npz"}
+    mine = train(RULES, teacher=senet.Agent(heuristic=even), **terms)
+    with pytest.raises(ValueError, match="another run"):
+        train(RULES, teacher=senet.Agent(heuristic=even_until_one_is_off), **terms)
+    terms["checkpoint"] = tmp_path / "begun.npz"
+    train(RULES, start=mine, **terms)
+    with pytest.raises(ValueError, match="its start is"):
+        train(RULES, start="shipped", **terms)
