@@ -268,13 +268,13 @@ def test_other_versions_and_a_damaged_file_are_refused(monkeypatch):
 
 
 def test_the_kinds_of_a_policy_that_samples_cover_every_move_that_it_may_play():
-    asked = senet.exam_questions(questions=40)
+    asked = senet.exam_questions(questions=50)
     rows = states.observe(asked["states"], asked["roll"], "standard")
     best = dict(zip(map(bytes, rows), np.nanargmax(asked["action_values"], axis=1), strict=True))
 
     def barely_right(observations, masks):
         return 1 + 0.01 * np.eye(31)[[best[bytes(row)] for row in observations]]
 
-    result = senet.exam(senet.Policy(barely_right, sample=True), questions=40)
+    result = senet.exam(senet.Policy(barely_right, sample=True), questions=50)
     assert result.per_game > 0.1
     assert sum(result.by_kind.values()) == pytest.approx(result.per_game, rel=1e-3)

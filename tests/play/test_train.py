@@ -226,7 +226,7 @@ def test_a_checkpoint_refuses_another_teacher_or_start(tmp_path):
     def even_until_one_is_off(position):
         return 0.5 if len(position.light) + len(position.dark) == 4 else 0.9
 
-    terms = {"positions": 64, "seed": 1, "checkpoint": tmp_path / "taught.npz"}
+    terms = {"positions": 3000, "seed": 1, "checkpoint": tmp_path / "taught.npz"}
     mine = train(RULES, teacher=senet.Agent(heuristic=even), **terms)
     with pytest.raises(ValueError, match="another run"):
         train(RULES, teacher=senet.Agent(heuristic=even_until_one_is_off), **terms)
