@@ -67,5 +67,7 @@ def _own_bytes(process: psutil.Process) -> int:
         for line in Path(f"/proc/{process.pid}/smaps_rollup").read_bytes().splitlines():
             if line.startswith(b"Pss_Anon:"):
                 return 1024 * int(line.split()[1])
-    memory = process.memory_full_info()
-    return int(min(memory.uss, getattr(memory, "private", memory.uss)))  # Windows has the latter
+    memory = process.memory_info()
+    if hasattr(memory, "private"):  # on Windows, where it includes pages that were never touched
+        return int(min(memory.rss, memory.private))
+    return int(process.memory_full_info().uss)
