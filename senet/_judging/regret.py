@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -163,12 +164,11 @@ def regret_in(result: MatchResult, judge: Agent, report: Report = lambda _: None
     return Regret._of(result.names[0], result.rules, result.seed, tally, judge)
 
 
-def in_steps(games: range, report: Report) -> list[tuple[range, Report]]:
+def in_steps(games: range, report: Report) -> Iterator[tuple[range, Report]]:
     """Parts that are small enough to judge at once, each with a report of the games before it."""
-    return [
-        (games[done : done + JUDGED_AT_ONCE], functools.partial(_report_done, report, done))
-        for done in range(0, len(games), JUDGED_AT_ONCE)
-    ]
+    for done in range(0, len(games), JUDGED_AT_ONCE):
+        report(done)  # a quick part ends before the engine polls
+        yield games[done : done + JUDGED_AT_ONCE], functools.partial(_report_done, report, done)
 
 
 def _report_done(report: Report, done: int, _: float) -> None:
@@ -190,6 +190,7 @@ def _play_and_judge(
         def poll(count: float, done: int = done) -> None:
             report(done + count / 2)
 
+        poll(0)  # a quick part ends before the engine polls
         played = pairing.play(part, poll)
         output = RemoteBot.trimmed(output + played.output[0])
         rest = functools.partial(poll, done=done + len(part) // 2)
