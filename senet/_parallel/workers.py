@@ -209,6 +209,7 @@ class Workers:
 
         queue: collections.deque[_Pending[T]] = collections.deque()
         running: dict[Future[Any], _Pending[T]] = {}
+        is_broken = False
         try:
             while True:
                 while len(running) < self.at_once and (task := next(tasks, None)):
@@ -218,6 +219,7 @@ class Workers:
                     return
                 for future in futures.wait(running, WAKE_SECONDS, futures.FIRST_COMPLETED).done:
                     entry = running.pop(future)
+                    is_broken |= isinstance(future.exception(), futures.BrokenExecutor)
                     if not is_done(future):
                         entry.future = submit(entry.task)
                         running[entry.future] = entry
@@ -226,7 +228,9 @@ class Workers:
                     yield entry.task, entry.future
                 report(self._done)
         finally:
-            for future in running:
+            # A broken process pool fails its futures itself. In Python 3.11 a cancelled one stops
+            # it doing so, and its other workers then keep this process from ending.
+            for future in () if is_broken else running:
                 future.cancel()
 
 
