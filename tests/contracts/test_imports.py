@@ -46,6 +46,7 @@ def test_sources_that_are_not_built_say_so(unbuilt):
     assert "pip install -e ." in errors
 
 
+@pytest.mark.slow
 def test_the_benchmarks_child_imports_this_package(unbuilt, command):
     (unbuilt / "senet" / "__init__.py").write_text("raise SystemExit(3)")
     status, out, _ = command("bench", "expert", "--seconds", "0.001")

@@ -77,6 +77,7 @@ def plain_value_iteration(rules):
         *(pytest.param(random_rules(seed, 2), marks=SLOW) for seed in range(6)),
     ],
 )
+@pytest.mark.slow
 def test_agrees_with_plain_value_iteration_in_doubles(rules):
     table = senet.solve(rules)
     positions, expected = plain_value_iteration(rules)

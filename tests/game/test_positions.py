@@ -19,6 +19,7 @@ def test_moves_agree_with_the_plain_model():
             assert list(found.items()) == list(model.moves(fields, state, roll).items())
 
 
+@pytest.mark.slow
 def test_refusals_agree_with_the_plain_model():
     seen = set()
     for fields, state, position in mixed_cases(1200, seed=3):

@@ -47,6 +47,7 @@ def coverage(interval, population, games, samples=SAMPLES):
 
 
 @pytest.mark.parametrize("name", ["random", "normal", "strong"])
+@pytest.mark.slow
 def test_regret_from_twenty_games_on(name):
     losses = senet.regret(bot_named(name), perfect().evaluator, games=10_000, seed=1).losses
     assert min(coverage(regret_interval, losses, games) for games in (20, 100, 1000)) >= 0.93

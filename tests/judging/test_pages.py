@@ -14,6 +14,7 @@ import senet
 SMALL = senet.Rules(pieces=2)
 
 
+@pytest.mark.slow
 def test_regret_with_no_table_is_near_the_exact_one():
     terms = {"games": 1000, "seed": 1, "rules": SMALL}
     judged, exact = senet.regret("normal", **terms), senet.regret("normal", senet.solve(SMALL))
@@ -46,6 +47,7 @@ def test_a_match_reviewed_has_each_bots_regret_and_its_mistakes_in_that_match():
     assert mine.worst[0].loss == pytest.approx(max(errors), abs=1e-6)
 
 
+@pytest.mark.slow
 def test_a_pickled_match_gives_no_regret_for_a_bot_that_it_has_lost(tmp_path):
     result = senet.match(lambda p, roll: p.legal_moves(roll)[0], "easy", games=20, seed=1)
     live, stored = senet.review(result), senet.review(pickle.loads(pickle.dumps(result)))
@@ -57,7 +59,10 @@ def test_a_pickled_match_gives_no_regret_for_a_bot_that_it_has_lost(tmp_path):
 
 
 @pytest.mark.filterwarnings("ignore:.*judge")
-@pytest.mark.parametrize("rules", ["standard", "bell", "kendall-water"])
+@pytest.mark.parametrize(
+    "rules",
+    ["bell", *(pytest.param(x, marks=pytest.mark.slow) for x in ("standard", "kendall-water"))],
+)
 def test_pages_show_boards_by_kind_and_keep_names_as_text(rules, tmp_path):
     def bot(position, roll):
         return position.legal_moves(roll)[0]

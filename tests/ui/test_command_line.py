@@ -212,6 +212,7 @@ def test_no_failure_of_a_bot_passes_for_success_or_reaches_the_terminal_raw(
     assert (status, words in err, "\x1b" in err) == (1, True, False)
 
 
+@pytest.mark.slow
 def test_the_judging_commands(command, tmp_path):
     def report(*words):
         status, out, _ = command(*words, "--json")
