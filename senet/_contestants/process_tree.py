@@ -68,6 +68,6 @@ def _own_bytes(process: psutil.Process) -> int:
             if line.startswith(b"Pss_Anon:"):
                 return 1024 * int(line.split()[1])
     memory = process.memory_info()
-    if hasattr(memory, "private"):  # on Windows, where it includes pages that were never touched
-        return int(min(memory.rss, memory.private))
+    if private := getattr(memory, "private", 0):  # on Windows, with pages that were never touched
+        return int(min(memory.rss, private))
     return int(process.memory_full_info().uss)
