@@ -173,7 +173,9 @@ def test_a_run_that_began_with_another_releases_network_goes_on(tmp_path):
     rules, settings = senet.Rules(pieces=2, protection=False), {"positions": 100, "seed": 1}
     lent = senet.Network.shipped("standard")
     assert senet.Network.shipped(rules) != lent
-    network = train(rules, start=lent, checkpoint=tmp_path / "run", **settings)
+    with pytest.MonkeyPatch.context() as other_release:
+        other_release.setattr(senet.Network, "shipped", lambda rules: lent)
+        network = train(rules, checkpoint=tmp_path / "run", **settings)
     assert train(rules, checkpoint=tmp_path / "run", **settings) == network
 
 
