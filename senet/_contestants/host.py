@@ -1,9 +1,10 @@
 """The process of a Python contestant.
 
-A request is a line, with a count and the rules. That many plies stand in the shared memory, and
-each action is written there as it is chosen, so the parent sees which ply hangs or crashes. The
-reply is a line of JSON: null, or a fault's kind, message and traceback. Lines that begin with `#`
-may come before it: LEARNING, and those of `file_use`.
+A request is a line, with a verb, a count and the rules. That many plies stand in the shared memory.
+For TIMED and UNTIMED, each action is written there as it is chosen, so the parent sees which ply
+hangs or crashes. For ASSESS, a figure for each action is. The reply is a line of JSON: null, or a
+fault's kind, message and traceback. Lines that begin with `#` may come before it: LEARNING, those
+of ASSESSMENTS, and those of `file_use`.
 """
 
 import contextlib
@@ -14,16 +15,23 @@ import json
 import os
 import sys
 
-from senet import _core
-from senet._contestants import file_use, python_bots, system
+import numpy as np
+
+from senet._contestants import answers, file_use, python_bots, system
+from senet._core import ACTION_COUNT
 from senet._matches.faults import describe
 from senet._networks import cache
 from senet._play import plies
 from senet._play.bots import Bot
 from senet._records.rules_text import read_rules
 
-CAPACITY = 1024  # plies: their actions, and then their rows
-SHARED_BYTES = CAPACITY * (1 + plies.ROW.itemsize)
+TIMED, UNTIMED, ASSESS = "timed", "untimed", "assess"
+CAPACITY, MOST_ASSESSED = 1024, 256  # plies in a request
+# The shared memory has the plies' actions, then their rows, and then the assessments as float64.
+ASSESSMENTS_START = CAPACITY * (1 + plies.ROW.itemsize)
+SHARED_BYTES = ASSESSMENTS_START + MOST_ASSESSED * ACTION_COUNT * 8
+# One of these comes after loading, if the bot can assess moves.
+ASSESSMENTS: dict[str, answers.Assessment] = {"#values": "values", "#chances": "chances"}
 # Comes again and again while the bot's `Agent("expert")` learns house rules, or waits for another
 # process to. That happens once for all bots, so it is not counted against this one.
 LEARNING = "#learning"
@@ -56,13 +64,18 @@ def main(memory: str, root: str, source: str, name: str) -> None:
         except BaseException as error:
             reply(error)
             return
+        if assessment := answers.assessment_of(bot):
+            replies.write(f"#{assessment}\n")
         reply()
         for request in requests:
-            number, _, rules = request.strip().partition(" ")
-            count = int(number)
-            rows = shared[CAPACITY : CAPACITY + count * plies.ROW.itemsize]
+            verb, count, rules = request.strip().split(" ", 2)
+            rows = np.frombuffer(shared, plies.ROW, int(count), CAPACITY)
             try:
-                _core.answer(bot, (rules_of(rules), count, rows), shared[:count], 0, True, None)
+                if verb == ASSESS:
+                    table = answers.assess(bot, rules_of(rules), rows).tobytes()
+                    shared[ASSESSMENTS_START : ASSESSMENTS_START + len(table)] = table
+                else:
+                    answers.choose(bot, rules_of(rules), rows, shared[: len(rows)], verb == TIMED)
             except BaseException as error:
                 reply(error)
             else:

@@ -7,13 +7,17 @@ import os
 import sys
 from collections.abc import Callable
 
+import numpy as np
+
 import senet
 from senet._base.errors import IllegalMoveError, brief
 from senet._contestants import host, system
+from senet._contestants.answers import Assessment
 from senet._contestants.connections import Connection, Launch, Usage, as_machine_trouble
 from senet._contestants.process import Process
-from senet._core import Rules
+from senet._core import ACTION_COUNT, Rules
 from senet._matches.faults import KINDS, RemoteError
+from senet._matches.statistics import Floats
 from senet._play import plies
 from senet._records.rules_text import rules_text
 
@@ -39,6 +43,7 @@ class PythonConnection(Connection):
     """See `host`."""
 
     _is_idle = False  # whether it has told of a fault itself, and waits for the next request
+    _assessment: Assessment | None = None
 
     def _start(self, rules: Rules) -> Process:
         root, command = self._root(), self._command()
@@ -66,7 +71,6 @@ class PythonConnection(Connection):
             part = rows[first : first + host.CAPACITY]
             count, moves, seconds = len(part), usage.moves, usage.seconds - process.seconds
             shared[:count] = unanswered * count
-            shared[host.CAPACITY : host.CAPACITY + part.nbytes] = part.tobytes()
 
             def answered(count: int = count, moves: int = moves, seconds: float = seconds) -> int:
                 done = shared.find(unanswered, 0, count) % (count + 1)  # -1 is all of them
@@ -74,12 +78,29 @@ class PythonConnection(Connection):
                     usage.moves, usage.seconds = moves + done, seconds + process.seconds
                 return done
 
-            process.send(f"{count} {_text_of(rules)}")
+            self._send(process, host.TIMED if limit else host.UNTIMED, rules, part)
             try:
                 self._receive(process, limit, answered)
             finally:
                 answered()
                 actions[first : first + count] = shared[:count]
+
+    def _assess(self, rules: Rules, rows: plies.Plies) -> tuple[Assessment, Floats] | None:
+        process, launch = self.load(rules), self._launch
+        if self._assessment is None:
+            return None
+        limit = launch.move_time and (launch.load_time or 0) + host.MOST_ASSESSED * launch.move_time
+        table = np.empty((len(rows), ACTION_COUNT))
+        for first in range(0, len(rows), host.MOST_ASSESSED):
+            self._send(process, host.ASSESS, rules, rows[first : first + host.MOST_ASSESSED])
+            self._receive(process, limit)
+            part, start = table[first : first + host.MOST_ASSESSED], host.ASSESSMENTS_START
+            part.flat = np.frombuffer(self._shared[start : start + part.nbytes])
+        return self._assessment, table
+
+    def _send(self, process: Process, verb: str, rules: Rules, rows: plies.Plies) -> None:
+        self._shared[host.CAPACITY : host.CAPACITY + rows.nbytes] = rows.tobytes()
+        process.send(f"{verb} {len(rows)} {_text_of(rules)}")
 
     def _receive(
         self, process: Process, limit: float | None, step: Callable[[], object] = lambda: None
@@ -95,6 +116,9 @@ class PythonConnection(Connection):
     def _is_remark(self, line: str) -> bool:
         if line == host.LEARNING and self._process:
             self._process.pause_clock()
+            return True
+        if line in host.ASSESSMENTS:
+            self._assessment = host.ASSESSMENTS[line]
             return True
         return self.usage.files.take(line)
 

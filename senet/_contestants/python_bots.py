@@ -122,8 +122,10 @@ def _likely_bots(module: ModuleType) -> list[str]:
         ],
         [name for name in classes_with("choose") if name in ready],
         [name for name in functions if _takes_a_roll(public[name])],
+        # A Policy's own function takes two arguments too. An Agent is often a function's helper.
+        [name for name, thing in instances.items() if isinstance(thing, Policy)],
         [name for name in sole if _accepts(public[name], 2)],
-        [name for name, thing in instances.items() if isinstance(thing, Agent | Policy)],
+        [name for name, thing in instances.items() if isinstance(thing, Agent)],
         [name for name in instances if name in own and callable(public[name])],
         classes_with("choose") or classes_with("__call__"),
         [name for name in functions if _accepts(public[name], 2)],

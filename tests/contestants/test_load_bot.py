@@ -26,6 +26,7 @@ METHOD = f"(self, position, roll): {FRONT}"
             f"import senet\nhelp = senet.Agent('hard')\ndef mine(position, r):\n roll = r; {FRONT}",
             None,
         ),
+        ("import senet\ndef f(x, m): return 30 - m[:, ::-1].argmax(1)\nb = senet.Policy(f)", None),
         (f"class Search:\n def choose(self): ...\ndef mine(position, roll): {FRONT}", None),
         (f"def one(x): ...\ndef best(position, r):\n roll = r; {FRONT}", None),
         (f"class Node: ...\nclass Mine:\n def choose{METHOD}\ndef score(p, m): ...", None),

@@ -81,7 +81,7 @@ def test_a_failing_bot_shows_its_traceback_and_the_game(command, tmp_path):
         ("match easy easy --pieces 11", "from 1 to 10"),
         ("match easy easy --safe 27", "27"),
         ("match easy easy --games 0", "games must be"),
-        ("match easy easy --position dl", "no position"),
+        ("match easy easy --position dl", "three groups of ten"),
         ("review missing.senet", "review: missing.senet: No such file"),
         ("bench egnine", "did you mean 'engine'"),
     ],
