@@ -9,7 +9,6 @@ HOOKS = {
     "IllegalMoveError": "senet._base.errors:IllegalMoveError",
     "MoveTypeError": "senet._base.errors:MoveTypeError",
     "brief": "senet._base.errors:brief",
-    "unknown": "senet._base.errors:unknown",
     "check_saved": "senet._base.pickling:check_saved",
     "set_attributes": "senet._base.pickling:set_attributes",
     "other_seed": "senet._base.setup:other_seed",

@@ -1,14 +1,18 @@
 /* The levels. `network` is the expert's for these rules; no other level reads it. */
 #include "engine/game/rng.h"
 #include "engine/net/network.h"
-#include "engine/play/levels.h"
+#include "engine/play/endless.h"
 #include "reply.h"
 
-static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Network *network) {
+static const Baselines *the_baselines(void) {
     static Baselines baselines;
     if (!baselines.normal.evaluator.evaluate) baselines_init(&baselines);
-    Agent agent =
-        level_agent(&baselines, rules, level, depth == NO_DEPTH ? level_depth(level) : depth, 0);
+    return &baselines;
+}
+
+static Agent agent_of(AgentLevel level, int depth, const Rules *rules, const Network *network) {
+    Agent agent = level_agent(the_baselines(), rules, level,
+                              depth == NO_DEPTH ? level_depth(level) : depth, 0);
     if (level == LEVEL_EXPERT) agent.evaluator = &network->evaluator;
     return agent;
 }
@@ -43,4 +47,13 @@ const char *ENTRY(values)(const RuleFields *fields, const Network *network, cons
     reply("[");
     for (int i = 0; i < count; i++) reply_more("%.17g,", (double)choice.values[i]);
     return reply_close(']');
+}
+
+const char *ENTRY(is_endless)(const RuleFields *fields) {
+    Rules rules = rules_compile(*fields);
+    Setup setup = {&rules, position_start(&rules, LIGHT), false, DEFAULT_MAX_PLIES};
+    bool is_endless;
+    if (find_if_endless(the_baselines(), &setup, &is_endless, &NEVER_STOP) != STATUS_OK)
+        return reply_error("out of memory");
+    return reply("%s", truth(is_endless));
 }

@@ -1,6 +1,6 @@
-"""Builds the page's engine, senet/data/engine.wasm: `python csrc/wasm/build.py`.
+"""Builds the engine as WebAssembly, into senet/data/: `python csrc/wasm/build.py`.
 
-With --check it writes nothing, and fails if the shipped module is not what the sources give.
+With --check it writes nothing, and fails if a shipped module is not what the sources give.
 """
 
 import argparse
@@ -12,19 +12,20 @@ from pathlib import Path
 
 ZIG = "0.14.1"  # another release gives other bytes
 ROOT = Path(__file__).resolve().parents[2]
-SHIPPED = ROOT / "senet/data/engine.wasm"
-SOURCES = (
-    "csrc/wasm/*.c",
-    "csrc/engine/base/*.c",
-    "csrc/engine/game/*.c",
-    "csrc/engine/search/*.c",
-    "csrc/engine/net/*.c",
-    "csrc/engine/train/*.c",
-    "csrc/engine/play/levels.c",
-    "csrc/engine/analysis/*.c",
+SHIPPED = ROOT / "senet/data"
+RULES = "engine/base/*.c engine/game/*.c"
+TEXT = "engine/text/*.c engine/picture/*.c"
+BOTS = (
+    "engine/search/*.c engine/net/*.c engine/train/*.c engine/play/levels.c engine/play/endless.c"
+    " engine/analysis/*.c"
 )
-# Text is never hot, and every replay carries the module.
-SMALL_SOURCES = ("csrc/engine/text/*.c", "csrc/engine/picture/*.c")
+SHOWING = "wasm/facts.c wasm/games.c wasm/pictures.c wasm/reply.c wasm/words.c engine/net/expert.c"
+# For each module, the sources under csrc/ that are compiled for speed, and those for size.
+MODULES = {
+    "engine.wasm": {"-O2": f"wasm/*.c {RULES} {BOTS}", "-Oz": TEXT},
+    # Every replay in a notebook carries a copy, so this one has only what shows a game.
+    "replay.wasm": {"-Oz": f"{SHOWING} {RULES} {TEXT}"},
+}
 C_FLAGS = "-std=c11 -fwrapv -ffp-contract=off -Wall -Werror"
 ZIG_FLAGS = (
     "-target wasm32-wasi -mcpu generic+simd128+bulk_memory -O ReleaseSmall -fstrip -lc"
@@ -32,27 +33,16 @@ ZIG_FLAGS = (
 )
 
 
-def compiled(patterns: tuple[str, ...], level: str) -> list[str]:
-    paths = (path for each in patterns for path in sorted(ROOT.glob(each)))
-    return [
-        "-cflags",
-        *C_FLAGS.split(),
-        level,
-        "--",
-        *(p.relative_to(ROOT).as_posix() for p in paths),
-    ]
-
-
-def build() -> bytes:
+def build(name: str) -> bytes:
+    command = [sys.executable, "-m", "ziglang", "build-exe", *ZIG_FLAGS.split()]
+    for level, patterns in MODULES[name].items():
+        paths = (path for each in patterns.split() for path in sorted(ROOT.glob(f"csrc/{each}")))
+        command += ["-cflags", *C_FLAGS.split(), level, "--"]
+        command += [path.relative_to(ROOT).as_posix() for path in paths]
     with tempfile.TemporaryDirectory() as folder:
-        module = Path(folder, SHIPPED.name)
-        command = [sys.executable, "-m", "ziglang", "build-exe", *ZIG_FLAGS.split()]
-        command += [
-            *compiled(SOURCES, "-O2"),
-            *compiled(SMALL_SOURCES, "-Oz"),
-            "csrc/wasm/sha256.zig",
-        ]
-        subprocess.run([*command, f"-femit-bin={module}"], cwd=ROOT, check=True)
+        module = Path(folder, name)
+        command += ["csrc/wasm/sha256.zig", f"-femit-bin={module}"]
+        subprocess.run(command, cwd=ROOT, check=True)
         return module.read_bytes()
 
 
@@ -62,11 +52,12 @@ def main() -> str | None:
     check = parser.parse_args().check
     if [each.version for each in importlib.metadata.distributions(name="ziglang")][:1] != [ZIG]:
         return f"This needs its own release of Zig: pip install ziglang=={ZIG}"
-    module = build()
-    if not check:
-        SHIPPED.write_bytes(module)
-    elif module != SHIPPED.read_bytes():
-        return f"{SHIPPED.relative_to(ROOT)} is stale: run python csrc/wasm/build.py"
+    for name in MODULES:
+        module = build(name)
+        if not check:
+            (SHIPPED / name).write_bytes(module)
+        elif module != (SHIPPED / name).read_bytes():
+            return f"senet/data/{name} is stale: run python csrc/wasm/build.py"
     return None
 
 

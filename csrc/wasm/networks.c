@@ -39,8 +39,14 @@ void ENTRY(learning_stop)(void) {
     trainer = NULL;
 }
 
-/* One run at a time: this stops any other. */
-bool ENTRY(learning_start)(const RuleFields *fields) {
+/* How many positions the expert learns these rules from. */
+double ENTRY(first_use_positions)(const RuleFields *fields) {
+    Rules rules = rules_compile(*fields);
+    return (double)first_use_positions(&rules);
+}
+
+/* Begins a run of so many positions, and stops any other. */
+bool ENTRY(learning_start)(const RuleFields *fields, double length) {
     trainer_free(trainer);
     trainer = NULL;
     int16_t *weights = generalist ? malloc(GENERAL_WEIGHTS * sizeof *weights) : NULL;
@@ -48,7 +54,7 @@ bool ENTRY(learning_start)(const RuleFields *fields) {
     Rules rules = rules_compile(*fields);
     memcpy(weights, generalist->rows, sizeof generalist->rows);
     generalist_blend(generalist, &rules, weights + GENERAL_WEIGHTS - RULE_WEIGHTS);
-    positions = first_use_positions(&rules);
+    positions = (uint64_t)length;
     uint64_t luck = training_luck((const uint8_t *)FIRST_USE_SEED, sizeof FIRST_USE_SEED - 1);
     trainer = trainer_new(&rules, GENERAL, weights,
                           (TrainingPlan){positions, (float)USUAL_LEARNING_RATE, luck});

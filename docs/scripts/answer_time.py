@@ -12,18 +12,18 @@ from senet._web import networks
 
 TIMES = """async ([name, level]) => {
   const game = new Game(Rules.parse(name), { seed: Uint8Array.of(1), maxPlies: 200 }), times = [];
-  const network = game.rules.network || ANY_RULES;
-  await thinker.load(network, shared.networks[network]);
+  const network = game.rules.network || GENERALIST;
+  await bots.load(network, shared.networks[network]);
   while (!game.outcome) {
     const { position, roll, moves, seed } = game, began = process.cpuUsage();
-    game.play(thinker.choose(network, name, position.text, roll, level, seed, 0));
+    game.play(bots.choose(network, name, position.text, roll, level, seed, 0));
     const { user, system } = process.cpuUsage(began);
     if (moves.length > 1) times.push((user + system) / 1000);
   }
   return times;
 }"""
 
-shared = {"networks": networks.carried(senet.Rules(), 10**9)}
+shared = {"networks": networks.carried(senet.Rules(), every_set=True)}
 for level in ("hard", "expert"):
     games = in_node(TIMES, [(name, level) for name in senet.RULE_SETS], **shared)
     times = [time for game in games for time in game]

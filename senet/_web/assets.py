@@ -41,8 +41,8 @@ def pack(values: dict[str, Any]) -> str:
     return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
 
 
-def _shared() -> dict[str, Any]:
-    engine = files("senet").joinpath("data", "engine.wasm").read_bytes()
+def _shared(module: str) -> dict[str, Any]:
+    engine = files("senet").joinpath("data", module).read_bytes()
     return {
         "engine": base64.b64encode(engine).decode(),
         "sets": {name: fields_of(_core.Rules(name)) for name in _core.RULE_SETS},
@@ -55,9 +55,8 @@ def _shared() -> dict[str, Any]:
 @cache
 def for_replays() -> str:
     looks = {"css": sources.style_sheet("board/board"), "markup": sources.markup("hosts/replay")}
-    return pack(
-        _shared() | looks | {"fragments": every_fragment(PAGE, ("glow", "ring", "value", "icon"))}
-    )
+    board = {"fragments": every_fragment(PAGE, ("glow", "ring", "value", "icon"))}
+    return pack(_shared("replay.wasm") | looks | board)
 
 
 @cache
@@ -67,7 +66,7 @@ def for_app() -> str:
         "markup": sources.markup("app/shell"),
     }
     board = {"fragments": every_fragment(PAGE), "areas": [_areas(0), _areas(1)]}
-    return pack(_shared() | looks | board | {"form": _rules_form()})
+    return pack(_shared("engine.wasm") | looks | board | {"form": _rules_form()})
 
 
 def _areas(side: int) -> dict[str, list[float]]:

@@ -1,35 +1,35 @@
 """The game, or the review of one, as a single HTML file that needs no network and no server."""
 
-import base64
 from collections.abc import Iterable, Sequence
 from typing import Any
 from urllib.parse import quote
 
-from senet._core import Position, Rules
+from senet._core import LEARNER_VERSION, Position, Rules
 from senet._drawing import box, pages
-from senet._networks.file_format import split
+from senet._exact.expert import MOST_PIECES
 from senet._networks.network import Network
 from senet._records.rules_text import rules_text
 from senet._web import assets, networks, sources
 
-MAX_BYTES = 4_800_000
-_SLACK = 2_000  # for the networks' tags
 
+def game_page(
+    rules: Rules, guest: tuple[str, Network] | None = None, every_set: bool = False
+) -> str:
+    """A first visit plays by `rules`, and the page has the expert's network for them.
 
-def game_page(rules: Rules, guest: tuple[str, Network] | None = None) -> str:
-    """A first visit plays by `rules`, and the page is sure to have their network.
-
-    `guest` is the name and the network of one more opponent, which does not count in MAX_BYTES.
+    `guest` is the name and the network of one more opponent. With `every_set`, the page has the
+    network of each published set too. With neither, it is under 5 MB.
     """
     facts = {
         "source": sources.bundle("worker"),
         "rules": rules_text(rules),
-        "learner": networks.LEARNER,
+        "learnerVersion": LEARNER_VERSION,
+        "mostSolvedPieces": MOST_PIECES,
         "guest": guest[0] if guest else "",
     }
-    carried = networks.carried(rules, MAX_BYTES - _SLACK - len(_page("Senet", facts).encode()))
+    carried = networks.carried(rules, every_set)
     if guest:
-        carried["guest"] = base64.b64encode(split(guest[1]._data, guest[0])[-1]).decode()
+        carried["guest"] = networks.packed(guest[1])
     tags = "".join(_data(f"network-{name}", packed) for name, packed in carried.items())
     return _page("Senet", facts, tags)
 

@@ -66,14 +66,14 @@ class Board(anywidget.AnyWidget):
             `seed` start one, as they do for `Game`.
         side: the person's side against a bot; by default light. A saved game brings its own side
             and opponent, unless they are given.
-        names: the light player's and the dark player's.
-        play_forced: a move with no alternative plays itself.
-        auto_throw: the sticks throw themselves.
-        warn_blunders: ask before a move that gives much away.
-        show_threats: mark the pieces that can be hit.
-        sound: let the sticks and pieces be heard.
+        names: the names of the light player and the dark player.
+        play_forced: whether a move with no alternative is played without a click.
+        auto_throw: whether the sticks are thrown without a click.
+        warn_blunders: whether to ask before a move that gives away 3 points or more.
+        show_threats: whether to mark the pieces that can be hit.
+        sound: whether the sticks and the pieces make sounds.
         theme: `"light"`, `"dark"`, or `"auto"` to follow the notebook.
-        pace: the seconds for which a throw or move that plays itself is shown.
+        pace: how many seconds to wait, from 0 to 60, before each automatic throw or move.
 
     The last seven are also attributes that may be set at any time.
     """
@@ -119,7 +119,7 @@ class Board(anywidget.AnyWidget):
         if game is None:
             game = Game(rules, seed=seed, first=first)
         elif (rules, first, seed) != (None, None, None):
-            raise ValueError("a game brings its own rules, first and seed: leave them out")
+            raise ValueError("a game has its own rules, first and seed, so leave them out")
         self._own_bot: Bot | None = None
         self._names = names_of(names, ("", ""))
         game, seats = self._open(game)
@@ -165,7 +165,7 @@ class Board(anywidget.AnyWidget):
 
     @property
     def error(self) -> BaseException | None:
-        """What the bot raised, while the game waits for its move."""
+        """The exception that the bot raised, while the game waits for its move; else None."""
         return self._error
 
     def refresh(self) -> None:
@@ -341,6 +341,9 @@ def _saved_opponent(seats: Seats | None, otherwise: BotLike | None) -> BotLike |
     if seats and seats.is_built_in:
         return seats.built_in_opponent()
     if seats and not callable(otherwise):
-        advice = "a file never chooses code to run, so set `board.opponent`"
-        warnings.warn(f"this game was against {brief(seats.opponent)}: {advice}", stacklevel=3)
+        warnings.warn(
+            f"This game was against {brief(seats.opponent)}. A saved game never chooses code to"
+            " run, so set `board.opponent` to play against that bot again.",
+            stacklevel=3,
+        )
     return otherwise

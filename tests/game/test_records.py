@@ -227,7 +227,7 @@ def test_above_the_heading_what_is_no_valid_tag_is_a_title(title):
         ("[seed demo]", "pairs of hex digits"),
         ("[rolls 1; 2]", "a roll must be"),
         ("[result dark resigns]", "did you mean 'dark resign'"),
-        ("1. l 1: 2-33", "is no move"),
+        ("1. l 1: 2-33", "is not a move"),
         ("2. l 1: 2-3", "expected ply 1"),
     ],
 )

@@ -306,7 +306,7 @@ def test_a_million_lanes_take_at_most_256_bytes_each():
             senet.IllegalMoveError,
             "^lane 2: There is no piece on 29",
         ),
-        (lambda b: b.step(np.full(4, -1)), senet.IllegalMoveError, "^lane 0: -1 is no move"),
+        (lambda b: b.step(np.full(4, -1)), senet.IllegalMoveError, "^lane 0: -1 is not a move"),
         (lambda b: b.step(front(b) + 2**32), senet.IllegalMoveError, "^lane 0"),
         (lambda b: b.step(front(b)[:3]), ValueError, r"shape \(4,\), not \(3,\)"),
         (lambda b: b.step(front(b)[:, None]), ValueError, "shape"),

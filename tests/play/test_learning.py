@@ -194,23 +194,28 @@ def test_a_batch_learns_each_of_its_house_rules(runs):
     assert len(runs) == 2
 
 
-LEARN = """async ([text, position]) => {
-  await thinker.load(ANY_RULES, shared.generalist);
+LEARN = """async ([text, position, positions]) => {
+  await bots.load(GENERALIST, shared.generalist);
   let step = { done: 0 };
-  while (!step.packed) step = await thinker.learn(text);
-  await thinker.load("stored", step.packed);
+  while (!step.packed) step = await bots.learn(text, positions);
+  await bots.load("stored", step.packed);
   const names = [learnedName(text), "stored"];
-  const values = names.map((name) => thinker.values(name, text, [[position, 3]]));
-  return { ...step, values };
+  const values = names.map((name) => bots.values(name, text, [[position, 3]]));
+  return { ...step, values, whole: call("first_use_positions", Rules.parse(text).fields) };
 }"""
 
 
 @pytest.mark.slow
 @needs_node
-def test_the_page_learns_the_same_weights(full_learning):
-    generalist = networks.carried(RULES, 10**9)[file_format.ANY_RULES]
-    [page] = in_node(LEARN, [(rules_text(RULES), str(START))], generalist=generalist)
+def test_the_page_learns_the_same_weights(full_learning, monkeypatch):
+    """Both have the same length for a whole run, and both are given a shorter one."""
+    whole, *rest = _core.first_use_plan(RULES)
+    monkeypatch.setattr(_core, "first_use_plan", lambda _rules: (whole // 50, *rest))
+    case = rules_text(RULES), str(START), whole // 50
+    [page] = in_node(LEARN, [case], generalist=networks.shipped(file_format.ANY_RULES))
     weights = file_format._unpack(base64.b64decode(page["packed"]), _core.GENERAL_WEIGHTS)
+    assert page["whole"] == whole
     assert np.array_equal(weights, Network.learned(RULES)._weights())
+    assert not np.array_equal(weights, Network.shipped(RULES)._weights())
     ranked = dict(Agent().rank(START, 3))
     assert page["values"] == [[[ranked[move] for move in START.legal_moves(3)]]] * 2

@@ -28,7 +28,7 @@ def test_every_rolls_best_move_is_the_experts(visit):
         assert (row[0], row[1], row[3]) == (str(roll), f"{odds:.0%}", f"{value:.1%}")
         assert str(best.source) in row[2].split()
         chance += odds * value
-    assert page.text(".status") == f"Light to throw: a {chance:.1%} chance to win."
+    assert page.text(".status") == f"Light to throw. The chance to win is {chance:.1%}."
 
 
 def test_a_line_is_stepped_through_shared_and_played_on(visit):

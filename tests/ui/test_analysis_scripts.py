@@ -9,10 +9,10 @@ from senet._web import networks
 pytestmark = [needs_node, pytest.mark.slow]
 
 ANALYST = """
-  await thinker.load("standard", shared.network);
+  await bots.load("standard", shared.network);
   const analyst = {
-    reasons: async (rules, ...question) => thinker.reasons("standard", rules.text, ...question),
-    playOut: async (rules, ...games) => thinker.playOut("standard", rules.text, ...games),
+    reasons: async (rules, ...question) => bots.reasons("standard", rules.text, ...question),
+    playOut: async (rules, ...games) => bots.playOut("standard", rules.text, ...games),
   };
   const position = Position.parse(Rules.parse("standard"), text);
 """
@@ -21,19 +21,19 @@ POSITION = senet.Position([22, 25, 26, 29], [23, 24, 30])
 
 def ask(body, roll):
     function = f"async ([text, roll]) => {{ {ANALYST} {body} }}"
-    network = networks.carried(POSITION.rules, 1_100_000)["standard"]
+    network = networks.shipped("standard")
     return in_node(function, [(str(POSITION), roll)], network=network)[0]
 
 
 def test_a_hint_gives_the_same_reasons():
     hint = ask(
-        """const judge = async (rules, asked) => thinker.values("standard", rules.text, asked);
+        """const judge = async (rules, asked) => bots.values("standard", rules.text, asked);
         return hintFor(analyst, await rank(judge, position, roll));""",
         2,
     )
     why = senet.explain(POSITION, "26-28", roll=2)
     assert why.reasons
-    assert hint.startswith("Best is to bear off from 29: a ")
+    assert hint.startswith("Best is 29-off. The chance to win is then ")
     assert hint.endswith(" ".join(why.reasons))
 
 

@@ -65,6 +65,10 @@ def test_the_replay_of_the_longest_game_is_under_500_kb():
     assert len(game.replay()._repr_html_().encode()) < 500_000
 
 
+def test_a_replay_does_not_carry_the_bots():
+    assert len(Game(seed=1).replay()._repr_html_()) < 170_000
+
+
 def test_a_replay_saves_and_pickles(tmp_path):
     replay = senet.play("easy", "easy", seed=1).replay()
     replay.save(tmp_path / "game.html")

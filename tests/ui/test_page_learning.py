@@ -1,16 +1,13 @@
 """The page offers to learn house rules, plays by what it has learned, and remembers that.
 
-tests/play/test_learning.py shows that a whole run gives Python's weights. Here a run is cut short.
+Here the page and Python are both given a short run, in place of the whole one.
 """
-
-import base64
 
 import pytest
 from support.browser import until
 
 import senet
 from senet import _core
-from senet._networks import file_format
 from senet._web import sources
 from senet._web.page import game_page
 
@@ -19,18 +16,21 @@ pytestmark = pytest.mark.slow
 TEXT, RULES = "standard hit=start", senet.Rules(hit="start")
 START = senet.Position([3, 10, 20, 26], [1, 12, 13, 22], rules=RULES)
 
-CUT_SHORT = """const wholeEngine = WebAssembly.instantiate;
-WebAssembly.instantiate = async (...values) => {
-  const { exports } = await wholeEngine(...values);
-  const learning_step = () => {
-    const done = exports.learning_step();
-    return done > 0.01 ? 1 : done;
-  };
-  return { exports: { ...exports, learning_step } };
-};"""
-STORED = """const done = (asked) => new Promise((ok) => asked.onsuccess = () => ok(asked.result));
-const database = await done(indexedDB.open("senet"));
-return await done(database.transaction("networks").objectStore("networks").getAll());"""
+POSITIONS = 20_000
+CUT_SHORT = f"""const wholeEngine = WebAssembly.instantiate;
+WebAssembly.instantiate = async (...values) => {{
+  const {{ exports }} = await wholeEngine(...values);
+  return {{ exports: {{ ...exports, first_use_positions: () => {POSITIONS} }} }};
+}};"""
+
+
+@pytest.fixture
+def short_runs(monkeypatch, empty_cache):
+    bundle, plan = sources.bundle, _core.first_use_plan
+    monkeypatch.setattr(
+        sources, "bundle", lambda host: CUT_SHORT * (host == "worker") + bundle(host)
+    )
+    monkeypatch.setattr(_core, "first_use_plan", lambda rules: (POSITIONS, *plan(rules)[1:]))
 
 
 def values_of(agent):
@@ -42,7 +42,12 @@ def shown(page):
 
 
 def is_offered(page):
-    return page.read("!all('.learning')[0].hidden")
+    return page.read("all('.learning button')[0].checkVisibility()")
+
+
+def about_the_expert(page):
+    page["[data-panel=rules]"].click()
+    return page.text(".paragraphs div:last-child p")
 
 
 def test_the_game_goes_on_while_the_expert_learns_until_it_is_stopped(visit):
@@ -57,26 +62,48 @@ def test_the_game_goes_on_while_the_expert_learns_until_it_is_stopped(visit):
     assert "knows these rules only roughly" in page.text(".learning")
 
 
-def test_what_was_learned_is_used_and_remembered(visit, driver, folder, monkeypatch):
-    bundle = sources.bundle
-    monkeypatch.setattr(
-        sources, "bundle", lambda host: CUT_SHORT * (host == "worker") + bundle(host)
-    )
+def test_what_was_learned_is_used_and_remembered(visit, folder, short_runs):
     (folder / "brief.html").write_text(game_page(senet.Rules()), "utf-8")
-    address = f"rules={TEXT}&position={START}"
+    address, expert = f"rules={TEXT}&position={START}", senet.Agent()
     page = visit(f"{address}&tab=analysis", "brief.html")
     rough = shown(page)
     assert rough == values_of(senet.Agent(learn=False))
     page.choose("Learn these rules")
-    page.says("will remember them")
-
-    [stored] = driver.execute_script(STORED)
-    weights = file_format._unpack(base64.b64decode(stored["packed"]), _core.GENERAL_WEIGHTS)
-    learned = senet.Network._of(RULES, b"1", weights)
-    monkeypatch.setattr(senet.Network, "learned", lambda _rules: learned)
-    expert = senet.Agent()
+    page.says("will remember them. The expert makes the same moves as in Python.")
     until(lambda: shown(page) == values_of(expert) != rough)
     page.reload()
     assert (shown(page), is_offered(page)) == (values_of(expert), False)
     page = visit(f"{address}&roll=2&opponent=expert&side=dark&pace=0", "brief.html")
     assert senet.Game.from_record(page.record()).history[0] == expert(START, 2)
+
+
+def test_a_review_is_weighed_again_once_the_rules_are_learned(visit, folder, short_runs):
+    (folder / "brief.html").write_text(game_page(senet.Rules()), "utf-8")
+    page = visit(f"rules={TEXT}&position={START}&roll=2&opponent=human", "brief.html")
+    page.click('[data-area="3"]')
+    page.click("[data-tab=review]")
+    page.says("These values are rough")
+    rough = page.text(".totals")
+    page.choose("Learn these rules")
+    page.says("will remember them")
+    luck = senet.review(senet.Game.from_record(page.record())).totals[senet.LIGHT].luck
+    assert f"{abs(100 * luck):.1f}" in page.text(".totals") != rough
+
+
+def test_a_page_that_is_made_for_house_rules_knows_them_at_once(visit, folder, short_runs):
+    (folder / "house.html").write_text(game_page(RULES), "utf-8")
+    page = visit(f"position={START}&tab=analysis", "house.html")
+    assert shown(page) == values_of(senet.Agent()) != values_of(senet.Agent(learn=False))
+    assert not is_offered(page)
+    assert about_the_expert(page).endswith("The expert makes the same moves as in Python.")
+
+
+def test_the_page_says_where_its_expert_is_not_pythons(visit):
+    assert "stronger network for shop" in about_the_expert(visit("rules=shop&tab=analysis"))
+    assert "solve so small" in about_the_expert(visit(f"rules={TEXT} pieces=3&tab=analysis"))
+
+
+def test_endless_rules_are_named_and_not_offered(visit):
+    page = visit("rules=course clear_second_row=1&opponent=expert")
+    until(lambda: "Games do not seem to end" in page[".learning"].text)
+    assert not is_offered(page)

@@ -150,3 +150,17 @@ def test_this_position_is_the_one_on_show(visit):
     assert f"on {', '.join(map(str, position.light[:-1]))}" in page[".picture svg"].accessible_name
     page.click("[data-tab=learn]")
     assert shared() == (senet.Position([2, 4, 6, 8, 10], [1, 3, 5, 7, 9]), None)
+
+
+def test_when_room_runs_out_the_oldest_finished_game_goes_first(visit, driver, folder):
+    def game(time, result):
+        facts = {"players": f"number {time}", "rules": "", "plies": 1, "rating": ""}
+        return json.dumps(
+            facts | {"version": 1, "time": time, "text": "#" * 900_000, "result": result}
+        )
+
+    games = [game(0, ""), game(1, "Won."), game(2, "Won.")]
+    store(driver, folder, localStorage={f"senet.past.{n}": text for n, text in enumerate(games)})
+    page = visit("seed=1&pace=0")
+    make_a_choice(page)
+    assert [entry[:8] for entry in past_games(page)] == ["You agai", "number 2", "number 0"]

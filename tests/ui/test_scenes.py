@@ -14,6 +14,8 @@ from senet._records.rules_text import rules_text
 
 pytestmark = needs_node
 
+NAME = "Ánn 王 of the Western Delta"  # too long for the board
+
 
 def plies_of_mixes(count):
     for _, _, before in mixed_cases(count, "scenes"):
@@ -33,7 +35,7 @@ def test_a_scene_is_the_picture_that_python_draws():
         """([rules, text, roll, source]) => {
           const position = new Position(Rules.parse(rules), text);
           const last = position.move(roll, source);
-          const moves = position.moves(roll), both = [0, 1], names = ["Ann", ""];
+          const moves = position.moves(roll), both = [0, 1], names = [shared.name, ""];
           const ranking = moves.map((ply, i) => ({ ply, value: 0.612 - i / 50 }));
           const marks = { threats: both, protected: both, walls: both };
           const offer = { position, names, roll, moves, ...marks };
@@ -41,9 +43,10 @@ def test_a_scene_is_the_picture_that_python_draws():
           return [offer, { position: last.after, names, last }].map(composed);
         }""",
         map(case_of, plies),
+        name=NAME,
     )
     for (before, move, after), drawn in zip(plies, answers, strict=True):
-        moves, both, names = before.legal_moves(move.roll), tuple(senet.Side), ("Ann", "")
+        moves, both, names = before.legal_moves(move.roll), tuple(senet.Side), (NAME, "")
         offer = Scene(before, move.roll, names, threats=both, protected=both, walls=both)
         offer.shows_moves = True
         offer.ranking = [

@@ -76,12 +76,12 @@ def test_the_coach_counts_what_a_resignation_gave_away():
 
 PLAY = """async ([name, level, seed, maxPlies]) => {
   const game = new Game(Rules.parse(name), { seed: new TextEncoder().encode(seed), maxPlies });
-  const network = game.rules.network || ANY_RULES;
-  if (level === "expert") await thinker.load(network, shared.networks[network]);
+  const network = game.rules.network || GENERALIST;
+  if (level === "expert") await bots.load(network, shared.networks[network]);
   for (let draws = 0; !game.outcome; ) {
     const { position, roll, moves } = game;
     const choose = () =>
-      thinker.choose(network, name, position.text, roll, level, game.seed, draws++);
+      bots.choose(network, name, position.text, roll, level, game.seed, draws++);
     game.play(moves.length > 1 ? choose() : moves[0].source);
   }
   return writeRecord(game);
@@ -91,7 +91,7 @@ PLAY = """async ([name, level, seed, maxPlies]) => {
 @pytest.mark.parametrize("plies", [8, pytest.param(400, marks=pytest.mark.slow)])
 def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
     cases = [(name, level, name, plies) for name in senet.RULE_SETS for level in senet.LEVELS]
-    answers = in_node(PLAY, cases, networks=networks.carried(Rules(), 10**9))
+    answers = in_node(PLAY, cases, networks=networks.carried(Rules(), every_set=True))
     for (name, level, seed, _), record in zip(cases, answers, strict=True):
         game, agent = Game(name, seed=seed, max_plies=plies), senet.Agent(level, seed=seed)
         while not game.is_over:
@@ -100,8 +100,8 @@ def test_a_seed_gives_the_same_sticks_and_a_level_the_same_moves(plies):
 
 
 JUDGE = """
-  await thinker.load("standard", shared.networks.standard);
-  const judge = async (rules, questions) => thinker.values(rules.network, rules.text, questions);
+  await bots.load("standard", shared.networks.standard);
+  const judge = async (rules, questions) => bots.values(rules.network, rules.text, questions);
 """
 
 
@@ -117,7 +117,7 @@ def test_the_coach_weighs_a_game_as_a_review_does_and_its_puzzles_are_clear():
           return [chances, totals, puzzles];
         }}""",
         [game.to_record()],
-        networks=networks.carried(Rules(), 1_100_000),
+        networks=networks.carried(Rules()),
     )
     review = senet.review(game)
     assert chances == pytest.approx([review.start_value, *(p.light_value for p in review.plies)])
@@ -139,7 +139,7 @@ def test_a_game_can_be_reviewed_after_the_judge_has_failed_once():
             if (replies[0] instanceof Error) throw replies.shift();
             return replies.shift();
           };
-          const shell = { backend: { judge }, puzzles: { remember() {} } };
+          const shell = { backend: { judge, caveat: () => "" }, puzzles: { remember() {} } };
           const play = new Play(shell, usualSession("standard"));
           const tried = () => play.analysis().then((all) => all.chances, (error) => error.message);
           return [await tried(), await tried(), await tried()];
@@ -159,7 +159,7 @@ def test_an_address_is_applied_or_refused():
         "#rules=standard safe=27": "house 27 only",
         "#rules=constructor": "unknown rule set",
         "#opponent=os:abort": "unknown opponent",
-        "#side=left": "unknown side",
+        "#side=drak": "unknown side 'drak': did you mean 'dark'?",
         "#seed=": "may not be empty",
         "#pace=-1": "from 0 to 60",
         "#pace=": "from 0 to 60",

@@ -5,6 +5,8 @@ import sys
 import pytest
 
 import senet
+from senet._web import networks
+from senet._web.page import game_page
 
 
 @pytest.fixture
@@ -43,3 +45,10 @@ def test_an_opponent_that_cannot_play_is_refused(command, tmp_path):
     for words in ("--opponent mine.net --rules bell", "--opponent bot.py", "--opponent none.net"):
         assert command("web", "--out", "page.html", *words.split())[0] == 2
     assert not (tmp_path / "page.html").exists()
+
+
+def test_a_page_has_its_own_rules_network_and_is_under_5_mb():
+    largest = max(senet.RULE_SETS, key=lambda name: len(networks.shipped(name)))
+    page = game_page(senet.Rules(largest))
+    assert networks.shipped(largest) in page
+    assert len(page.encode()) < 5_000_000

@@ -35,7 +35,7 @@ extern const char *const REASON_NAMES[REASON_COUNT];
 enum { EXPLANATION_SIZE = 256 };
 
 /* What follows the quoted text in the sentence for REASON_BAD_MOVE. */
-#define IS_NO_MOVE "is no move: write one as 12-15, 26-off or pass."
+#define IS_NOT_A_MOVE "is not a move: write one as 12-15, 26-off or pass."
 
 /* Fills in an ANY_SOURCE. False unless just one piece can be meant. The game is not over. */
 bool find_source(const Rules *rules, Board board, Roll roll, MoveName *name);

@@ -9,6 +9,9 @@ enum { MARK_THREATS = 1, MARK_PROTECTED = 2, MARK_WALLS = 4, ALL_MARKS = 7 };
 
 enum { UNKNOWN_FACES = -1 };
 
+/* The width in small letters to which a player's name is shortened on the board. */
+enum { NAME_ROOM = 21 };
+
 typedef struct {
     const Rules *rules;
     Position position;

@@ -236,7 +236,7 @@ static bool check_faces(Reader *reader, const Line *line, int fell) {
         return REFUSE(reader->words, "these rules throw a die, which has no faces: leave out %.4s",
                       stated);
     return rules_roll(rules, faces) == line->roll ||
-           REFUSE(reader->words, "the faces %.4s are no roll of %d", stated, line->roll);
+           REFUSE(reader->words, "the faces %.4s do not make a roll of %d", stated, line->roll);
 }
 
 static bool read_ply(Reader *reader, const Line *line, Position before, Roll roll, int faces,

@@ -1,4 +1,4 @@
-/* Reading a record, by replaying it. docs/records.md has the format. */
+/* Reading a record, by replaying it. docs/formats/records.md has the format. */
 #ifndef SENET_RECORD_READER_H
 #define SENET_RECORD_READER_H
 

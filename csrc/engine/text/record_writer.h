@@ -1,4 +1,4 @@
-/* Writing a record. docs/records.md has the format. A game with no seed has an empty `seed`. */
+/* Writing a record. docs/formats/records.md has the format. With no seed, `seed` is empty. */
 #ifndef SENET_RECORD_WRITER_H
 #define SENET_RECORD_WRITER_H
 

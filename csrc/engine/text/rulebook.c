@@ -63,9 +63,10 @@ static void the_aim(Text *text, const Rules *rules) {
 }
 
 static void the_throws(Text *text, const Rules *rules) {
-    if (rules->dice == DICE_D4) say(text, "It shows 1 to 4, each as often.");
-    else say(text, "Count the light faces; none counts as %d.", rules->blank);
-    say(text, "Move one piece forward by exactly that many houses, never onto your own.");
+    if (rules->dice == DICE_D4) say(text, "The die shows 1, 2, 3 or 4, with equal chances.");
+    else say(text, "Count the light faces. A throw with no light face counts as %d.", rules->blank);
+    say(text,
+        "Move one piece forward by exactly that many houses, never onto a piece of your own.");
     say_of_any(text, "After a", RULE(AGAIN), "you throw again.");
     if (!RULE(AGAIN)) say(text, "No roll earns another throw.");
 }
@@ -136,7 +137,9 @@ static void the_beauty_house(Text *text, const Rules *rules) {
     if (is_free && !rules->bonuses && !((rules->safe | rules->must_leave) & HOUSE(BEAUTY))) return;
     switch (RULE(OVERSHOOT)) {
     case OVERSHOOT_FORBIDDEN: say(text, "Every piece must stop here."); break;
-    case OVERSHOOT_STOP: say(text, "Every piece must stop here; from 25 any roll does."); break;
+    case OVERSHOOT_STOP:
+        say(text, "Every piece must stop here; from 25, any roll ends here.");
+        break;
     case OVERSHOOT_WATER:
         say(text, "Every piece must stop here; one that overshoots %s.",
             RULE(WATER) == WATER_NONE ? "lands on 27" : "falls in the water");

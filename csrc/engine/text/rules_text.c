@@ -55,7 +55,7 @@ static bool read_listed_number(Slice text, const FieldInfo *info, uint32_t *valu
     text_add(fault, "%s must be ", info->name);
     for (int i = 0; i < count; i++)
         text_add(fault, "%s%s", joint(i, count, " or "), info->values[i].spelling);
-    return false;
+    return REFUSE(fault, ", not %d", number);
 }
 
 static bool read_listed_word(Slice text, const FieldInfo *info, uint32_t *value, Text *fault) {

@@ -72,6 +72,42 @@ Phrase quoted(Slice slice) {
     return shown;
 }
 
+static uint32_t take_code_point(Slice *text) {
+    uint32_t letter = (uint8_t)*text->at++;
+    if (letter >= 0xC0) letter &= letter < 0xE0 ? 0x1F : letter < 0xF0 ? 0x0F : 0x07;
+    while (!slice_is_empty(*text) && (*text->at & 0xC0) == 0x80)
+        letter = letter << 6 | (*text->at++ & 0x3F);
+    return letter;
+}
+
+/* In small letters, and only roughly, since the font is the reader's. */
+static double width_of(uint32_t letter) {
+    enum { FIRST_EAST_ASIAN = 0x2E80 };
+    static const uint32_t CAPITALS[][2] = {
+        {'A', 'Z'}, {0xC0, 0xDE}, {0x391, 0x3A9}, {0x400, 0x42F}};
+    if (letter >= FIRST_EAST_ASIAN || (letter && letter < 0x80 && strchr("MWmw@%", (int)letter)))
+        return 2;
+    for (size_t i = 0; i < sizeof CAPITALS / sizeof *CAPITALS; i++)
+        if (letter >= CAPITALS[i][0] && letter <= CAPITALS[i][1]) return 1.4;
+    return 1;
+}
+
+void text_add_shortened(Text *text, Slice name, int room) {
+    double width = 0;
+    const char *previous = name.at; /* the letter whose place the ellipsis would take */
+    for (Slice rest = name; !slice_is_empty(rest);) {
+        const char *start = rest.at;
+        width += width_of(take_code_point(&rest));
+        if (width > room) {
+            text_add_slice(text, (Slice){name.at, previous});
+            text_add(text, "\u2026");
+            return;
+        }
+        previous = start;
+    }
+    text_add_slice(text, name);
+}
+
 Phrase grouped(size_t number) {
     Phrase shown = number < 1000 ? (Phrase){""} : grouped(number / 1000);
     snprintf(shown.string + strlen(shown.string), sizeof ",000", number < 1000 ? "%u" : ",%03u",
@@ -111,18 +147,21 @@ int nearest_word(Slice word, const char *const *words, int count, double least) 
     return nearest;
 }
 
-int read_choice(Slice word, const char *what, const char *const *words, int count, Text *fault) {
-    int choice = slice_index(word, words, count);
-    if (choice >= 0) return choice;
+void write_unknown(Text *text, Slice word, const char *what, const char *const *words, int count) {
     /* A hint would drop the settings that follow a name. */
     bool has_settings = slice_contains(word, "=") || slice_contains(word, ":");
     int nearest = has_settings ? -1 : nearest_word(word, words, count, 0.6);
-    text_add(fault, "unknown %s %s: ", what, QUOTED(word));
-    if (nearest < 0) text_add(fault, "it must be one of ");
-    else text_add(fault, "did you mean '%s'? (Choices: ", words[nearest]);
-    for (int i = 0; i < count; i++) text_add(fault, "%s%s", i ? ", " : "", words[i]);
-    if (nearest >= 0) text_add(fault, ")");
-    return -1;
+    text_add(text, "unknown %s %s: ", what, QUOTED(word));
+    if (nearest < 0) text_add(text, "it must be one of ");
+    else text_add(text, "did you mean '%s'? (Choices: ", words[nearest]);
+    for (int i = 0; i < count; i++) text_add(text, "%s%s", i ? ", " : "", words[i]);
+    if (nearest >= 0) text_add(text, ")");
+}
+
+int read_choice(Slice word, const char *what, const char *const *words, int count, Text *fault) {
+    int choice = slice_index(word, words, count);
+    if (choice < 0) write_unknown(fault, word, what, words, count);
+    return choice;
 }
 
 bool read_whole(Slice text, const char *what, int least, int most, int *number, Text *fault) {

@@ -44,6 +44,9 @@ typedef struct {
 Phrase quoted(Slice slice);
 #define QUOTED(slice) quoted(slice).string
 
+/* As much of a name as fits in the width of `room` small letters, with an ellipsis if it is cut. */
+void text_add_shortened(Text *text, Slice name, int room);
+
 /* "10,000" */
 Phrase grouped(size_t number);
 #define GROUPED(number) grouped(number).string
@@ -52,7 +55,10 @@ Phrase grouped(size_t number);
  * none reaches `least`. */
 int nearest_word(Slice word, const char *const *words, int count, double least);
 
-/* Which of the words it is. If none, -1, and `fault` names the one that was probably meant. */
+/* Says that `word` is not a known `what`, lists the words, and names the one probably meant. */
+void write_unknown(Text *text, Slice word, const char *what, const char *const *words, int count);
+
+/* Which of the words it is. If none, -1, and `fault` has what write_unknown says. */
 int read_choice(Slice word, const char *what, const char *const *words, int count, Text *fault);
 
 /* Every reader that returns a bool says in its `fault` why it gives false. */

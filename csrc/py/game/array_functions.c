@@ -128,7 +128,7 @@ static PyObject *unpack_state(PyObject *module, ARGUMENTS) {
     if (!state_unpack(&rules->rules,
                       (PackedState){(Houses)parts[0], (Houses)parts[1], (uint32_t)parts[2]},
                       &position))
-        return PyErr_Format(PyExc_ValueError, "these numbers are no position under %R", rules);
+        return PyErr_Format(PyExc_ValueError, "these numbers are not a position under %R", rules);
     return position_new(rules, position);
 }
 

@@ -2,8 +2,10 @@
  * errors alike. */
 #include "objects.h"
 
+#include "engine/play/endless.h"
 #include "py/support/convert.h"
 #include "py/support/errors.h"
+#include "py/support/interrupt.h"
 
 static bool to_first(const State *state, PyObject *object, Side *first) {
     static const char *const WORDS[] = {[LIGHT] = "light", [DARK] = "dark", [NOBODY] = "throw"};
@@ -72,6 +74,20 @@ static PyObject *check_setup(PyObject *module, ARGUMENTS) {
     return tuple;
 }
 
+static PyObject *is_endless(PyObject *module, PyObject *object) {
+    State *state = PyModule_GetState(module);
+    Setup setup;
+    RulesObject *rules = unpack_setup(state, object, &setup);
+    if (!rules) return NULL;
+    bool endless;
+    Interrupt interrupt;
+    interrupt_begin(&interrupt, true);
+    Status status = find_if_endless(&state->baselines, &setup, &endless, &interrupt.stop);
+    bool ok = interrupt_end(&interrupt, status);
+    Py_DECREF(rules);
+    return ok ? PyBool_FromLong(endless) : NULL;
+}
+
 static PyObject *check_whole(PyObject *module, ARGUMENTS) {
     UNPACK("check_whole", 4, "value", "what", "low", "high");
     const State *state = PyModule_GetState(module);
@@ -115,6 +131,7 @@ static PyObject *check_seed(PyObject *module, PyObject *object) {
 
 PyMethodDef check_functions[] = {
     {"check_setup", WITH_ARGUMENTS(check_setup), NULL},
+    {"is_endless", is_endless, METH_O, NULL},
     {"check_whole", WITH_ARGUMENTS(check_whole), NULL},
     {"check_flag", WITH_ARGUMENTS(check_flag), NULL},
     {"check_side", WITH_ARGUMENTS(check_side), NULL},

@@ -240,16 +240,17 @@ static PyGetSetDef getset[] = {
     ATTRIBUTE("roll", get_roll,
               "The roll in hand. None once the game is over, or if it waits for set_roll."),
     ATTRIBUTE("faces", get_faces,
-              "The four sticks of the roll in hand, if it came from the seed; else, or with a die, "
-              "None."),
+              "The four sticks of the roll in hand. None with a die, or if the roll did not come "
+              "from the seed."),
     ATTRIBUTE("throw_number", get_throw_number,
               "The number of the throw in hand, or of the next one."),
     ATTRIBUTE(
         "legal_moves", get_legal_moves,
-        "The Moves for the roll in hand: a lone pass if nothing can move, none with no roll."),
+        "The Moves for the roll in hand. If nothing can move, there is one pass. With no roll in "
+        "hand, there are none."),
     ATTRIBUTE("history", get_history, "The Moves so far, passes included."),
     ATTRIBUTE("opening_rolls", get_opening_rolls,
-              "With first='throw', the contest's rolls up to and with the 1; else ()."),
+              "With first='throw', the opening contest's rolls, ending with the 1; else ()."),
     ATTRIBUTE("seed", get_seed, "The seed as bytes, or None."),
     ATTRIBUTE("sticks", get_sticks, "The seed's Sticks, or None."),
     ATTRIBUTE("rules", get_rules, "The Rules."),
@@ -271,22 +272,22 @@ static PyMethodDef methods[] = {
      "play($self, move)\n--\n\n"
      "Play a Move, an action or text such as '12-15', throw the next sticks, and return the "
      "Move.\n\n"
-     "IllegalMoveError names the rule that bars it."},
+     "If the move is illegal, an IllegalMoveError names the rule that bars it."},
     {"set_roll", WITH_ARGUMENTS(method_set_roll),
-     "set_roll($self, roll)\n--\n\nGive the next roll to a game whose rolls have run out: "
-     "for real sticks."},
+     "set_roll($self, roll)\n--\n\nGive the next roll to a game whose rolls have run out, as "
+     "when real sticks are thrown."},
     {"undo", WITH_ARGUMENTS(method_undo),
      "undo($self)\n--\n\n"
      "Take back a resignation, or else the last ply: with skip_forced, the last real choice.\n\n"
-     "No throw changes. With nothing to take back it is a ValueError."},
+     "The throws stay the same. If there is nothing to take back, it raises ValueError."},
     {"resign", WITH_ARGUMENTS(method_resign),
      "resign($self, side=None)\n--\n\nEnd the game as a loss for `side`: by default, the side to "
      "throw."},
     {"copy", WITH_ARGUMENTS(method_copy),
-     "copy($self)\n--\n\nThe same game, with the same future throws."},
+     "copy($self)\n--\n\nA copy of the game, with the same future throws."},
     {"fork", WITH_ARGUMENTS(method_fork),
-     "fork($self, seed=None)\n--\n\nThe same past and roll in hand, with other throws from there "
-     "on: for rollouts."},
+     "fork($self, seed=None)\n--\n\nA copy with the same past and the same roll in hand, whose "
+     "later throws come from `seed`."},
     {"to_record", WITH_ARGUMENTS(method_to_record),
      "to_record($self)\n--\n\nThe game as text that from_record reads."},
     {"save", DELEGATED_METHOD(method_save),
@@ -294,9 +295,11 @@ static PyMethodDef methods[] = {
      "If the file holds a record of the same game, its titles and comments are kept."},
     {"from_record", DELEGATED_METHOD(method_from_record) | METH_CLASS,
      "from_record($type, text, *, skip_forced=False)\n--\n\n"
-     "Replay a record, ours or Game::Senet's. RecordError names a line that is wrong."},
+     "Read a game from its record, in senet's format or that of Perl's Game::Senet.\n\n"
+     "A RecordError names the line that is wrong."},
     {"load", DELEGATED_METHOD(method_load) | METH_CLASS,
-     "load($type, path, *, skip_forced=False)\n--\n\nAs from_record, from a UTF-8 file."},
+     "load($type, path, *, skip_forced=False)\n--\n\nRead a game from the record in a UTF-8 file, "
+     "as from_record does."},
     {"replay", DELEGATED_METHOD(method_replay),
      "replay($self, **options)\n--\n\nA page that steps through the game, and shows itself in a "
      "notebook."},

@@ -147,7 +147,7 @@ static PyType_Slot slots[] = {
     {Py_tp_doc,
      "A move or a pass. Get one from `legal_moves` or from `Position.move`.\n\n"
      "str(move) is its text, as in '12-15'. int(move) is its action: the source house, or 0\n"
-     "for a pass. Immutable, and equal when their fields are."},
+     "for a pass. Moves are immutable, and equal when their fields are."},
     {Py_tp_dealloc, object_free},
     {Py_tp_str, move_str},
     {Py_tp_repr, move_repr},

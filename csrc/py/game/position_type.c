@@ -335,8 +335,10 @@ static PyMemberDef members[] = {
 };
 
 static PyGetSetDef getset[] = {
-    {"light", (getter)get_houses, NULL, "Light's houses, rising.", (void *)LIGHT},
-    {"dark", (getter)get_houses, NULL, "Dark's houses, rising.", (void *)DARK},
+    {"light", (getter)get_houses, NULL, "The houses of light's pieces, in rising order.",
+     (void *)LIGHT},
+    {"dark", (getter)get_houses, NULL, "The houses of dark's pieces, in rising order.",
+     (void *)DARK},
     {"winner", (getter)get_winner, NULL,
      "The side that has won; None in play, and after a draw by count.", NULL},
     {NULL},
@@ -345,7 +347,7 @@ static PyGetSetDef getset[] = {
 static PyMethodDef methods[] = {
     {"start", WITH_ARGUMENTS(position_class_start) | METH_CLASS,
      "start($type, rules=None, first=None)\n--\n\n"
-     "The position before the first throw, which is `first`'s (by default light's)."},
+     "The position at the start of a game. `first` is the side to throw, by default light."},
     {"parse", WITH_ARGUMENTS(position_class_parse) | METH_CLASS,
      "parse($type, text, rules=None)\n--\n\n"
      "Read text such as 'dldldldldl/........../.......... l 5': houses 1-30, the side to throw,\n"
@@ -353,8 +355,8 @@ static PyMethodDef methods[] = {
      "the pieces that light and dark have lost may follow."},
     {"legal_moves", WITH_ARGUMENTS(position_legal_moves),
      "legal_moves($self, roll)\n--\n\n"
-     "The Moves for a roll, in rising order of source; a pass by choice is first.\n\n"
-     "A lone pass if nothing can move, so it is empty only when the game is over."},
+     "The Moves for a roll, in rising order of source; a pass by choice comes first.\n\n"
+     "If nothing can move, there is one pass. So it is empty only when the game is over."},
     {"move", WITH_ARGUMENTS(position_move),
      "move($self, roll, move)\n--\n\n"
      "The legal Move that text or an action means, or IllegalMoveError with the rule that bars "
@@ -362,7 +364,7 @@ static PyMethodDef methods[] = {
     {"after", WITH_ARGUMENTS(position_after_move),
      "after($self, move)\n--\n\nThe Position after one of this position's legal Moves."},
     {"houses", WITH_ARGUMENTS(method_houses),
-     "houses($self, side)\n--\n\nThe houses of the side's pieces, rising."},
+     "houses($self, side)\n--\n\nThe houses of the side's pieces, in rising order."},
     {"at", WITH_ARGUMENTS(method_at),
      "at($self, house)\n--\n\nThe Side whose piece is on a house from 1 to 30, or None."},
     {"borne_off", WITH_ARGUMENTS(method_borne_off),
@@ -394,10 +396,11 @@ static PyMethodDef methods[] = {
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Position(light, dark, turn=0, rules=None, captured=None)\n--\n\n"
-                "Each side's houses, the side to throw (by default light) and the rules.\n"
-                "Under hit='remove', `captured` is the pieces that light and dark have lost.\n\n"
-                "Immutable, and equal when those are. str(position) is what `parse` reads."},
+    {Py_tp_doc,
+     "Position(light, dark, turn=0, rules=None, captured=None)\n--\n\n"
+     "Each side's houses, the side to throw (by default light) and the rules.\n"
+     "Under hit='remove', `captured` is the pieces that light and dark have lost.\n\n"
+     "Positions are immutable, and equal when all of these are. `parse` reads str(position)."},
     {Py_tp_new, position_tp_new},
     {Py_tp_dealloc, position_dealloc},
     {Py_tp_str, position_str},

@@ -65,7 +65,7 @@ static PyObject *explain(const Situation *situation, const Attempt *attempt, Mov
     if (!shown) return NULL;
     PyObject *sentence =
         attempt->exact ? PyUnicode_FromFormat("%U belongs to another position or roll.", shown)
-                       : PyUnicode_FromFormat("%U " IS_NO_MOVE, shown);
+                       : PyUnicode_FromFormat("%U " IS_NOT_A_MOVE, shown);
     Py_DECREF(shown);
     return sentence;
 }

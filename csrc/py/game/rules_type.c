@@ -270,7 +270,7 @@ static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Rules(base='standard', **fields)\n--\n\n"
      "The rules of a game: a set from RULE_SETS, or other Rules, with any fields changed.\n\n"
-     "Immutable, and equal when their fields are."},
+     "Rules are immutable, and equal when their fields are."},
     {Py_tp_new, rules_tp_new},
     {Py_tp_dealloc, object_free},
     {Py_tp_repr, rules_repr},

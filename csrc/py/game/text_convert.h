@@ -1,4 +1,4 @@
-/* The engine's text to Python and back. */
+/* Python's text for the engine, and the engine's refusals for Python. */
 #ifndef SENET_PY_TEXT_CONVERT_H
 #define SENET_PY_TEXT_CONVERT_H
 
@@ -9,8 +9,7 @@
 /* A str's UTF-8, borrowed. */
 bool to_slice(PyObject *object, const char *what, Slice *slice);
 
-/* Each of these frees the text. The second raises it as a ValueError, and gives NULL. */
-PyObject *str_new(Text *text);
+/* Raises the text as a ValueError, frees it, and gives NULL. */
 PyObject *raise_fault(Text *fault);
 
 #endif

@@ -1,10 +1,12 @@
 /* Rules as text, and games and rules in words. senet/_records has the Python half. */
 #include "game_lifecycle.h"
 
+#include "engine/picture/scene.h"
 #include "engine/text/narration.h"
 #include "engine/text/rulebook.h"
 #include "engine/text/rules_text.h"
 #include "py/support/convert.h"
+#include "py/support/errors.h"
 #include "text_convert.h"
 
 static const Rules *to_given_rules(PyObject *module, PyObject *object) {
@@ -127,7 +129,40 @@ static PyObject *module_describe_result(PyObject *module, ARGUMENTS) {
     return describe_game(module, args, nargs, kwnames, describe_result);
 }
 
+static PyObject *module_unknown(PyObject *module, ARGUMENTS) {
+    UNPACK("unknown", 3, "what", "word", "words");
+    const char *what = to_text(argument[0], "what", NULL);
+    if (!what || !to_instance(&PyUnicode_Type, argument[1], "word") ||
+        !to_instance(&PyTuple_Type, argument[2], "words"))
+        return NULL;
+    Py_ssize_t count = PyTuple_Size(argument[2]);
+    const char **words = (const char **)PyMem_Calloc((size_t)count + 1, sizeof *words);
+    if (!words) return PyErr_NoMemory();
+    bool ok = true;
+    for (Py_ssize_t i = 0; ok && i < count; i++)
+        ok = (words[i] = to_text(PyTuple_GetItem(argument[2], i), "a word", NULL)) != NULL;
+    PyObject *message = ok ? unknown_message(what, argument[1], words, (int)count) : NULL;
+    PyMem_Free((void *)words);
+    return message;
+}
+
+/* By default, to the room that a player's name has on the board. */
+static PyObject *module_shorten(PyObject *module, ARGUMENTS) {
+    UNPACK("shorten", 1, "name", "room");
+    Slice name;
+    int room = NAME_ROOM;
+    if (!to_slice(argument[0], "name", &name) ||
+        (is_given(argument[1]) &&
+         !to_int(PyModule_GetState(module), argument[1], "room", 0, INT_MAX, &room)))
+        return NULL;
+    Text text = {0};
+    text_add_shortened(&text, name, room);
+    return str_new(&text);
+}
+
 PyMethodDef text_functions[] = {
+    {"unknown", WITH_ARGUMENTS(module_unknown), NULL},
+    {"shorten", WITH_ARGUMENTS(module_shorten), NULL},
     {"read_rules", module_read_rules, METH_O, NULL},
     {"read_field", WITH_ARGUMENTS(module_read_field), NULL},
     {"rules_text", module_rules_text, METH_O, NULL},

@@ -18,9 +18,19 @@ void raise_not_initialised(PyObject *object) {
     Py_XDECREF(name);
 }
 
+PyObject *unknown_message(const char *what, PyObject *word, const char *const *words, int count) {
+    PyObject *bytes = PyUnicode_AsEncodedString(word, "utf-8", "backslashreplace");
+    if (!bytes) return NULL;
+    const char *start = PyBytes_AsString(bytes);
+    Text text = {0};
+    write_unknown(&text, (Slice){start, start + PyBytes_Size(bytes)}, what, words, count);
+    Py_DECREF(bytes);
+    return str_new(&text);
+}
+
 void unknown_word(PyObject *type, const char *what, PyObject *word, const char *const *words,
                   int count) {
-    PyObject *message = delegate("unknown", "sON", what, word, words_new(words, count));
+    PyObject *message = unknown_message(what, word, words, count);
     if (message) PyErr_SetObject(type, message);
     Py_XDECREF(message);
 }

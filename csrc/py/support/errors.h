@@ -15,7 +15,9 @@ void raise_wrong_type(const char *what, const char *expected, PyObject *object);
 
 void raise_not_initialised(PyObject *object);
 
-/* Says that `word` is no `what`, and suggests the nearest of `words`. */
+/* Says that `word` is not a known `what`, and suggests the nearest of `words`. The second raises
+ * that. */
+PyObject *unknown_message(const char *what, PyObject *word, const char *const *words, int count);
 void unknown_word(PyObject *type, const char *what, PyObject *word, const char *const *words,
                   int count);
 

@@ -24,6 +24,15 @@ void state_free(void *module) {
     for (int i = 0; i < TYPE_COUNT; i++) Py_CLEAR(state->types[i]);
 }
 
+PyObject *str_new(Text *text) {
+    PyObject *str =
+        text->is_out_of_memory
+            ? PyErr_NoMemory()
+            : PyUnicode_DecodeUTF8(text_string(text), (Py_ssize_t)text->size, "replace");
+    text_free(text);
+    return str;
+}
+
 PyObject *words_new(const char *const *words, int count) {
     PyObject *tuple = PyTuple_New(count);
     for (int i = 0; tuple && i < count; i++) {

@@ -18,6 +18,7 @@
 #include <string.h>
 
 #include "engine/play/levels.h"
+#include "engine/text/text.h"
 
 typedef enum {
     TYPE_RULES,
@@ -104,6 +105,9 @@ INLINE bool succeeded(PyObject *result) {
 
 /* A tuple of str. */
 PyObject *words_new(const char *const *words, int count);
+
+/* Frees the text. */
+PyObject *str_new(Text *text);
 
 #define FINAL_TYPE (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE)
 #define BASE_TYPE (FINAL_TYPE | Py_TPFLAGS_BASETYPE)

@@ -187,10 +187,10 @@ export class AnalysisBoard {
     const name = SIDE_NAMES[turn];
     if (isOver) return isDrawn ? "The game is drawn." : `${name} has won.`;
     const best = rankings?.get(this.#roll)?.[0];
-    if (best) return `${name} threw ${this.#roll}: a ${tenths(best.value)} chance to win.`;
+    if (best) return `${name} threw ${this.#roll}. The chance to win is ${tenths(best.value)}.`;
     if (!rankings) return `${name} to throw.`;
     const chance = [...rankings].reduce((sum, [roll, [{ value }]]) => sum + chanceOf(rules, roll) * value, 0);
-    return `${name} to throw: a ${tenths(chance)} chance to win.`;
+    return `${name} to throw. The chance to win is ${tenths(chance)}.`;
   }
 
   /** @returns {Notice} */

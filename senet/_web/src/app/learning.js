@@ -1,4 +1,4 @@
-// The offer to let the expert learn rules that it knows only roughly, and the progress of that.
+// The card that offers to let the expert learn rules that it knows only roughly, and shows the progress of that.
 
 import { find, findAs, onFirstClick } from "../board/dom.js";
 import { percent } from "../engine/words.js";
@@ -8,28 +8,32 @@ import { percent } from "../engine/words.js";
  * @import { Learner } from "./state.js"
  */
 
-const OFFER = "The expert knows these rules only roughly. It can learn them in a few minutes, while you go on.";
-const AFTERWARDS = {
-  remembered: "The expert and the coach now know these rules, and this browser will remember them.",
-  learned: "The expert and the coach now know these rules, until the page is closed: the browser would not store them.",
+const OFFER = "The expert knows these rules only roughly. It can learn them in a few minutes, while you play on.";
+const ENDLESS = "Games do not seem to end under these rules: no trial game did. Expect a draw.";
+const KEPT = {
+  remembered: "This browser will remember them.",
+  learned: "They will be forgotten when the page is closed, because the browser would not store them.",
 };
 
 /** @param {Shell} shell */
 export function drawLearning(shell) {
   const { root, view, backend, session } = shell;
   const { learner } = backend;
-  const { rules } = view.scene.position;
   const card = find(root, ".learning");
-  const needsExpert = view.tab === "play" ? session.opponent === "expert" : view.tab !== "learn";
-  card.hidden = !(learner?.run || (needsExpert && learner?.isUnlearned(rules)));
+  const run = learner?.run;
+  const knowledge = learner?.knowledgeOf(view.scene.position.rules);
+  const needsExpert = view.tab !== "play" || session.opponent === "expert" || view.scene.ranking?.length;
+  const isOffered = knowledge === "rough" && needsExpert;
+  card.hidden = !(run || (view.tab !== "learn" && (isOffered || knowledge === "endless")));
   if (!learner || card.hidden) return;
-  const { run } = learner;
   const [bar, control] = [findAs(card, "progress", HTMLProgressElement), find(card, "button")];
   bar.hidden = !run;
   bar.value = run?.done ?? 0;
-  find(card, "p").textContent = run ? `Learning ${run.rules} by playing itself: ${percent(run.done)}` : OFFER;
+  const progress = run && `The expert is learning ${run.rules} by playing against itself: ${percent(run.done)}`;
+  find(card, "p").textContent = progress || (isOffered ? OFFER : ENDLESS);
   const label = run ? "Stop" : "Learn these rules";
   if (control.textContent !== label) control.textContent = label;
+  control.hidden = !(run || isOffered);
   control.onclick = onFirstClick(() => (run ? learner.stop() : shell.attempt(() => learn(shell, learner))));
 }
 
@@ -38,8 +42,10 @@ export function drawLearning(shell) {
  * @param {Learner} learner
  */
 async function learn(shell, learner) {
-  const outcome = await learner.learn(shell.view.scene.position.rules);
+  const { rules } = shell.view.scene.position;
+  const outcome = await learner.learn(rules);
   if (outcome === "stopped") return;
-  for (const mode of new Set([shell.state.play, shell.state.mode])) mode.judgeAfresh?.();
-  shell.tell({ kind: "right", title: "Rules learned", words: AFTERWARDS[outcome] });
+  for (const mode of new Set([shell.state.play, shell.state.mode])) await mode.judgeAfresh?.();
+  const words = `The expert has learned the rules ${rules.text}. ${KEPT[outcome]} ${learner.againstPython(rules)}`;
+  shell.tell({ kind: "right", title: "Rules learned", words });
 }

@@ -79,7 +79,9 @@ function fillRules(shell, panel) {
       element("div", { className: "icon", innerHTML: iconOf(house, rules) }),
       ...entry([`${house} · ${houseName(house, rules)}`, describeHouse(house, rules)]),
     );
-  find(panel, ".paragraphs").replaceChildren(...describeRules(rules).map((each) => element("div", {}, ...entry(each))));
+  const expert = shell.backend.learner?.describe(rules);
+  const paragraphs = [...describeRules(rules), ...(expert ? [["The expert", expert]] : [])];
+  find(panel, ".paragraphs").replaceChildren(...paragraphs.map((each) => element("div", {}, ...entry(each))));
   find(panel, ".key").replaceChildren(...markedHouses(rules).map(key));
 }
 

@@ -227,8 +227,9 @@ export class Play {
       ["Play it anyway", () => this.choose(ply)],
     ];
     Object.assign(this, { isWaiting: false, warnedOf: ply });
-    const words =
-      `${capital(nameOf(ply))} ${cost}. ${why instanceof Error ? "" : (why.reasons[0]?.words ?? "")}`.trim();
+    const reason = why instanceof Error ? "" : why.reasons[0]?.words;
+    const sentences = [`${capital(nameOf(ply))} ${cost}.`, reason, this.backend.caveat(this.game.rules)];
+    const words = sentences.filter(Boolean).join(" ");
     this.redraw({ news: { kind: "blunder", title: "Are you sure?", words, buttons } });
   }
 
@@ -242,12 +243,13 @@ export class Play {
   }
 
   judgeAfresh() {
-    this.analysed = null;
+    Object.assign(this, { ranking: [], analysed: null });
+    this.redraw();
   }
 
   undo() {
     this.session.undo();
-    this.changed({ news: { words: "Taken back. The throws stay as they fell." } });
+    this.changed({ news: { words: "Your move was taken back. The throws will be the same as before." } });
   }
 
   offerToResign() {
@@ -278,7 +280,10 @@ export class Play {
     this.analysed ??= analyse(this.backend.judge, this.game).then(
       (analysis) => {
         this.shell.puzzles.remember(analysis.rows.filter(({ ply }) => this.session.isPerson(ply.side)));
-        if (version === this.version) this.backend.pastGames?.rate(this.session, ratingsOf(analysis, this.session));
+        const rating = ratingsOf(analysis, this.session);
+        const isRough = rating && this.backend.caveat(this.game.rules);
+        if (version === this.version)
+          this.backend.pastGames?.rate(this.session, isRough ? `${rating} (rough)` : rating);
         return analysis;
       },
       (error) => {

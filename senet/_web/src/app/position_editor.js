@@ -14,8 +14,8 @@ import { capital, SIDE_NAMES } from "../engine/words.js";
  */
 
 const GUIDE =
-  "Drag a piece to a house or into its well, or out of the well again. " +
-  "A click on a house goes from empty to light to dark, while the wells have pieces.";
+  "Drag pieces between the houses and the wells below the board. " +
+  "Or click a house to change it from empty to light to dark, as long as the wells have pieces to spare.";
 
 export class PositionEditor {
   /**

@@ -9,7 +9,7 @@ import { Exercise, findTheBest } from "./exercise.js";
 
 /** @import { Action, Notice } from "./state.js" */
 
-const MOST_KEPT = 100;
+const MOST_KEPT = 1000;
 
 export class Puzzles {
   solved = 0;
@@ -54,11 +54,11 @@ export class Puzzles {
     if (ranking) this.pose(ranking, { title: "A puzzle", words }, () => this.next());
   }
 
-  /** The oldest mistake. It is forgotten once it is put right at the first try, and else comes round again. */
+  /** The oldest mistake. It is forgotten once it is put right at the first try, and otherwise comes round again. */
   async nextOwn() {
     const [mistake, ...others] = this.mistakes;
     if (!mistake) {
-      const words = "None is waiting. They are gathered when you finish or review a game.";
+      const words = "You have no mistakes to try again. They are collected when you finish or review a game.";
       return this.shell.tell({ title: "Your mistakes", words, buttons: [["A fresh puzzle", () => this.next()]] });
     }
     this.mistakes = others;

@@ -95,7 +95,13 @@ export class Review {
       shell.show(this, { happening: isNext && !this.revealed.has(at) ? rows[at - 1].ply : undefined, news: null }),
     );
     this.chart = new Chart(chances, this.grades, (played) => this.stepper.go(played));
+    /** As it was when the game was weighed. */
+    this.caveat = shell.backend.caveat(session.game.rules);
     this.extras = [this.chart.element, totalsTable(analysis, session.names), gradingNote()];
+  }
+
+  judgeAfresh() {
+    return Review.open(this.shell, this.stepper.at);
   }
 
   /** @returns {View} */
@@ -125,8 +131,8 @@ export class Review {
   }
 
   /**
-   * @returns {Button[]}
    * @param {number} at
+   * @returns {Button[]}
    */
   onward(at) {
     const next = this.mistakes.find((number) => number > at);
@@ -137,7 +143,7 @@ export class Review {
   summary() {
     const { rows, mistakes, session } = this;
     const resigned = this.resigned ? `Resigning gave away ${points(this.resigned)} points.` : "";
-    const remarks = `${resigned} ${this.shell.backend.caveat(session.game.rules)}`.trim();
+    const remarks = `${resigned} ${this.caveat}`.trim();
     if (!mistakes.length) return { title: "No mistakes", words: `No move gave away much. ${remarks}`.trim() };
     const errorAt = (/** @type {number} */ number) => rows[number - 1].error;
     const worst = mistakes.reduce((a, b) => (errorAt(b) > errorAt(a) ? b : a));
@@ -157,8 +163,8 @@ export class Review {
   }
 
   /**
-   * @returns {Notice}
    * @param {number} at
+   * @returns {Notice}
    */
   comment(at) {
     const { ply, ranking, luck, error, grade, isChoice } = this.rows[at - 1];
@@ -181,7 +187,7 @@ export class Review {
       this.revealed.set(at, (await whyBetter(this.shell.backend, best, ply)).words);
       if (this.shell.state.mode === this && this.stepper.at === at) this.stepper.go(at);
     };
-    const words = `There was better than ${nameOf(ply)}. ${chance}`;
+    const words = `There was a better move than ${nameOf(ply)}. ${chance}`;
     return {
       kind: grade,
       title,
@@ -199,7 +205,7 @@ export class Review {
       tab: "review",
       notice: {
         title: "Try again",
-        words: `The game went ${nameOf(ply)}. Find a better move.`,
+        words: `The move in the game was ${nameOf(ply)}. Find a better one.`,
         buttons: [["Back to the review", back]],
       },
       onward: ["Back", back],

@@ -26,7 +26,7 @@
  * @typedef {object} Mode
  * @property {() => View} view
  * @property {import("../board/stepper.js").Stepper} [stepper] takes the keys, and stops when the mode is left
- * @property {() => void} [judgeAfresh] forgets what the judge has said, now that it knows better
+ * @property {() => unknown} [judgeAfresh] forgets what the judge has said, now that it knows better
  */
 
 /**
@@ -78,8 +78,14 @@
  * @property {PastGames} [pastGames]
  * @property {Learner} [learner]
  *
+ * How the page's expert knows some rules: by a network that the page carries, by one that it has learned, or by the
+ * generalist. Endless rules have the generalist too, and are not worth learning.
+ * @typedef {"carried" | "learned" | "rough" | "endless"} Knowledge
+ *
  * @typedef {object} Learner
- * @property {(rules: Rules) => boolean} isUnlearned
+ * @property {(rules: Rules) => Knowledge | undefined} knowledgeOf undefined until that has been found out
+ * @property {(rules: Rules) => string} againstPython whether the expert now makes Python's moves, and if not, why
+ * @property {(rules: Rules) => string} describe what the expert plays with, and `againstPython`
  * @property {(rules: Rules) => Promise<"stopped" | "learned" | "remembered">} learn
  * @property {{rules: string, done: number} | null} run the one under way; `done` is from 0 to 1
  * @property {() => void} stop

@@ -20,7 +20,7 @@ const LESSONS = [
   {
     title: "The race",
     words:
-      "Your light cones race the dark spools along the S, from house 1 to 30 and off the board. Throw the four sticks, and count the light faces. None counts as 5.",
+      "Your light cones race the dark spools along the S, from house 1 to 30 and off the board. Throw the four sticks, and count the light faces. A throw with no light face counts as 5.",
     setup: { light: [2, 4, 6, 8, 10], dark: [1, 3, 5, 7, 9], roll: 2, mustThrow: true },
     goal: "click the glowing piece",
     isRight: () => true,

@@ -1,7 +1,7 @@
 // A position and what is marked on it. The engine says which fragments it has, and Python has drawn them all.
 
 import { assets } from "../engine/assets.js";
-import { ask } from "../engine/engine.js";
+import { ask, askText } from "../engine/engine.js";
 import { OFF } from "../engine/position.js";
 
 /**
@@ -22,14 +22,10 @@ import { OFF } from "../engine/position.js";
  * @property {{ply: Ply, value: number}[]} [ranking] best first
  */
 
-const NAME_ROOM = 18;
 const SLOTS_IN_A_WELL = 10;
 
 /** @param {string} words */
 const escaped = (words) => words.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
-
-/** @param {string} name */
-const shortened = (name) => ([...name].length > NAME_ROOM ? `${[...name].slice(0, NAME_ROOM - 1).join("")}…` : name);
 
 /** @type {(template: string, texts: Record<string, string>) => string} */
 const filled = (template, texts) => template.replace(/\{(\w+)\}/g, (_, hole) => texts[hole]);
@@ -57,7 +53,7 @@ export function composed(scene) {
       ranking.map(({ ply, value }) => `${ply.source} ${(100 * value).toFixed(1)}%`).join(" "),
     )
   );
-  const [light, dark] = names.map((name) => escaped(shortened(name)));
+  const [light, dark] = names.map((name) => escaped(askText("shorten", name)));
   const lines = layers
     .trimEnd()
     .split("\n")

@@ -2,7 +2,7 @@
 
 import { ask } from "./engine.js";
 import { freshSeed } from "./game.js";
-import { describeMove, percent } from "./words.js";
+import { capital, percent } from "./words.js";
 
 /**
  * @import { Ranking } from "./coach.js"
@@ -73,11 +73,11 @@ export const whyBetter = (analyst, { before, roll, source }, worse) =>
  * @param {Ranking} ranking
  */
 export async function hintFor(analyst, [{ ply, value }, ...others]) {
-  const draws = ply.before.rules.values.hit === "remove" ? ", with a draw as half" : "";
-  const best = `Best is ${ply.isPass || ply.isOff ? "to " : ""}${describeMove(ply)}: a ${percent(value)} chance to win${draws}.`;
+  const draws = ply.before.rules.values.hit === "remove" ? ", with a draw counted as half a win" : "";
+  const best = `Best is ${nameOf(ply)}. The chance to win is then ${percent(value)}${draws}.`;
   if (!others.length) return `${best} There is no other move.`;
   const worse = others.find((other) => value - other.value >= AS_GOOD);
-  const tie = worse === others[0] ? "" : `There is little to choose between it and ${nameOf(others[0].ply)}.`;
+  const tie = worse === others[0] ? "" : `${capital(nameOf(others[0].ply))} is about as good.`;
   return [best, tie, worse && (await whyBetter(analyst, ply, worse.ply)).words].filter(Boolean).join(" ");
 }
 

@@ -46,6 +46,15 @@ export function piped(bytes, transform) {
 }
 
 /**
+ * Compresses them, and gives that in base 64.
+ * @param {BodyInit} bytes
+ */
+export async function deflate(bytes) {
+  const packed = new Uint8Array(await piped(bytes, new CompressionStream("deflate")).arrayBuffer());
+  return btoa(Array.from(packed, (byte) => String.fromCharCode(byte)).join(""));
+}
+
+/**
  * The inverse of `pack` in assets.py.
  * @param {string} packed
  * @returns {Promise<unknown>}

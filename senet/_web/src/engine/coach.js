@@ -43,11 +43,12 @@ export function describeScale() {
   const scale = /** @type {{grades: Bands, ratings: Bands, fewestRated: number}} */ (ask("review_scale"));
   const grades = scale.grades.map(({ name, limit }) => `${capital(name)}: ${points(limit)} or more.`);
   const ratings = scale.ratings.map(({ name, limit }) =>
-    limit ? `${name} up to ${points(limit, 2)}` : `then ${name}`,
+    limit ? `${name} up to ${points(limit, 2)}` : `and ${name} above that`,
   );
   return (
-    `A point is 1% of win chance. ${grades.join(" ")} ` +
-    `The rating goes by the points lost in a choice, over ${scale.fewestRated} or more: ${ratings.join(", ")}.`
+    `A point is 1% of the chance to win. A move is graded by the points that it gives away. ${grades.join(" ")} ` +
+    `A side that made ${scale.fewestRated} choices or more is rated by the points that it lost in an average choice: ` +
+    `${ratings.join(", ")}.`
   );
 }
 
@@ -119,7 +120,7 @@ export async function analyse(judge, game) {
 export const isClear = ([best, next]) => best.value - next.value >= CLEAR_LEAD;
 
 /**
- * A choice from a game of chance moves, in which one move is clearly best; undefined if none turns up.
+ * A choice from a game of random moves, in which one move is clearly best; undefined if none turns up.
  * @param {Judge} judge
  * @param {Rules} rules
  * @returns {Promise<Ranking | undefined>}

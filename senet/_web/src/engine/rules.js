@@ -1,6 +1,6 @@
 // A rule set: its fields as Python names them, and as text.
 
-import { ask, brief, Refusal } from "./engine.js";
+import { ask, askText, Refusal } from "./engine.js";
 
 /**
  * @import { FieldValue } from "./assets.js"
@@ -26,7 +26,7 @@ import { ask, brief, Refusal } from "./engine.js";
 export function oneOf(what, text, choices) {
   const choice = choices.find((each) => each === text);
   if (choice !== undefined) return choice;
-  throw new Refusal(`unknown ${what} ${brief(text)}: choose from ${choices.join(", ")}`);
+  throw new Refusal(askText("unknown", what, text, `${choices.join("\n")}\n`));
 }
 
 export class Rules {

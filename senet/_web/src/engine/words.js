@@ -12,7 +12,7 @@ export const YOU = "You";
 export const SIDE_NAMES = ["Light", "Dark"];
 
 /** @param {string} words */
-export const capital = (words) => words[0].toUpperCase() + words.slice(1);
+export const capital = (words) => words.charAt(0).toUpperCase() + words.slice(1);
 
 /**
  * A half goes to the even side, as in Python.

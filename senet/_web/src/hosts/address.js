@@ -1,6 +1,6 @@
 // Games in the page's address, after the #.
 
-import { fromBase64, piped } from "../engine/assets.js";
+import { deflate, fromBase64, piped } from "../engine/assets.js";
 import { brief, Refusal } from "../engine/engine.js";
 import { freshSeed, Game } from "../engine/game.js";
 import { Position, SIDES } from "../engine/position.js";
@@ -29,7 +29,7 @@ function seedOf(text) {
 }
 
 /** @param {string} packed */
-async function inflate(packed) {
+async function unpackGame(packed) {
   let size = 0;
   const limit = new TransformStream({
     transform(chunk, controller) {
@@ -47,14 +47,10 @@ async function inflate(packed) {
 }
 
 /** @param {string} text */
-async function deflate(text) {
-  const bytes = new Uint8Array(await piped(text, new CompressionStream("deflate")).arrayBuffer());
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
-}
+const packGame = async (text) => (await deflate(text)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 
 /** @param {Record<string, string | undefined>} given */
-function sessionFrom({ rules = "", opponent = "normal", side = "light", seed, first, position, roll }) {
+function sessionFrom({ rules = "standard", opponent = "normal", side = "light", seed, first, position, roll }) {
   const stated = Rules.parse(rules);
   const start = position === undefined ? undefined : Position.parse(stated, position);
   const game = new Game(start?.rules ?? stated, {
@@ -64,7 +60,7 @@ function sessionFrom({ rules = "", opponent = "normal", side = "light", seed, fi
     script: roll === undefined ? [] : [+oneOf("roll", roll, stated.rolls.map(String))],
   });
   const seat = SIDES.indexOf(oneOf("side", side.toLowerCase(), SIDES));
-  const session = new Session(game, opponent.toLowerCase() || "''", seat);
+  const session = new Session(game, opponent.toLowerCase(), seat);
   session.isThrown = roll !== undefined && !game.plies.length;
   return session;
 }
@@ -99,17 +95,17 @@ export async function readAddress(hash, rules, canSeat, usualOpponent) {
       throw new Refusal(`pace must be from 0 to 60 seconds, not ${brief(given.pace)}`);
   }
   const named = OF_A_GAME.find((key) => key in given);
-  if (named && "game" in given) throw new Refusal(`a game brings its own ${named}: leave it out`);
+  if (named && "game" in given) throw new Refusal(`the game in it has its own ${named}, so leave ${named} out`);
   if (oneOf("tab", given.tab ?? "play", ["play", "analysis"]) === "analysis") {
     const unused = ["game", "opponent", "side", "seed", "first"].find((key) => key in given);
-    if (unused) throw new Refusal(`the analysis board takes no ${unused}: leave it out`);
+    if (unused) throw new Refusal(`the analysis board has no use for ${unused}, so leave it out`);
     const { position, roll } = sessionFrom({ rules, ...given }).game;
     return { settings, analysis: { position, roll: "roll" in given ? roll : 0 } };
   }
   if (!named && !("game" in given)) return { settings };
   const session = named
     ? sessionFrom({ rules, opponent: "rules" in given ? undefined : usualOpponent, ...given })
-    : Session.read(await inflate(given.game));
+    : Session.read(await unpackGame(given.game));
   if (!canSeat(session.opponent, session.game.rules)) {
     throw new Refusal(`unknown opponent ${brief(session.opponent)}: choose a level, or ${HUMAN}`);
   }
@@ -125,7 +121,7 @@ export async function readAddress(hash, rules, canSeat, usualOpponent) {
 export async function addressesOf(session, { rules, text, turn }, roll) {
   const shown = { rules: rules.text, position: text, ...(roll ? { roll: `${roll}` } : {}) };
   return [
-    ["Your game", `game=${await deflate(session.bareText)}`],
+    ["Your game", `game=${await packGame(session.bareText)}`],
     ["This position", `${new URLSearchParams({ ...shown, opponent: session.opponent, side: SIDES[turn] })}`],
     ["This position, on the analysis board", `${new URLSearchParams({ ...shown, tab: "analysis" })}`],
   ];

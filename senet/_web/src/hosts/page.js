@@ -18,7 +18,7 @@ import { allTabs, freshKey, thisTab } from "./storage.js";
  * @typedef {{record: string, answers: number[][], reasons: Record<string, string>, warnings: string}} ReviewPage what `review_page` packs
  */
 
-const UNKEPT = "This browser will not store the game: download it from Share before you leave.";
+const UNSAVED = "This browser will not store the game: download it from Share before you leave.";
 
 const host = find(document, "main");
 const forever = new AbortController().signal;
@@ -51,7 +51,7 @@ function readStored(backend, text) {
  */
 async function readLocation(backend) {
   try {
-    return await readAddress(location.hash, backend.rules, backend.canSeat.bind(backend), backend.guest || undefined);
+    return await readAddress(location.hash, backend.rules, backend.canSeat.bind(backend), backend.guest);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     return { trouble: { kind: "trouble", words: `The address was not followed: ${error.message}` } };
@@ -93,8 +93,8 @@ async function openGame(packedAssets, page) {
   const { session: latest, trouble } = readStored(backend, thisTab.get("game") ?? allTabs.get("game"));
   // A page that was made for a guest opens on a game against it.
   const session = !backend.guest || thisTab.get("game") || latest?.opponent === backend.guest ? latest : undefined;
-  const shell = new Shell(host, backend, session ?? usualSession(backend.rules, backend.guest || undefined), forever);
-  backend.onUnkept = () => shell.tell({ kind: "trouble", words: UNKEPT });
+  const shell = new Shell(host, backend, session ?? usualSession(backend.rules, backend.guest), forever);
+  backend.onUnsaved = () => shell.tell({ kind: "trouble", words: UNSAVED });
   await followAddress(shell, backend, Boolean(session));
   if (trouble) shell.tell(trouble);
   addEventListener("hashchange", () => followAddress(shell, backend, true));

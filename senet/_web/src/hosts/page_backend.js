@@ -16,10 +16,12 @@ import { WorkerClient } from "./worker_client.js";
  * @typedef {object} GamePage
  * @property {string} source the worker's
  * @property {string} rules those of a first visit
- * @property {string} learner its version
+ * @property {number} learnerVersion
+ * @property {number} mostSolvedPieces under house rules with so few, Python's expert plays from an exact table
  * @property {string} guest the name of a network that the page carries as an opponent under `rules`, or nothing
  */
 
+const ROUGH = "These values are rough, because the expert has not learned these rules.";
 const DEEPEST = 4;
 /** What the page calls its guest's network. */
 const GUEST = "guest";
@@ -31,7 +33,7 @@ export class PageBackend {
   /** Names the game of this entry in the tab's history. Entries that go on with one game have the same name. */
   slot = "";
   /** Called once, if the game cannot be stored. */
-  onUnkept = () => {};
+  onUnsaved = () => {};
   /** @type {string[]} For a browser that stores nothing. */
   #mistakes = [];
 
@@ -39,17 +41,18 @@ export class PageBackend {
    * @param {string} packedAssets
    * @param {GamePage} page
    */
-  constructor(packedAssets, { source, rules, learner, guest }) {
-    this.rules = rules;
-    this.guest = guest;
-    this.worker = new WorkerClient(source);
+  constructor(packedAssets, page) {
+    this.rules = page.rules;
+    this.guest = page.guest || undefined;
+    this.worker = new WorkerClient(page.source);
     this.worker.require("start", packedAssets);
-    this.learner = new PageNetworks(this.worker, learner);
+    this.learner = new PageNetworks(this.worker, page);
   }
 
   /** @param {Rules} rules */
   caveat(rules) {
-    return this.learner.isUnlearned(rules) ? "The values are rough, since the expert has not learned these rules." : "";
+    const knowledge = this.learner.knowledgeOf(rules);
+    return knowledge === "rough" || knowledge === "endless" ? ROUGH : "";
   }
 
   /** @type {Backend["judge"]} */
@@ -102,13 +105,13 @@ export class PageBackend {
   keep(session) {
     this.learner.nameFor(session.game.rules); // ahead of the first question
     const { text } = session;
-    const isKept = [thisTab, allTabs].filter((each) => each.put("game", text)).length > 0;
+    const isSaved = [thisTab, allTabs].filter((each) => each.put("game", text)).length > 0;
     thisTab.put("slot", this.slot);
     thisTab.put(`game.${this.slot}`, text);
     this.pastGames.keep(session);
-    if (isKept) return;
-    queueMicrotask(this.onUnkept);
-    this.onUnkept = () => {};
+    if (isSaved) return;
+    queueMicrotask(this.onUnsaved);
+    this.onUnsaved = () => {};
   }
 
   get mistakes() {

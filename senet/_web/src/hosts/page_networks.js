@@ -1,14 +1,25 @@
 // Which network the page's expert uses for given rules: one that the page carries, one that it has learned, or else
 // the generalist.
 
-import { ANY_RULES, learnedName } from "../engine/thinker.js";
+import { GENERALIST, learnedName } from "../engine/bots.js";
 
-/** @import { Learner, Rules } from "../app/state.js" */
+/** @import { Knowledge, Learner, Rules } from "../app/state.js" */
 
 const MOST_REMEMBERED = 12;
+/** The name under which the page carries a network for the rules of a first visit, if they are no published set. */
+const HOUSE_RULES = "house-rules";
+
+/** @type {Record<Knowledge, string>} */
+const NETWORKS = {
+  carried: "The expert and the coach use a network that was trained for these rules.",
+  learned: "The expert and the coach use a network that this browser has trained for these rules.",
+  rough: "The expert and the coach use a general network, which knows these rules only roughly.",
+  endless:
+    "The expert and the coach use a general network, since there is nothing to learn from games that do not end.",
+};
 
 /** @param {string} network */
-const carried = (network) => document.getElementById(`network-${network}`)?.textContent ?? "";
+const carried = (network) => document.getElementById(`network-${network}`);
 
 /**
  * @template Result
@@ -56,16 +67,33 @@ export class PageNetworks {
   #loaded = new Set();
   /** @type {Map<string, Promise<string>>} By the text of rules that have no carried network, the name of theirs. */
   #names = new Map();
-  /** @type {Set<string>} The texts of the rules that are known to be left to the generalist. */
-  #unlearned = new Set();
+  /** @type {Map<string, Knowledge>} Of the same rules, once it is known. */
+  #knowledge = new Map();
 
   /**
    * @param {import("./worker_client.js").WorkerClient} worker
-   * @param {string} version the learner's, since another would learn other weights
+   * @param {import("./page_backend.js").GamePage} page
    */
-  constructor(worker, version) {
+  constructor(worker, page) {
     this.worker = worker;
-    this.version = version;
+    this.page = page;
+  }
+
+  /**
+   * Another version of the learner would learn other weights.
+   * @param {string} text
+   */
+  #keyFor(text) {
+    return `${this.page.learnerVersion} ${text}`;
+  }
+
+  /**
+   * The name of the network that the page carries for these rules, or nothing.
+   * @param {Rules} rules
+   */
+  #carriedFor({ network, text }) {
+    const name = network || (text === this.page.rules ? HOUSE_RULES : "");
+    return carried(name) ? name : "";
   }
 
   /**
@@ -73,7 +101,7 @@ export class PageNetworks {
    * @param {string} name
    */
   load(name) {
-    if (!this.#loaded.has(name)) this.worker.require("load", name, carried(name));
+    if (!this.#loaded.has(name)) this.worker.require("load", name, carried(name)?.textContent ?? "");
     this.#loaded.add(name);
     return name;
   }
@@ -82,30 +110,62 @@ export class PageNetworks {
    * The name of the best network at hand for these rules, which the worker then has.
    * @param {Rules} rules
    */
-  async nameFor({ network, text }) {
-    if (carried(network)) return this.load(network);
-    const name = this.#names.get(text) ?? this.#recall(text);
-    this.#names.set(text, name);
+  async nameFor(rules) {
+    if (this.#carriedFor(rules)) return this.load(this.#carriedFor(rules));
+    const name = this.#names.get(rules.text) ?? this.#find(rules.text);
+    this.#names.set(rules.text, name);
     return name;
   }
 
   /** @param {string} text */
+  async #find(text) {
+    const isLearned = await this.#recall(text);
+    // If the worker is broken, whatever is asked of it next will say so.
+    const isEndless = !isLearned && (await this.worker.ask("isEndless", text).catch(() => false));
+    this.#knowledge.set(text, isLearned ? "learned" : isEndless ? "endless" : "rough");
+    this.onChange();
+    return isLearned ? learnedName(text) : this.load(GENERALIST);
+  }
+
+  /**
+   * Has the worker load what was learned earlier. False if nothing is stored, or it is damaged, or the browser
+   * withholds its storage.
+   * @param {string} text
+   */
   async #recall(text) {
     try {
-      const { packed } = await outcomeOf((await learnedStore("readonly")).get(`${this.version} ${text}`));
+      const { packed } = await outcomeOf((await learnedStore("readonly")).get(this.#keyFor(text)));
       await this.worker.ask("load", learnedName(text), packed);
-      return learnedName(text);
+      return true;
     } catch {
-      // None is stored, or it is damaged, or the browser withholds its storage.
-      this.#unlearned.add(text);
-      this.onChange();
-      return this.load(ANY_RULES);
+      return false;
     }
   }
 
+  /** @type {Learner["knowledgeOf"]} */
+  knowledgeOf(rules) {
+    return this.#carriedFor(rules) ? "carried" : this.#knowledge.get(rules.text);
+  }
+
   /** @param {Rules} rules */
-  isUnlearned({ text }) {
-    return this.#unlearned.has(text);
+  againstPython(rules) {
+    const { network, values } = rules;
+    const knowledge = this.knowledgeOf(rules);
+    if (network && knowledge !== "carried") {
+      return `The senet package has a stronger network for ${network}, which this copy of the page does not carry.`;
+    }
+    if (!network && knowledge !== "endless" && values.pieces <= this.page.mostSolvedPieces) {
+      return "In Python, the expert can usually solve so small a game exactly, and then its moves may differ.";
+    }
+    return knowledge === "rough"
+      ? "Once it has learned them, the expert makes the same moves as in Python."
+      : "The expert makes the same moves as in Python.";
+  }
+
+  /** @param {Rules} rules */
+  describe(rules) {
+    const knowledge = this.knowledgeOf(rules);
+    return knowledge ? `${NETWORKS[knowledge]} ${this.againstPython(rules)}` : "";
   }
 
   /** @type {Learner["learn"]} */
@@ -132,9 +192,9 @@ export class PageNetworks {
    */
   async #adopt(text, packed) {
     this.#names.set(text, Promise.resolve(learnedName(text)));
-    this.#unlearned.delete(text);
+    this.#knowledge.set(text, "learned");
     try {
-      await remember(`${this.version} ${text}`, packed);
+      await remember(this.#keyFor(text), packed);
       return "remembered";
     } catch {
       return "learned";

@@ -1,4 +1,4 @@
-// What the page keeps in the browser. docs/web.md lists the keys, which every later release must read.
+// What the page keeps in the browser. Every later release must read it: docs/formats/browser.md has the keys.
 
 import { USUAL_SETTINGS } from "../app/state.js";
 import { describeResult } from "../engine/words.js";
@@ -6,7 +6,8 @@ import { describeResult } from "../engine/words.js";
 /** @import { PastGame, Session, Settings } from "../app/state.js" */
 
 const PREFIX = "senet.";
-const MOST_PAST_GAMES = 100;
+/** In characters. Browsers give a site about five million, of which the game in progress must have its share. */
+const ROOM_FOR_PAST_GAMES = 2_000_000;
 
 /** One kind of storage, which a browser may withhold. */
 class Store {
@@ -113,7 +114,7 @@ export class StoredGames {
     // If another tab has played on in the same game, the two go separate ways.
     const isOurs = stored && stored.text === last.text;
     if (!isOurs && !session.choices(true).length) return;
-    if (!isOurs) for (const oldest of this.list().slice(MOST_PAST_GAMES - 1)) this.forget(oldest);
+    if (!isOurs) this.#makeRoom();
     this.#put(session, {
       key: isOurs ? stored.key : `past.${freshKey()}`,
       time: Date.now(),
@@ -124,6 +125,17 @@ export class StoredGames {
       result: game.outcome ? describeResult(game, names) : "",
       rating: "",
     });
+  }
+
+  /** Deletes the oldest games that do not fit: finished ones before any that could be played on. */
+  #makeRoom() {
+    const games = this.list().sort((a, b) => Number(Boolean(a.result)) - Number(Boolean(b.result)));
+    let used = 0;
+    for (const game of games) {
+      const size = JSON.stringify(game).length;
+      if (used + size > ROOM_FOR_PAST_GAMES) this.forget(game);
+      else used += size;
+    }
   }
 
   /**

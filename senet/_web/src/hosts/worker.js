@@ -1,7 +1,7 @@
 // Thinks away from the page's thread: one task at a time, in the order in which they came.
 
+import { bots } from "../engine/bots.js";
 import { startEngine } from "../engine/engine.js";
-import { thinker } from "../engine/thinker.js";
 
 /**
  * @typedef {typeof tasks} Tasks
@@ -9,7 +9,7 @@ import { thinker } from "../engine/thinker.js";
  * @typedef {{id: number, answer?: unknown, error?: string}} Reply
  */
 
-const tasks = { ...thinker, start: startEngine };
+const tasks = { ...bots, start: startEngine };
 let queue = Promise.resolve();
 
 self.onmessage = (/** @type {MessageEvent<Request>} */ { data: { id, task, values } }) => {

@@ -1,12 +1,12 @@
 // The levels and the judge, on the engine. The page runs this in a worker.
 
 import { findReasons, playGames } from "./analysis.js";
-import { assets, fromBase64, piped } from "./assets.js";
+import { assets, deflate, fromBase64, piped } from "./assets.js";
 import { ask, call, readBytes } from "./engine.js";
 import { Rules } from "./rules.js";
 
-/** Names the generalist, which gives a rough network for any rules at once. */
-export const ANY_RULES = "any";
+/** The name of the weights that give a rough network for any rules at once. */
+export const GENERALIST = "any";
 
 /**
  * Names the network that was learned for the rules with this text.
@@ -35,8 +35,8 @@ function made(answer) {
  * @param {Rules} rules
  */
 function networkFor(name, rules) {
-  const key = name === ANY_RULES ? `${name} ${rules.text}` : name;
-  if (name === ANY_RULES && !networks.has(key)) networks.set(key, made(call("generalist_network", rules.fields)));
+  const key = name === GENERALIST ? `${name} ${rules.text}` : name;
+  if (name === GENERALIST && !networks.has(key)) networks.set(key, made(call("generalist_network", rules.fields)));
   return made(networks.get(key) ?? 0);
 }
 
@@ -62,8 +62,7 @@ async function packWeights(weights) {
     planes[i] = zigzag;
     planes[weights.length + i] = zigzag >> 8;
   });
-  const bytes = new Uint8Array(await piped(planes, new CompressionStream("deflate")).arrayBuffer());
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  return deflate(planes);
 }
 
 function learnedWeights() {
@@ -74,42 +73,50 @@ function learnedWeights() {
 }
 
 /** `network` is the name of one that was loaded, and `text` that of the rules. */
-export const thinker = {
+export const bots = {
   /**
-   * @param {string} network a set's name, ANY_RULES or a `learnedName`
+   * @param {string} network GENERALIST, or any other name for it
    * @param {string} packed
    */
   async load(network, packed) {
     if (networks.has(network)) return;
     const weights = await unpackWeights(packed);
-    if (network === ANY_RULES) made(call("generalist_load", weights));
+    if (network === GENERALIST) made(call("generalist_load", weights));
     else networks.set(network, made(call("network_new", weights, weights.length)));
   },
 
   /**
-   * Learns the rules for a moment, as Python's expert does; ANY_RULES must be loaded. Call it until it gives
+   * Learns the rules for a moment, as Python's expert does; GENERALIST must be loaded. Call it until it gives
    * `packed`, which `load` takes. The network is then loaded too, under its `learnedName`.
    * @param {string} text
+   * @param {number} [positions] to learn from; by default, as many as Python's expert does
    * @returns {Promise<{done: number, packed?: string}>} `done` is from 0 to 1
    */
-  async learn(text) {
+  async learn(text, positions) {
     if (learning !== text) {
-      thinker.stopLearning();
-      made(call("learning_start", Rules.parse(text).fields));
+      bots.stopLearning();
+      const { fields } = Rules.parse(text);
+      made(call("learning_start", fields, positions ?? call("first_use_positions", fields)));
       learning = text;
     }
     let done = 0;
     for (const end = performance.now() + LEARNING_MILLISECONDS; done < 1 && performance.now() < end; ) {
       done = call("learning_step");
-      if (done < 0) thinker.stopLearning();
+      if (done < 0) bots.stopLearning();
       made(Number(done >= 0));
     }
     if (done < 1) return { done };
     const weights = learnedWeights();
-    thinker.stopLearning();
+    bots.stopLearning();
     networks.set(learnedName(text), made(call("network_new", weights, weights.length)));
     return { done, packed: await packWeights(weights) };
   },
+
+  /**
+   * Whether no game ends under these rules, so that there is nothing to learn.
+   * @param {string} text
+   */
+  isEndless: (text) => ask("is_endless", Rules.parse(text).fields) === true,
 
   stopLearning() {
     call("learning_stop");
