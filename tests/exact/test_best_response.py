@@ -1,6 +1,5 @@
 """`best_response`, against plain value iteration and against matches."""
 
-import itertools
 import json
 import pickle
 
@@ -39,51 +38,55 @@ def certain(bot, rules):
     return chances
 
 
-def plain_scores(rules, chances):
-    """As light and as dark, by backward induction over ever more plies, with a draw at the end."""
-    seen = {tuple(states.start(1, rules)[0].tolist()): 0}
-    edges, fresh = [], list(seen)
-    rolls, odds = (np.array(column) for column in zip(*rules.rolls, strict=True))
-    ends = {}
-    while fresh:
-        rows = np.array(fresh, np.uint32).repeat(len(rolls), axis=0)
-        thrown = np.tile(rolls, len(fresh))
+def transitions(rules, chances):
+    """Every state that play can reach, the start first; where its moves lead; and their chances.
+
+    The last two are indexed by move, state and roll. A move that is not there leads to state -1.
+    """
+    rolls = np.array([roll for roll, _ in rules.rolls])
+    fresh, numbers, moves = states.start(1, rules), np.zeros(1, int), []
+    seen = {fresh.tobytes(): 0}
+    while len(fresh):
+        rows, thrown = fresh.repeat(len(rolls), axis=0), np.tile(rolls, len(fresh))
         masks = states.action_mask(rows, thrown, rules)
         weights = chances(rows, thrown, masks) * masks
         weights /= weights.sum(axis=1, keepdims=True)
         which, actions = np.nonzero(masks)
-        step = states.step(rows[which], thrown[which], actions, rules)
-        slots = np.array([seen[each] for each in fresh])[which // len(rolls)] * len(rolls)
-        fresh, targets = [], []
-        for state, is_over in zip(map(tuple, step.states.tolist()), step.terminated, strict=True):
-            if state not in seen:
-                seen[state] = len(seen)
-                if is_over:
-                    winner = states.unpack(state, rules).winner
-                    ends[seen[state]] = 0.5 if winner is None else 1 - winner
-                else:
-                    fresh.append(state)
-            targets.append(seen[state])
-        edges.append((slots + which % len(rolls), targets, weights[which, actions]))
-    slots, targets, weights = map(np.concatenate, zip(*edges, strict=True))
-    firsts, turns = np.flatnonzero(np.diff(slots, prepend=-1)), np.array(list(seen))[:, 2] & 1
-    owners, places = np.divmod(slots[firsts], len(rolls))
+        step, known = states.step(rows[which], thrown[which], actions, rules), len(seen)
+        keys = step.states.view("V12").ravel().tolist()
+        targets = np.array([seen.setdefault(key, len(seen)) for key in keys])
+        ranks = np.arange(len(which)) - np.searchsorted(which, which)
+        owners, places = np.divmod(which, len(rolls))
+        moves.append((ranks, numbers[owners], places, targets, weights[which, actions]))
+        numbers, firsts = np.unique(targets, return_index=True)
+        is_fresh = (numbers >= known) & ~step.terminated[firsts]
+        fresh, numbers = step.states[firsts[is_fresh]], numbers[is_fresh]
+    *index, targets, weights = map(np.concatenate, zip(*moves, strict=True))
+    shape = index[0].max() + 1, len(seen), len(rolls)
+    leads_to, bot_plays = np.full(shape, -1), np.zeros(shape)
+    leads_to[*index], bot_plays[*index] = targets, weights
+    return np.frombuffer(b"".join(seen), np.uint32).reshape(-1, 3), leads_to, bot_plays
+
+
+def plain_scores(rules, chances):
+    """As light and as dark, by value iteration from a draw in every unfinished state."""
+    every, leads_to, bot_plays = transitions(rules, chances)
+    odds, is_over = np.array(rules.rolls)[:, 1], leads_to[0, :, 0] < 0
+    winners = [position.winner for position in states.unpack(every[is_over], rules)]
+    # The states with least far to go are updated first, which saves most of the sweeps.
+    occupied, turns = every[:, 0] | every[:, 1], every[:, 2] & 1
+    keys = 2 * sum((occupied >> house & 1) * (31 - house) for house in range(1, 31)) + turns
+    groups = [np.flatnonzero((keys == key) & ~is_over) for key in np.unique(keys[~is_over])]
+    groups = [(own, leads_to.take(own, axis=1), bot_plays.take(own, axis=1)) for own in groups]
     scores = []
     for side in (0, 1):
-        values, results = np.full(len(seen), 0.5), abs(side - np.array(list(ends.values())))
-        for _ in itertools.count():
-            after = values[targets]
-            best, mean = (
-                np.maximum.reduceat(after, firsts),
-                np.add.reduceat(after * weights, firsts),
-            )
-            new = np.bincount(
-                owners, odds[places] * np.where(turns[owners] == side, best, mean), len(seen)
-            )
-            new[list(ends)] = results
-            values, change = new, abs(new - values).max()
-            if change < 1e-9:
-                break
+        values, before = np.append(np.full(len(every), 0.5), 0), 0
+        values[:-1][is_over] = [0.5 if winner is None else winner == side for winner in winners]
+        while abs(values - before).max() >= 1e-8:
+            before = values.copy()
+            for own, targets, weights in groups:
+                after, is_ours = values[targets], turns[own[0]] == side
+                values[own] = (after.max(axis=0) if is_ours else (after * weights).sum(0)) @ odds
         scores.append(values[0])
     return scores
 
