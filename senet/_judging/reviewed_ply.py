@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, fields
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from senet import _core
 from senet._base.pickling import Saved, public
@@ -12,7 +12,7 @@ from senet._core import Move, Position
 
 @public
 @dataclass(frozen=True)
-class ReviewedPly(Saved):
+class ReviewedPly(Saved, tuple[Any, ...]):
     """One ply. Its figures are for the mover, who is left with `value + luck - error`."""
 
     ply: int
@@ -45,14 +45,23 @@ class ReviewedPly(Saved):
         """By its error: "blunder", "mistake", "inaccuracy", or None for a good move."""
         return _core.grade_of(self.error)
 
-    # Some stored pickles give `__new__` the first ten fields, and `__setstate__` a bare dict.
-    def __new__(cls, *values: Any, **_named: Any) -> Self:
-        self = super().__new__(cls)
-        vars(self).update(zip(ROW_NAMES, values, strict=False))
-        return self
+    # Release 0.2 pickled a tuple of the first ten fields, and a bare dict of the rest. Protocols 0
+    # and 1 can restore that only into a subclass of tuple, and they do not call `__new__`.
+    def __new__(cls, *values: Any, **named: Any) -> Self:
+        given = dict(zip(ROW_NAMES, values, strict=False)) | named
+        return super().__new__(cls, map(given.get, _IN_TUPLE))
+
+    def __getnewargs__(self) -> tuple[Any, ...]:
+        return tuple(self)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            return self[_IN_TUPLE.index(name)] if name in _IN_TUPLE else super().__getattr__(name)
 
     def __setstate__(self, saved: tuple[int, dict[str, Any]] | dict[str, Any]) -> None:
         super().__setstate__((1, saved) if isinstance(saved, dict) else saved)
 
 
 ROW_NAMES = tuple(each.name for each in fields(ReviewedPly))
+_IN_TUPLE = ROW_NAMES[:10]

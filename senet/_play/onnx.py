@@ -114,7 +114,7 @@ def _open(name: str, files: dict[str, bytes]) -> Any:
             return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
         except Exception as error:  # its own types have no other base
             reason = str(error).replace(folder + os.sep, "")
-            raise ValueError(f"{name} is no model that ONNX Runtime can load: {reason}") from None
+            raise ValueError(f"ONNX Runtime cannot load {name}: {reason}") from None
 
 
 def _row_shape(tensor: Any) -> list[Any]:

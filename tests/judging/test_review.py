@@ -83,10 +83,14 @@ def test_a_ply_is_a_frozen_dataclass_with_the_parts_of_its_luck():
 
 
 @pytest.mark.pinned
-def test_a_stored_review_keeps_the_parts_of_its_luck():
-    stored = pickle.loads((DATA / "pickles" / "Review-with-luck-v1.pickle").read_bytes())
+@pytest.mark.parametrize("sample", ["Review-with-luck-v1", "Review-protocol-1-v1"])
+def test_a_stored_review_keeps_the_parts_of_its_luck(sample):
+    stored = pickle.loads((DATA / "pickles" / f"{sample}.pickle").read_bytes())
     fresh = senet.review(senet.play("easy", "easy", seed=1, max_plies=3), "normal")
     assert stored.rows == [row | {"reasons": []} for row in fresh.rows]
+    for protocol in range(pickle.HIGHEST_PROTOCOL + 1):
+        assert pickle.loads(pickle.dumps(stored, protocol)).rows == stored.rows
+        assert pickle.loads(pickle.dumps(fresh, protocol)).rows == fresh.rows
 
 
 def test_a_review_gives_the_reasons_for_each_graded_move():

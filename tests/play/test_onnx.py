@@ -6,7 +6,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import copies
+from support import DATA, copies, front_bot
 
 import senet
 
@@ -98,7 +98,7 @@ def test_other_shapes_and_other_files_get_a_clear_message(torch, tmp_path):
     with pytest.raises(senet.BotError, match="NaN"):
         senet.exam(senet.load_bot(export(torch, lambda rows: rows[:, :31] * np.nan, path, 67)))
     path.write_text("not a model")
-    with pytest.raises(ValueError, match="no model that ONNX Runtime can load"):
+    with pytest.raises(ValueError, match="ONNX Runtime cannot load"):
         senet.load_bot(path)
 
 
@@ -133,3 +133,11 @@ def test_without_the_runtime_the_extra_is_named(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(ImportError, match=r"\[onnx\]"):
         senet.load_bot(tmp_path / "model.onnx")
+
+
+@pytest.mark.slow
+@pytest.mark.pinned
+def test_a_stored_bot_holds_its_model_and_its_file_of_weights():
+    pytest.importorskip("onnxruntime")
+    stored = pickle.loads((DATA / "pickles" / "onnx-v1.pickle").read_bytes())
+    assert (stored.name, answers(stored)) == ("front.onnx", answers(front_bot))
