@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
@@ -14,7 +15,7 @@ from senet._base.files import write_atomically
 FORMAT, VERSION = "senet reply", 1
 
 
-def cached_reply(folder: str, name: str | None, prompt: str, ask: Callable[[str], str]) -> str:
+def cached_reply(folder: str, name: str, prompt: str, ask: Callable[[str], str]) -> str:
     """The stored reply, or else `ask`'s, which is stored before it is given.
 
     Of several threads or processes with the same prompt, one asks and the others wait.
@@ -30,10 +31,26 @@ def cached_reply(folder: str, name: str | None, prompt: str, ask: Callable[[str]
                 )
         with contextlib.suppress(OSError):  # whoever takes it from now on finds the reply
             os.remove(lock)
-    return _read(file)
+    return str(_read(file)["reply"])
 
 
-def _read(file: Path) -> str:
+def check_unnamed(folder: str, name: str) -> None:
+    """Refuse a folder that has only others' replies, which may be this model's by another name."""
+    others = set()
+    for file in Path(folder).glob(f"{'[0-9a-f]' * 64}.json"):
+        with contextlib.suppress(ValueError):  # it is reported if its prompt comes up
+            if (other := _read(file).get("name")) == name:
+                return
+            others.add(f"name={other!r}")
+    if others:
+        raise ValueError(
+            f"the cache {folder} holds replies from another ask function, or from an earlier"
+            f" version of this one. To use them, pass {' or '.join(sorted(others))}. If this is"
+            " another model, give it a name of its own"
+        )
+
+
+def _read(file: Path) -> dict[str, Any]:
     try:
         entry = json.loads(file.read_bytes())
     except ValueError:
@@ -41,6 +58,6 @@ def _read(file: Path) -> str:
     match entry:
         case {"version": int(version)} if version > VERSION:
             raise ValueError(f"{file} is from a newer release of senet: upgrade to read it")
-        case {"reply": str(reply)}:
-            return reply
+        case {"reply": str()}:
+            return dict(entry)
     raise ValueError(f"{file} is damaged: delete it, and its prompt will be asked again")

@@ -20,7 +20,8 @@ from senet._base.pickling import Saved
 from senet._core import Move, Position, Rules
 from senet._play import plies
 from senet._play.bots import RemoteBot, check_name, name_of
-from senet.text._cache import cached_reply
+from senet.text._cache import cached_reply, check_unnamed
+from senet.text._identity import cache_name
 from senet.text._parse import parse
 from senet.text._prompt import legal_moves, prompt, second_prompt
 
@@ -38,7 +39,9 @@ class Player(RemoteBot, Saved):
     retries: how many times it may ask again for one move.
     concurrency: the most calls of `ask` at once, each in a thread, in any one process.
     cache: a folder that keeps every reply as it arrives, so that no prompt is ever asked twice.
-    name: what results call it. Models with different names can share a cache.
+    name: what results call it, and what its replies are kept under. Without one they are kept
+        under a digest of the code of `ask` and the text that it refers to, and a cache that holds
+        only others' replies is refused.
     """
 
     __module__ = "senet.text"  # in pickles
@@ -56,6 +59,7 @@ class Player(RemoteBot, Saved):
     """How often it has asked again for a move."""
     illegal: int
     """How many replies chose no legal move."""
+    _cache_name: str = ""  # for one with no `name`
 
     def __init__(
         self,
@@ -75,6 +79,9 @@ class Player(RemoteBot, Saved):
         if self.cache:
             if os.path.isfile(self.cache):
                 raise ValueError(f"cache must be a folder, but {self.cache} is a file")
+            if name is None:
+                self._cache_name = cache_name(ask)
+                check_unnamed(self.cache, self._cache_name)
             os.makedirs(self.cache, exist_ok=True)
         self.choices = self.calls = self.retried = self.illegal = 0
         self._open(is_copy=False)
@@ -164,7 +171,8 @@ class _Connection(RemoteBot):
         for attempt in range(player.retries + 1):
             self._count("retried" if attempt else "choices")
             if player.cache:
-                reply = cached_reply(player.cache, player.name, words, self._call)
+                name = player.name or player._cache_name
+                reply = cached_reply(player.cache, name, words, self._call)
             else:
                 reply = self._call(words)
             try:

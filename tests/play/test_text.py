@@ -1,5 +1,6 @@
 """Prompts for language models, the reading of their replies, and the bot that joins the two."""
 
+import functools
 import json
 import pickle
 import re
@@ -194,6 +195,48 @@ def test_the_cache_outlives_a_crash_and_is_shared_by_like_questions(tmp_path):
     other = text.Player(ask, cache=tmp_path, name="another model")
     senet.exam(other, questions=50)
     assert other.calls == 100
+
+
+class Chat:
+    def __init__(self, move):
+        self.move, self.calls = move, 0
+
+    def __call__(self, prompt):
+        self.calls += 1
+        return self.move
+
+
+def says(prompt, move):
+    return move
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        Chat,
+        lambda move: Chat(move).__call__,
+        lambda move: functools.partial(says, move=move),
+        lambda move: lambda prompt: move,
+        lambda move: lambda prompt, chat=Chat(move): chat(prompt),  # noqa: B008
+        lambda move: (lambda prompt: "3-5") if move == "3-5" else (lambda prompt: "12-14"),
+    ],
+)
+def test_models_with_no_names_never_get_each_others_replies(tmp_path, model):
+    asks = {move: model(move) for move in ("3-5", "12-14")}
+    players = [text.Player(ask, cache=tmp_path) for ask in asks.values()]
+    assert [str(player(POSITION, 2)) for player in players] == list(asks)
+    for ask in asks["3-5"], model("3-5"):
+        again = text.Player(ask, cache=tmp_path)
+        assert (str(again(POSITION, 2)), again.calls) == ("3-5", 0)
+
+
+def test_a_changed_function_is_told_how_to_keep_its_replies(tmp_path):
+    text.Player(front, cache=tmp_path)(POSITION, 2)
+    with pytest.raises(ValueError, match="another ask function") as caught:
+        text.Player(front_when_told_again, cache=tmp_path)
+    name = re.search(r"name='(.*)'", str(caught.value))[1]
+    mended = text.Player(front_when_told_again, cache=tmp_path, name=name)
+    assert (mended(POSITION, 2).is_off, mended.calls) == (True, 0)
 
 
 def test_a_stored_reply_is_read_and_a_damaged_one_is_named(tmp_path):
