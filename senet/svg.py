@@ -181,8 +181,10 @@ def _ranked(ranking: _Ranking, position: Position, roll: int) -> list[tuple[Move
     except (TypeError, ValueError, OverflowError):
         raise TypeError("ranking must be an Agent, a level's name or (move, score) pairs") from None
     for index, (move, score) in enumerate(ranked):
+        if not isinstance(move, Move):
+            raise wrong_type("a move in ranking", "a Move", move)
         if move not in position.legal_moves(roll):
-            raise ValueError(f"ranking holds {move!r}, which is no legal Move with a {roll} here")
+            raise ValueError(f"ranking holds {move!r}, which is not legal with a {roll} here")
         if any(move == earlier for earlier, _ in ranked[:index]):
             raise ValueError(f"ranking holds {move} twice")
         if not math.isfinite(score):

@@ -1,8 +1,8 @@
 """Numbers as strokes, so that a board needs no font, and users' words as plain text."""
 
 import html
-import unicodedata
 
+from senet import _core
 from senet._base.errors import printable
 
 SERIF = "'Iowan Old Style','Palatino Linotype',Palatino,Georgia,serif"
@@ -50,14 +50,9 @@ def escape(words: str) -> str:
     return html.escape(printable(words))
 
 
-def shorten(words: str, room: float) -> str:
-    """As much of `words` as fits in the width of `room` small letters."""
-    for count, letter in enumerate(words):
-        wide = letter in "MWmw@%" or unicodedata.east_asian_width(letter) in "WF"
-        room -= 2 if wide else 1.4 if letter.isupper() else 1
-        if room < 0:
-            return words[: count - 1] + "…"
-    return words
+def shorten(words: str, room: int | None = None) -> str:
+    """As much of `words` as fits in the width of `room` small letters, or else on the board."""
+    return _core.shorten(printable(words), room)
 
 
 def text(words: str, x: float, y: float, size: float, colour: str, anchor: str = "start") -> str:

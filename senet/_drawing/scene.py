@@ -14,8 +14,6 @@ from senet._drawing.layout import HEIGHT, WIDTH
 from senet._drawing.lettering import escape, shorten
 from senet._drawing.palette import Palette
 
-_NAME_ROOM = 21
-
 
 def opening_tag(height: int, shown_width: int, label: str) -> str:
     # Not height:auto, which means the same to a browser but which CairoSVG takes for 0.
@@ -74,7 +72,7 @@ class Scene:
             self.shows_moves,
             " ".join(f"{move.source} {label}" for move, label in self.ranking),
         )
-        light, dark = (escape(shorten(name, _NAME_ROOM)) for name in self.names)
+        light, dark = (escape(shorten(name)) for name in self.names)
         layers = [
             fragment(key, palette).format(*texts, light=light, dark=dark)
             for key, *texts in (line.split("\t") for line in lines.splitlines())

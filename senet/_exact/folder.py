@@ -1,7 +1,8 @@
 """A table on disk: a folder with a header, table.json, and a file for each layer.
 
 A layer is finished once the header lists it, and every file is written atomically, so a job that
-is stopped at any point loses only the pair of layers in hand. docs/solving.md has the format.
+is stopped at any point loses only the pair of layers in hand. docs/formats/tables.md has the
+format.
 """
 
 import contextlib

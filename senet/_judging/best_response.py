@@ -106,7 +106,7 @@ def best_response(
         chances of `random`, `easy` and a Policy that samples are taken exactly. Any other bot that
         is seen to give two answers is refused.
 
-    `threads` and `progress` are `solve`'s.
+    `threads` and `progress` are as for `solve`.
     """
     bot, rules = as_bot(bot, "bot"), Rules(rules)
     if rules.pieces > MAX_PIECES:
@@ -115,7 +115,9 @@ def best_response(
             f" give the rules pieces={MAX_PIECES} or fewer"
         )
     if is_agent(bot) and bot.time_limit:
-        raise ValueError("an Agent with a time_limit is no fixed bot: give it a depth instead")
+        raise ValueError(
+            "an Agent with a time_limit does not always play the same move: give it a depth instead"
+        )
     survey = Survey(bot, rules, Workers(threads, None, [bot]))
     starts = np.frombuffer(_core.stage_starts(rules), np.uint32).tolist()
     stages = [range(start, stop) for start, stop in pairwise(starts)]
@@ -172,9 +174,8 @@ def _solve(
         del successors
         report(2 * stage.stop)
     start = np.frombuffer(plies.row_of(Position.start(rules), 1), plies.ROW)
-    return ranks.astype("<u2", copy=False).tobytes(), values[
-        _numbers_and_moves(rules, start)[0][0]
-    ].tolist()
+    [start_number], _ = _numbers_and_moves(rules, start)
+    return ranks.astype("<u2", copy=False).tobytes(), values[start_number].tolist()
 
 
 def _numbers_and_moves(

@@ -112,10 +112,13 @@ class Comparison(Result):
     def _cells(self) -> list[list[str]]:
         def cell(name: str, key: str) -> str:
             value, (low, high) = self.figures[name][key], self.ci95[name][key]
-            margin = max(value - low, high - value)
-            if MEASURES[key].is_share:
-                return f"{value:.1%} ±{100 * margin:.1f}"
-            return f"{value:.1f} ±{margin:.1f}"
+            is_share, margin = MEASURES[key].is_share, max(value - low, high - value)
+            margins = {"±": margin}
+            if value < margin or (is_share and value + margin > 1):  # ± would leave the range
+                margins = {"+": high - value, "-": value - low}
+            scale = 100 if is_share else 1
+            shown = (f"{sign}{scale * size:.1f}" for sign, size in margins.items() if size)
+            return f"{scale * value:.1f}{'%' * is_share} {'/'.join(shown) or '±0.0'}"
 
         heading = ["", *(key.replace("_", " ") for key in MEASURES)]
         return [heading, *([name, *(cell(name, key) for key in MEASURES)] for name in self.rules)]
@@ -150,12 +153,12 @@ def compare_rules(
     executor: Executor | None = None,
     progress: ProgressArgument = None,
 ) -> Comparison:
-    """Measure the game under each of the rules: a list, or a dict by name.
+    """Measure what the game is like under each of several rules, given as a list or a dict by name.
 
-    From `games` games (at least 20) of `Agent("expert", depth=1)` against itself: their length in
-    plies, the first player's score, the share of draws, the share of a game's plies that leave no
-    choice, and how often the lead changes hands. From as many of `expert` against `random`: the
-    score that skill brings. Scores have the luck taken out. The other arguments are `match`'s.
+    `Agent("expert", depth=1)` plays `games` games (at least 20) against itself. They give the
+    length in plies, the first player's score, the share of draws, the share of plies that leave no
+    choice, and how often the lead changes. "skill" is the score of `expert` in as many games
+    against `random`. Scores have the luck taken out. The other arguments are as for `match`.
 
     Rules under which games do not end get only 20 games, with `normal` in the expert's place.
     """

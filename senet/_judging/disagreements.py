@@ -11,14 +11,13 @@ import numpy as np
 from senet import _core
 from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
-from senet._base.setup import RulesLike, Seed, check_setup
+from senet._base.setup import RulesLike, Seed
 from senet._base.side import First
-from senet._core import Agent, Game, Move, Position, Rules
+from senet._core import Agent, Move, Position, Rules
 from senet._drawing import cards
 from senet._drawing.result import Result, counted
-from senet._exact.table import Table
 from senet._judging.explain import named, sentence, why_better
-from senet._judging.regret import in_steps
+from senet._judging.regret import in_steps, judge_and_setup
 from senet._judging.tally import real_choices
 from senet._judging.trust import trust_in, warn
 from senet._matches.match import check_games
@@ -30,13 +29,12 @@ from senet._play.bots import (
     JudgeLike,
     RemoteBot,
     as_bot,
-    as_judge,
-    bot_error,
+    ask_about,
     connected,
     name_of,
     pass_on_output,
 )
-from senet._play.endless import warn_if_endless
+from senet._play.endless import capped_words, warn_if_endless
 from senet._play.plies import Plies
 from senet.svg import board
 
@@ -90,9 +88,9 @@ class Disagreement(NamedTuple):
 
 @public
 class Disagreements(Result):
-    """What `disagreements` gives: a sequence of the different `Disagreement`s.
+    """What `disagreements` gives: a sequence that has each distinct `Disagreement` once.
 
-    The one whose two moves are furthest apart is first. A point is a hundredth of a win.
+    The one whose two moves are furthest apart in value is first. A point is a hundredth of a win.
     """
 
     names: tuple[str, str]
@@ -104,9 +102,11 @@ class Disagreements(Result):
     differing: int
     """How many of those they answered differently."""
     per_game: tuple[float, float]
-    """What a's and b's choices give away where they differ, in one side's plies of a game."""
+    """What `a` and what `b` gives away in a game, in the choices where the two differ."""
     judge: str
     """The judge's name."""
+    capped: int = 0
+    """How many of the games reached `max_plies`."""
     _rows: bytes
     _shown: tuple[tuple[int, str], ...]  # the index of each bot's worst few, and the reasons
 
@@ -137,7 +137,7 @@ class Disagreements(Result):
         return self.rules, self.seed
 
     def _figures(self) -> dict[str, Any]:
-        names = "names", "games", "decisions", "differing", "per_game", "judge"
+        names = "names", "games", "decisions", "differing", "per_game", "judge", "capped"
         widest = [each._asdict() for each in self[:LISTED]]
         return {name: getattr(self, name) for name in names} | {"widest": widest}
 
@@ -152,6 +152,9 @@ class Disagreements(Result):
 
     def _lines(self) -> list[str]:
         return [*self._summary(), *(f"  {each}" for each in self[:3])]
+
+    def _remarks(self) -> list[str]:
+        return capped_words(self.capped, self.games)
 
     def _card(self) -> list[str]:
         headline, *rest = self._summary()
@@ -177,20 +180,17 @@ def disagreements(
 ) -> Disagreements:
     """Play `a` against `b`, ask both about every choice, and judge the moves where they differ.
 
-    `judge` is as for `regret`, and the other arguments are `match`'s.
+    `judge` is as for `regret`, and the other arguments are as for `match`.
     """
     a, b, games = as_bot(a, "a"), as_bot(b, "b"), check_games(games)
-    agent = as_judge(True if judge is None else judge, "judge")
-    if rules is None and position is None and isinstance(agent.evaluator, Table):
-        rules = agent.evaluator.rules
-    setup = check_setup(rules, first, position, max_plies)
+    agent, setup = judge_and_setup(judge, rules, first, position, max_plies)
     names = name_of(a), name_of(b)
     names = (f"{names[0]} (a)", f"{names[1]} (b)") if names[0] == names[1] else names
     pairing = Pairing(setup, a, b, _core.check_seed(seed), names)
     workers = Workers(threads, executor, (a, b, agent))
     warn_if_endless(setup)
-    agent._prepare(setup[0])
     with Progress(progress, games, "games") as bar:
+        agent._prepare(setup[0])
         parts = workers.map(functools.partial(_compare, pairing, agent), games, bar.update)
     pass_on_output((a, b), ("".join(part.output[bot] for part in parts) for bot in range(2)))
 
@@ -198,6 +198,7 @@ def disagreements(
     self = Disagreements.__new__(Disagreements)
     self.names, self.rules, self.seed, self.games = names, setup[0].rules, pairing.seed, games
     self.decisions, self.differing = sum(part.decisions for part in parts), len(rows)
+    self.capped = sum(part.capped for part in parts)
     of_a = float(plies.loss(rows["a"]).sum())
     self.per_game = of_a / games / 2, (of_a + float(_lead_of_a(rows).sum())) / games / 2
     self.judge, _, doubt = trust_in(agent, self.rules)
@@ -215,22 +216,28 @@ def disagreements(
 class _Part(NamedTuple):
     rows: Plies  # of ROW
     decisions: int
+    capped: int
     output: tuple[str, str]
 
 
 def _compare(pairing: Pairing, judge: Agent, games: range, report: Report) -> _Part:
-    found, decisions, printed = [np.zeros(0, ROW)], 0, ["", ""]
-    for part, poll in in_steps(games, report):
-        played = pairing.play(part, poll)
-        with connected((pairing.a, pairing.b), functools.partial(poll, 0)) as (seats, output):
+    found, decisions, capped, printed = [np.zeros(0, ROW)], 0, 0, ["", ""]
+    for part, playing, judging in in_steps(games, report):
+        played, done = pairing.play(part, playing), 0
+
+        def poll(_: float = 0) -> None:
+            judging(done)  # noqa: B023
+
+        with connected((pairing.a, pairing.b), poll) as (seats, output):
             seating = pairing._replace(a=seats[0], b=seats[1])
             for some, rows in plies.in_parts(pairing.setup, played.logs):
                 rows = real_choices(rows)
                 rows["game"] += part[some.start]
-                decisions += len(rows)
                 found.append(_differences(seating, judge, rows, poll))
+                decisions, done = decisions + len(rows), some.stop
+        capped += played.capped.count(1)
         printed = [RemoteBot.trimmed(printed[i] + played.output[i] + output[i]) for i in range(2)]
-    return _Part(np.concatenate(found, dtype=ROW), decisions, (printed[0], printed[1]))
+    return _Part(np.concatenate(found, dtype=ROW), decisions, capped, (printed[0], printed[1]))
 
 
 def _differences(pairing: Pairing, judge: Agent, rows: Plies, poll: Report) -> Plies:
@@ -251,27 +258,12 @@ def _differences(pairing: Pairing, judge: Agent, rows: Plies, poll: Report) -> P
 
 def _answers(pairing: Pairing, bot: int, rows: Plies, poll: Report) -> NDArray[np.uint8]:
     """A bot's random choices follow from each game's number, however the games are shared out."""
-    actions, rules = np.full(len(rows), plies.NO_ACTION, np.uint8), pairing.setup[0].rules
-    failed_polls = []
-
-    def guarded_poll(_: int) -> None:
-        failed_polls.append(True)
-        poll(0)
-        failed_polls.pop()
-
+    seat, name, rules = (pairing.a, pairing.b)[bot], pairing.names[bot], pairing.setup[0].rules
+    actions = np.empty(len(rows), np.uint8)
     numbers, starts = np.unique(rows["game"], return_index=True)
     for number, start, end in zip(numbers.tolist(), starts, [*starts[1:], len(rows)], strict=False):
         poll(0)
-        seat = (pairing.a, pairing.b)[bot]
-        asked, out = (rules, int(end - start), rows[start:end]), actions[start:end]
-        try:
-            _core.answer(seat, asked, out, number << 20, False, guarded_poll)
-        except (Exception, SystemExit) as error:
-            if failed_polls:
-                raise
-            row = rows[np.argmax(actions == plies.NO_ACTION)]
-            game = Game(position=plies.position_of(row, rules), rolls=[int(row["roll"])])
-            raise bot_error(error, pairing.names[bot], game) from error
+        actions[start:end] = ask_about(seat, name, rules, rows[start:end], number << 20, poll)
     return actions
 
 

@@ -1,6 +1,6 @@
 """A fixed benchmark: the exact values of every real choice in games of perfect play.
 
-docs/exam.md has the protocol.
+docs/methods/exam.md has the protocol.
 """
 
 from __future__ import annotations
@@ -71,10 +71,8 @@ class Exam(Losses):
     def _of(cls, name: str, version: int, paper: Paper, answers: Answers) -> Self:
         actions = _with_faults_as_worst(paper, answers.actions)
         is_answer = paper.actions == actions[paper.owners]
-        is_sampled = paper.total(answers.chances) > 0 if len(answers.chances) else None
-        chances = is_answer.astype(np.float64)
-        if is_sampled is not None:
-            chances = np.where(is_sampled[paper.owners], answers.chances, chances)
+        is_sampled = paper.total(answers.chances) > 0
+        chances = np.where(is_sampled[paper.owners], answers.chances, is_answer)
         losses = paper.total(chances * paper.losses) / ONE
         shares = losses / paper.chances / 2  # of a game's loss: a bot has one side's choices
 
@@ -84,7 +82,7 @@ class Exam(Losses):
         setup = check_setup(None, None, None, DEFAULT_MAX_PLIES)
         tally = Tally.of(rows, setup, paper.logs, paper.weights)
         tally.losses = [per_game]  # which for a Policy that samples are expectations
-        if is_sampled is not None:  # its kinds come from every move, each by its chance
+        if is_sampled.any():  # its kinds come from every move, each by its chance
             moves = paper.rows[paper.owners]
             moves["action"] = paper.actions
             moves["value"] = moves["best_value"] - paper.losses / ONE
@@ -99,7 +97,7 @@ class Exam(Losses):
         self.by_phase = _by_name(np.bincount(paper.phases, shares, len(PHASES)) / GAMES)
         self.fault_count = int(np.count_nonzero(answers.actions == NO_ACTION))
         self.faults, self._actions = tuple(answers.faults), answers.actions.tobytes()
-        if is_sampled is not None:
+        if is_sampled.any():
             self._expected_losses = losses.tobytes()
         if not np.isnan(answers.values).all():
             self._mark_values(paper, answers.values)
@@ -162,7 +160,7 @@ class Exam(Losses):
         """The exact values against the bot's own, in each phase. On the diagonal they agree."""
         colours = options.palette_of(theme)
         if not self.calibration or not self.value_error_by_phase:
-            raise ValueError(f"{self.name} has no values of its own: only an Agent has")
+            raise ValueError(f"{self.name} gave no values to plot: only an Agent values its moves")
         panels = {
             f"{phase.capitalize()}: off by {100 * error:.2f} points": self.calibration[phase]
             for phase, error in self.value_error_by_phase.items()
@@ -243,7 +241,7 @@ def exam(
     on_fault: "raise" ends with a `BotError` when the bot fails or gives an illegal move. With
         "forfeit" that answer counts as the worst legal move.
 
-    The other arguments are `match`'s.
+    The other arguments are as for `match`.
     """
     bot = as_bot(bot, "bot")
     examiner = Examiner(bot, *check_paper(version, questions), check_on_fault(on_fault))

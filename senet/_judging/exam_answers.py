@@ -8,13 +8,24 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from senet import _core
-from senet._core import ACTION_COUNT, Agent, Game, Rules
+from senet._base.errors import BotError
+from senet._core import ACTION_COUNT, Agent, Rules
 from senet._judging.exam_paper import Paper, paper_of
 from senet._matches.faults import Fault, RemoteError, describe
 from senet._matches.statistics import Floats
 from senet._parallel.workers import Report
-from senet._play import plies
-from senet._play.bots import Bot, Policy, bot_error, connected, is_agent, is_sampler, name_of
+from senet._play.bots import (
+    Bot,
+    Policy,
+    RemoteBot,
+    bot_error,
+    connected,
+    game_at,
+    guarded,
+    is_agent,
+    is_sampler,
+    name_of,
+)
 from senet._play.plies import NO_ACTION
 from senet._play.state_rows import as_rows
 from senet.states import action_mask, observe
@@ -33,7 +44,7 @@ class Answers:
     """What a bot said to some questions."""
 
     actions: NDArray[np.uint8]  # NO_ACTION for a fault
-    chances: Floats  # a sampling Policy's, for each move; else empty
+    chances: Floats  # a sampling Policy's, for each move; else zeros
     values: NDArray[np.float32]  # its own, for each move; NaN where it gave none
     faults: list[Fault] = field(default_factory=list)  # the first ones
     output: str = ""  # what it printed in another process
@@ -59,9 +70,12 @@ class Examiner(NamedTuple):
 
     def ask(self, share: range, report: Report) -> Answers:
         whole = paper_of(self.version, self.questions)
-        interview = _Interview(self, whole.part(slice(share.start, share.stop)), report)
-        with connected([self.bot], interview.poll) as ([seat], output):
-            interview.hold(seat, share.start, len(whole))
+        with guarded(report) as guarded_report:
+            interview = _Interview(self, whole.part(slice(share.start, share.stop)), guarded_report)
+            with connected([self.bot], interview.poll) as ([seat], output):
+                interview.hold(seat, share.start, len(whole))
+                if isinstance(seat, RemoteBot):
+                    interview.ask_for_assessments(seat)
         interview.answers.output = output[0]
         return interview.answers
 
@@ -72,18 +86,14 @@ class _Interview:
         self._paper, self._report = paper, report
         self._rows = paper.rows.copy()
         self._done = 0  # the questions before this one are answered, or forfeited
-        self._poll_has_raised = False
         self.answers = Answers(
             np.full(len(paper), NO_ACTION, np.uint8),
-            np.zeros(len(paper.actions) if is_sampler(self._bot) else 0),
+            np.zeros(len(paper.actions)),
             np.full(len(paper.actions), np.nan, np.float32),
         )
 
     def poll(self, _: int = 0) -> None:
-        """What this raises is not the bot's fault."""
-        self._poll_has_raised = True
         self._report(self._first_unanswered())
-        self._poll_has_raised = False
 
     def _first_unanswered(self) -> int:
         given = self.answers.actions[self._done : self._done + BATCH]
@@ -106,8 +116,6 @@ class _Interview:
                     self._value(seat, np.arange(start + -(first + start) % step, stop, step))
                 self._done = stop
             except (Exception, SystemExit) as error:
-                if self._poll_has_raised:
-                    raise
                 self._done = min(stop - 1, self._first_unanswered())
                 if self._forfeits and is_model and stop - start > 1:
                     singly_until = stop
@@ -115,6 +123,22 @@ class _Interview:
                         continue
                 self._blame(error)
             self.poll()
+
+    def ask_for_assessments(self, seat: RemoteBot) -> None:
+        """An Agent or a Policy in a process of its own is marked as one in this process is."""
+        answers, answered = self.answers, np.flatnonzero(self.answers.actions != NO_ACTION)
+        try:
+            if not (found := seat._assess(Rules(), self._rows[answered])):
+                return
+        except RemoteError as error:
+            raise BotError(f"{name_of(self._bot)} failed in the exam: {error}") from error
+        kind, table = found
+        masks = action_mask(self._paper.states[answered], self._rows["roll"][answered], Rules())
+        if kind == "chances":
+            answers.chances[self._paper.moves_of(answered)] = table[masks]
+            answers.actions[answered] = table.argmax(axis=1)
+        else:
+            answers.values[self._paper.moves_of(answered)] = table[masks]
 
     def _ask(self, seat: Bot, start: int, stop: int) -> None:
         actions = self.answers.actions[start:stop]
@@ -144,7 +168,7 @@ class _Interview:
         never_ran = isinstance(error, RemoteError) and error.args[0] == "load"
         must_raise = never_ran or not self._forfeits
         if must_raise or len(self.answers.faults) < FAULTS_LISTED:
-            game = Game(position=plies.position_of(row, Rules()), rolls=[int(row["roll"])])
+            game = game_at(row, Rules())
             if must_raise:
                 raise bot_error(error, name_of(self._bot), game, " in the exam") from error
             kind, message, trace = describe(error)

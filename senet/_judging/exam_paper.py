@@ -1,6 +1,6 @@
 """The exam's questions with their exact values, and the fixed samples of them.
 
-docs/exam.md has the file's format, and docs/scripts/make_exam.py makes the file.
+docs/formats/exam.md has the file's format, and docs/scripts/make_exam.py makes the file.
 """
 
 from __future__ import annotations

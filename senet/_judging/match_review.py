@@ -9,14 +9,17 @@ from senet._base.pickling import public
 from senet._base.progress import Progress, ProgressArgument
 from senet._core import Agent, Rules
 from senet._drawing import cards, pages
-from senet._drawing.result import Result, counted
+from senet._drawing.result import Result
 from senet._judging.regret import Regret, in_steps, regret_in
 from senet._judging.tally import Tally, tally_games
 from senet._matches.match import match
 from senet._matches.result import MatchResult
 from senet._parallel.workers import Report, Workers
 
-NOT_KEPT = "A pickled match keeps only the bots that are levels, so use senet.regret for this one."
+NOT_KEPT = (
+    "This match was pickled, which keeps only the built-in levels, so the bot could not play the"
+    " judge. Pass the bot itself to senet.regret."
+)
 
 
 @public
@@ -25,9 +28,10 @@ class MatchReview(Result):
 
     result: MatchResult
     regrets: tuple[Regret, Regret]
-    """The regret of `a` and of `b`. Their `worst` and `by_kind` tell of the match itself.
+    """The regret of `a` and of `b`.
 
-    The figures are from as many new games against the judge, as only those can give them.
+    Each is measured in new games against the judge, as many as the match had. The mistakes in
+    `worst` and the shares in `by_kind` are those of the match itself.
     """
 
     def __init__(self) -> None:
@@ -38,10 +42,9 @@ class MatchReview(Result):
         games = result._played_games
         if not games:
             raise ValueError("no game of this match was played")
-        judge._prepare(result._setup[0])
-
         self, regrets = cls.__new__(cls), []
         with Progress(progress, 6 * games, "steps") as bar:
+            judge._prepare(result._setup[0])
             for bot in range(2):
                 done = 3 * bot * games
                 regrets.append(_review_bot(result, bot, judge, lambda n: bar.update(done + n)))  # noqa: B023
@@ -99,8 +102,6 @@ def _review_bot(result: MatchResult, bot: int, judge: Agent, report: Report) -> 
         )
         regret = regret_in(against_judge, judge, lambda done: report(games + done))
         regret.name = name
-        if faults := len(against_judge._faults):
-            regret.warnings += (f"It lost {counted(faults, 'game')} against the judge by a fault.",)
 
     def work(share: range, report: Report) -> Tally:
         return _tally_of(bot, judge, result, share, report)
@@ -114,6 +115,6 @@ def _tally_of(bot: int, judge: Agent, result: MatchResult, games: range, report:
     """The judge's verdicts in these games on `a` (0) or `b` (1)."""
     seat = bot ^ result._is_turned
     return Tally().extend(
-        tally_games(judge, result._setup, part, result._logs_of(part, poll), seat, poll)
-        for part, poll in in_steps(games, report)
+        tally_games(judge, result._setup, part, result._logs_of(part, playing), seat, judging)
+        for part, playing, judging in in_steps(games, report)
     )

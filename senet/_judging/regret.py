@@ -18,7 +18,7 @@ from senet._core import Agent, Position, Rules
 from senet._drawing.result import counted
 from senet._exact.table import Table
 from senet._judging.losses import Losses
-from senet._judging.tally import Tally, tally_games
+from senet._judging.tally import Tally, real_choices
 from senet._judging.trust import trust_in, warn
 from senet._matches.match import check_games
 from senet._matches.pairing import JUDGED_AT_ONCE, Pairing, is_as, luck_of_a
@@ -119,24 +119,18 @@ def regret(
     the judge would score in its place. The judge's verdicts on single moves give `worst` and
     `by_kind`.
 
-    judge: by default the quickest one that is near perfect; or an Agent, a level's name, a Network
-        or a Table. A Table is exact, and its rules are the default.
+    judge: an Agent, a level's name, a Network or a Table. The default is the expert without
+        search. A Table is exact, and `rules` then defaults to the table's.
 
-    The games are those of `match` between the bot and the judge, whose other arguments these are.
+    The games are those that `match` would play, and the other arguments are as for `match`.
     """
-    bot = as_bot(bot, "bot")
-    if judge is False:
-        raise ValueError("regret needs a judge: leave it out for the usual one")
-    agent = as_judge(True if judge is None else judge, "judge")
-    games = check_games(games)
-    if rules is None and position is None and isinstance(agent.evaluator, Table):
-        rules = agent.evaluator.rules
-    setup = check_setup(rules, first, position, max_plies)
+    bot, games = as_bot(bot, "bot"), check_games(games)
+    agent, setup = judge_and_setup(judge, rules, first, position, max_plies)
     pairing = Pairing(setup, bot, agent, _core.check_seed(seed), (name_of(bot), name_of(agent)))
     workers = Workers(threads, executor, (bot, agent))
     warn_if_endless(setup)
-    agent._prepare(setup[0])
     with Progress(progress, games, "games") as bar:
+        agent._prepare(setup[0])
         parts = workers.map(functools.partial(_play_and_judge, pairing, agent), games, bar.update)
     tallies, outputs = zip(*parts, strict=True)
     pass_on_output([bot], ["".join(outputs)])
@@ -147,32 +141,50 @@ def regret(
     return result
 
 
+def judge_and_setup(
+    judge: JudgeLike | None, rules: RulesLike, first: First, position: Position | None, cap: int
+) -> tuple[Agent, Setup]:
+    """A user's arguments, checked. A Table's rules are the default."""
+    agent = as_judge(True if judge is None else judge)
+    if rules is None and position is None and isinstance(agent.evaluator, Table):
+        rules = agent.evaluator.rules
+    return agent, check_setup(rules, first, position, cap)
+
+
 def regret_in(result: MatchResult, judge: Agent, report: Report = lambda _: None) -> Regret:
     """The regret of `a`, from a match in which `b` was this judge. A forfeit is a lost game."""
 
     def work(share: range, report: Report) -> Tally:
         tally = Tally()
-        for part, poll in in_steps(share, report):
+        for part, playing, judging in in_steps(share, report):
             # The games are numbered as if `a` were light in the even ones.
             numbers = range(part.start + result._is_turned, part.stop + result._is_turned)
-            logs, scores = result._logs_of(part, poll), result.scores[part.start : part.stop]
-            tally.extend([_tally_against(judge, result._setup, numbers, logs, scores, poll)])
+            logs, scores = result._logs_of(part, playing), result.scores[part.start : part.stop]
+            tally.extend(_tallies_against(judge, result._setup, numbers, logs, scores, judging))
         return tally
 
     parts = Workers(None, None, [judge]).map(work, result._played_games, report)
     tally = Tally(capped=result.capped).extend(parts)
-    return Regret._of(result.names[0], result.rules, result.seed, tally, judge)
+    found = Regret._of(result.names[0], result.rules, result.seed, tally, judge)
+    if faults := sum(bot == 0 for bot, _ in result._faults):
+        found.warnings += (f"It lost {counted(faults, 'game')} against the judge by a fault.",)
+    return found
 
 
-def in_steps(games: range, report: Report) -> Iterator[tuple[range, Report]]:
-    """Parts that are small enough to judge at once, each with a report of the games before it."""
+def in_steps(games: range, report: Report) -> Iterator[tuple[range, Report, Report]]:
+    """Parts that are small enough to judge at once.
+
+    Each comes with two reports, which take how many of its games are played, and then judged.
+    """
+
+    def report_half(before: float, count: float) -> None:
+        report(before + count / 2)
+
     for done in range(0, len(games), JUDGED_AT_ONCE):
         report(done)  # a quick part ends before the engine polls
-        yield games[done : done + JUDGED_AT_ONCE], functools.partial(_report_done, report, done)
-
-
-def _report_done(report: Report, done: int, _: float) -> None:
-    report(done)
+        part = games[done : done + JUDGED_AT_ONCE]
+        playing = functools.partial(report_half, done)
+        yield part, playing, functools.partial(report_half, done + len(part) / 2)
 
 
 def _is_exact(judge: Agent) -> bool:
@@ -184,38 +196,42 @@ def _play_and_judge(
 ) -> tuple[Tally, str]:
     """The bot's choices, and what it printed in another process."""
     tally, output = Tally(), ""
-    for done in range(0, len(games), JUDGED_AT_ONCE):
-        part = games[done : done + JUDGED_AT_ONCE]
-
-        def poll(count: float, done: int = done) -> None:
-            report(done + count / 2)
-
-        poll(0)  # a quick part ends before the engine polls
-        played = pairing.play(part, poll)
+    for part, playing, judging in in_steps(games, report):
+        played = pairing.play(part, playing)
         output = RemoteBot.trimmed(output + played.output[0])
-        rest = functools.partial(poll, done=done + len(part) // 2)
         tally.extend(
-            [_tally_against(judge, pairing.setup, part, played.logs, played.scores(), rest)]
+            _tallies_against(judge, pairing.setup, part, played.logs, played.scores(), judging)
         )
         tally.capped += played.capped.count(1)
     return tally, output
 
 
-def _tally_against(
+def _tallies_against(
     judge: Agent, setup: Setup, games: range, logs: list[bytes], scores: Floats, report: Report
-) -> Tally:
+) -> Iterator[Tally]:
     """The choices of `a` in games against the judge, with each game's shortfall as its loss."""
-    tally = tally_games(judge, setup, games, logs, 0, lambda _: report(0))
-    for losses, (part, rows) in zip(tally.losses, plies.in_parts(setup, logs), strict=True):
-        # A table's verdicts add up to the shortfall, free of rounding, unless a game is cut short.
-        is_wanted = np.full(len(part), not _is_exact(judge))
-        is_wanted[rows["game"][rows["is_last"] | (rows["action"] == plies.NO_ACTION)]] = True
-        rows, numbers = rows[is_wanted[rows["game"]]], games[part.start : part.stop]
-        plies.judge(judge, setup[0].rules, rows, True, lambda _: report(part.start))  # noqa: B023
-        adjusted = scores[part.start : part.stop] - luck_of_a(rows, numbers)
+    rules = setup[0].rules
+    for part, rows in plies.in_parts(setup, logs):
+        numbers, these = games[part.start : part.stop], slice(part.start, part.stop)
+
+        def poll(_: int, done: int = part.start) -> None:
+            report(done)
+
+        if _is_exact(judge):
+            # Its verdicts add up to the shortfall, free of rounding, unless a game is cut short.
+            choices = real_choices(rows[is_as(rows, numbers.start)])
+            plies.judge(judge, rules, choices, False, poll)
+            cut_short = rows["game"][rows["is_last"] | (rows["action"] == plies.NO_ACTION)]
+            rows = rows[np.isin(rows["game"], cut_short)]
+            plies.judge(judge, rules, rows, True, poll)
+        else:
+            plies.judge(judge, rules, rows, True, poll)
+            choices = real_choices(rows[is_as(rows, numbers.start)])
+        tally = Tally.of(choices, setup, logs[these])
+        adjusted = scores[these] - luck_of_a(rows, numbers)
         # The judge's value of the start stands for its score in each colour: a half over both.
         starts = rows[np.unique(rows["game"], return_index=True)[1]]
         value = starts["expected"].astype(np.float64)
         par = np.where(is_as(starts, numbers.start), value, 1 - value)
-        losses[starts["game"]] = par - adjusted[starts["game"]]
-    return tally
+        tally.losses[0][starts["game"]] = par - adjusted[starts["game"]]
+        yield tally

@@ -37,13 +37,13 @@ class ReviewTotals(NamedTuple):
 
     luck: float
     error: float
-    """With what a resignation gave away."""
+    """What its moves gave away, and its resignation if it resigned."""
     choices: int
     """The plies on which it had more than one move."""
 
     @property
     def rating(self) -> str | None:
-        """By its error in a choice, from "Pharaoh" down to "Novice"; None for too few choices."""
+        """From "Pharaoh" down to "Novice", by its mean error; None if it had too few choices."""
         return _core.rating_of(self.error, self.choices)
 
 
@@ -73,12 +73,15 @@ class Review(Result):
 
     @property
     def throw_luck(self) -> dict[Side, float]:
-        """The part of each side's luck that has a mean of 0, whoever judges."""
+        """The part of each side's luck that came from the throws. Its mean is 0 with any judge."""
         return self._sums("throw_luck")
 
     @property
     def change_of_mind(self) -> dict[Side, float]:
-        """The rest of each side's luck. Its mean is not 0, so never take it from a score."""
+        """The rest of each side's luck, which is the judge revising its values.
+
+        Its mean is not 0, so subtracting it from a score would bias that score.
+        """
         return self._sums("change_of_mind")
 
     def _sums(self, name: str) -> dict[Side, float]:
@@ -211,11 +214,13 @@ def review(
 def review(
     game: Game | MatchResult, judge: JudgeLike | None = None, *, progress: ProgressArgument = None
 ) -> Review | MatchReview:
-    """Weigh every throw and every move of a game, finished or not; or both bots of a match.
+    """Find the luck of every throw and the error of every move in a game, finished or not.
 
-    For a match it finds their mistakes, and plays each against the judge to measure its regret.
-    `judge` is an Agent, a level's name, a Network, or a Table for exact figures. By
-    default it is the strongest level for a game, and for a match True, the quickest good one.
+    Given a match, it finds both bots' mistakes, and plays each bot against the judge to measure
+    its regret.
+
+    judge: an Agent, a level's name, a Network, or a Table for exact figures. The default is the
+        expert; for a match it is the expert without search, which is much quicker.
     """
     if not isinstance(game, Game | MatchResult):
         raise wrong_type("game", "a senet.Game (Game.load reads a record) or a MatchResult", game)
@@ -231,8 +236,9 @@ def review(
 
 def review_game(game: Game, judge: Agent, progress: ProgressArgument) -> Review:
     game = game.copy()
-    rows, start_value = plies.of_game(game), judge.evaluate(game.start)
+    rows = plies.of_game(game)
     with Progress(progress, len(rows), "plies") as bar:
+        start_value = judge.evaluate(game.start)
         plies.judge(judge, game.rules, rows, True, bar.update)
         bar.update(len(rows))
     # These are `Verdict` and `ReviewedPly` of csrc/engine/game/review.h.

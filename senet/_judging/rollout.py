@@ -55,7 +55,7 @@ class Rollout(Result):
     ci95: dict[Move, tuple[float, float]]
     """The 95% confidence interval of each value, as (low, high)."""
     loss_ci95: dict[Move, tuple[float, float]]
-    """That of how far each move is behind `best`. If it holds 0, they are too close to call."""
+    """The 95% interval of how far each move is behind `best`. If it holds 0, either may be best."""
     capped: int
     """How many of all the games reached `max_plies`."""
 
@@ -151,12 +151,12 @@ def rollout(
     """Value each legal move by playing `games` games after it, with `player` on both sides.
 
     The values are those of that player's games: a stronger one gives values nearer the truth.
-    Every move meets the same throws, the first three of which are spread evenly over the games.
+    Every move is tried against the same throws, and the first three throws are stratified.
 
     judge: what measures the luck that is taken out of each game. A poor one only widens the
         intervals. By default it is the player's own Table, or else the expert without search.
 
-    The other arguments are `match`'s.
+    The other arguments are as for `match`.
     """
     if not isinstance(position, Position):
         raise wrong_type("position", "a Position", position)
@@ -172,9 +172,9 @@ def rollout(
     )
     workers = Workers(threads, executor, (player, trials.judge))
     warn_if_endless(setup)
-    for agent in filter(is_agent, (player, trials.judge)):
-        agent._prepare(position)
     with Progress(progress, games, "games") as bar:
+        for agent in filter(is_agent, (player, trials.judge)):
+            agent._prepare(position)
         parts = workers.map(functools.partial(Trials.play, trials), games, bar.update)
     pass_on_output([player], ["".join(output for *_, output in parts)])
 

@@ -10,11 +10,20 @@ import numpy as np
 
 from senet import _core
 from senet._base.errors import BotError
-from senet._core import Agent, Game, Rules
+from senet._core import Agent, Rules
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
-from senet._play.bots import Bot, Policy, bot_error, connected, is_agent, is_sampler, name_of
-from senet._play.plies import NO_ACTION, Plies
+from senet._play.bots import (
+    Bot,
+    Policy,
+    ask_about,
+    connected,
+    guarded,
+    is_agent,
+    is_sampler,
+    name_of,
+)
+from senet._play.plies import Plies
 from senet.states import action_mask, observe
 
 if TYPE_CHECKING:
@@ -100,32 +109,27 @@ class Survey:
     ) -> None:
         assert isinstance(self._agent, Agent)
         positions = self._rules, numbers.start, len(numbers)
-        with self._blaming(poll) as guarded:
-            _core.survey_agent(self._agent, positions, self._table, of_actions, out, guarded)
+        with guarded(poll) as guarded_poll, self._blaming():
+            _core.survey_agent(self._agent, positions, self._table, of_actions, out, guarded_poll)
 
     def _ask_twice(self, seat: Bot, rows: Plies, poll: Report) -> NDArray[np.uint8]:
-        step = -(-len(rows) // ASKED_AGAIN)
-        actions = self._ask(seat, rows, poll)
-        if (differs := self._ask(seat, rows[::step].copy(), poll) != actions[::step]).any():
+        name, step = name_of(self._bot), -(-len(rows) // ASKED_AGAIN)
+        actions = ask_about(seat, name, self._rules, rows, 0, poll)
+        again = ask_about(seat, name, self._rules, rows[::step].copy(), 0, poll)
+        if (differs := again != actions[::step]).any():
             row = rows[::step][differs.argmax()]
             raise ValueError(
-                f"{name_of(self._bot)} gave two answers for a {row['roll']} in"
-                f" '{plies.position_of(row, self._rules)}'. A best response needs a fixed bot:"
-                " give one that chooses at random as a Policy with sample=True"
+                f"{name} gave two answers for a {row['roll']} in"
+                f" '{plies.position_of(row, self._rules)}'. A best response needs a bot that"
+                " always answers alike, or a Policy with sample=True that gives its probabilities"
             )
-        return actions
-
-    def _ask(self, seat: Bot, rows: Plies, poll: Report) -> NDArray[np.uint8]:
-        actions = np.full(len(rows), NO_ACTION, np.uint8)
-        with self._blaming(poll, rows, actions) as guarded:
-            _core.answer(seat, (self._rules, len(rows), rows), actions, 0, False, guarded)
         return actions
 
     def _weights(self, policy: Policy, rows: Plies) -> NDArray[np.uint16]:
         states = np.stack([rows[name] for name in ("light", "dark", "word")], axis=1)
         seen = states, rows["roll"], self._rules
         masks = action_mask(*seen)
-        with self._blaming(lambda _: None):
+        with self._blaming():
             by_action = policy._chances(observe(*seen), masks)
         chances = np.zeros((len(rows), MOST_MOVES))
         chances[np.arange(MOST_MOVES) < masks.sum(axis=1, keepdims=True)] = by_action[masks]
@@ -134,26 +138,10 @@ class Survey:
         return np.asarray(np.diff(totals, prepend=0), np.uint16)
 
     @contextlib.contextmanager
-    def _blaming(
-        self, poll: Report, rows: Plies | None = None, actions: NDArray[np.uint8] | None = None
-    ) -> Iterator[Report]:
-        """Makes a BotError of what the block raises, unless that came from the poll it is given."""
-        is_polling = False
-
-        def guarded(done: float) -> None:
-            nonlocal is_polling
-            is_polling = True
-            poll(done)
-            is_polling = False
-
+    def _blaming(self) -> Iterator[None]:
+        """For a call about many positions at once, none of which can be named."""
         try:
-            yield guarded
+            yield
         except (Exception, SystemExit) as error:
-            if is_polling:
-                raise
             name = name_of(self._bot)
-            if rows is None or actions is None:
-                raise BotError(f"{name} failed. {type(error).__name__}: {error}") from error
-            row = rows[np.argmax(actions == NO_ACTION)]
-            game = Game(position=plies.position_of(row, self._rules), rolls=[int(row["roll"])])
-            raise bot_error(error, name, game) from error
+            raise BotError(f"{name} failed. {type(error).__name__}: {error}") from error

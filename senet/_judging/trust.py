@@ -1,4 +1,4 @@
-"""How far a judge can be trusted. docs/networks.md and docs/judging.md have the measurements."""
+"""How far a judge can be trusted. docs/networks.md and docs/methods/judging.md measure it."""
 
 import warnings
 from typing import NamedTuple
@@ -20,6 +20,10 @@ HARD_ERROR, NORMAL_ERROR = 0.05, 0.13
 # Against a judge, a bot's regret is too low by the judge's own error. Below this many times that
 # error, it matters.
 NEAR = 3
+UNKNOWN_JUDGE = (
+    "How well this judge plays is not known, so the figures do not show the distance from perfect"
+    " play, and it may call good moves mistakes."
+)
 
 
 class Trust(NamedTuple):
@@ -57,7 +61,7 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
         return Trust(name, 0, doubt + " Agent('expert') learns them." * is_worth_learning(rules))
     if judge.level:
         return Trust(name, HARD_ERROR if judge.level == "hard" else NORMAL_ERROR)
-    return Trust(name, 0, "The judge's own error is not known, and counts as the bot's.")
+    return Trust(name, 0, UNKNOWN_JUDGE)
 
 
 def _errors_of(network: Network, rules: Rules) -> tuple[float, float] | None:

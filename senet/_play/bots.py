@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias, TypeGuard
+from typing import TYPE_CHECKING, Any, ParamSpec, SupportsIndex, TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -28,6 +28,8 @@ from senet._play.sampling import Words
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+P = ParamSpec("P")
 
 #: A bot gets a position and a roll, and gives a Move, an action or text.
 Bot: TypeAlias = Callable[[Position, int], Move | SupportsIndex | str]
@@ -149,6 +151,10 @@ class RemoteBot:
         """Write an action for each of the rows (see `plies`), in order, or until it raises."""
         raise NotImplementedError
 
+    def _assess(self, rules: Rules, rows: plies.Plies) -> tuple[str, NDArray[np.float64]] | None:
+        """An Agent's "values" or a sampling Policy's "chances", by row and action; else None."""
+        return None
+
     def _connection(self, poll: Callable[[], object]) -> RemoteBot:
         """A twin for one thread's use, which calls `poll` while it waits."""
         raise NotImplementedError
@@ -170,25 +176,55 @@ class Stopped(BaseException):
 
 
 @contextlib.contextmanager
+def guarded(poll: Callable[P, object]) -> Iterator[Callable[P, None]]:
+    """`poll` for the block, in which no `except Exception` can take its error for a bot's."""
+
+    def guarded_poll(*args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            poll(*args, **kwargs)
+        except (Exception, SystemExit) as error:
+            raise Stopped(error) from None
+
+    try:
+        yield guarded_poll
+    except Stopped as stopped:
+        raise stopped.args[0] from None
+
+
+@contextlib.contextmanager
 def connected(
     bots: Sequence[Bot], poll: Callable[[], object] = lambda: None
 ) -> Iterator[tuple[list[Bot], list[str]]]:
     """The bots, each remote one connected for the block; and then what each printed."""
-
-    def guarded_poll() -> None:
+    with guarded(poll) as waiting:
+        seats = [bot._connection(waiting) if isinstance(bot, RemoteBot) else bot for bot in bots]
+        output = [""] * len(bots)
         try:
-            poll()
-        except Exception as error:
-            raise Stopped(error) from None
+            yield seats, output
+        finally:
+            output[:] = [seat._end() if isinstance(seat, RemoteBot) else "" for seat in seats]
 
-    seats = [bot._connection(guarded_poll) if isinstance(bot, RemoteBot) else bot for bot in bots]
-    output = [""] * len(bots)
-    try:
-        yield seats, output
-    except Stopped as stopped:
-        raise stopped.args[0] from None
-    finally:
-        output[:] = [seat._end() if isinstance(seat, RemoteBot) else "" for seat in seats]
+
+def ask_about(
+    bot: Bot, name: str, rules: Rules, rows: plies.Plies, first: int, poll: Callable[[int], object]
+) -> NDArray[np.uint8]:
+    """A connected bot's action in each row, or a `BotError`.
+
+    The questions are numbered from `first`, and an Agent's random choices follow from that.
+    """
+    actions = np.full(len(rows), NO_ACTION, np.uint8)
+    with guarded(poll) as guarded_poll:
+        try:
+            _core.answer(bot, (rules, len(rows), rows), actions, first, False, guarded_poll)
+        except (Exception, SystemExit) as error:
+            game = game_at(rows[np.argmax(actions == NO_ACTION)], rules)
+            raise bot_error(error, name, game) from error
+    return actions
+
+
+def game_at(row: np.void, rules: Rules) -> Game:
+    """A game that waits for the move of this row of `plies`."""
+    return Game(position=plies.position_of(row, rules), rolls=[int(row["roll"])])
 
 
 def pass_on_output(bots: Iterable[Bot], output: Iterable[str]) -> None:
@@ -211,7 +247,7 @@ def play(
     """Play one game between two bots, or levels by name, and return it finished.
 
     The seed decides the throws, and the random choices of an Agent or a Policy that samples. The
-    other arguments are `Game`'s. A bot's exception or illegal move comes out as a `BotError`.
+    other arguments are as for `Game`. A bot's exception or illegal move raises a `BotError`.
     """
     game = Game(rules, seed=seed, first=first, position=position, max_plies=max_plies)
     bots = [as_bot(light, "light"), as_bot(dark, "dark")]
@@ -250,6 +286,8 @@ def as_judge(agent: JudgeLike | None, what: str = "judge") -> Agent:
     """What values moves: an Agent, a level, a Network or a Table. None is the strongest level."""
     if agent is True:
         return Agent("expert", depth=0)
+    if agent is False:
+        raise ValueError(f"{what} cannot be False here: leave it out to get the usual judge")
     if agent is None or isinstance(agent, str):
         return Agent(agent)
     if isinstance(agent, _core.Evaluator):

@@ -5,29 +5,13 @@ import warnings
 
 from senet import _core
 from senet._base.setup import Setup
-from senet._core import Agent
 from senet._records.rules_text import rules_text
-
-# The levels that try to finish a game, with no look-ahead, and how many games each gets.
-_TRIALS = (("normal", 1), ("normal", 15), ("random", 16), ("hard", 16))
 
 
 @functools.lru_cache(maxsize=256)
 def is_endless(setup: Setup) -> bool:
-    """Whether none of 48 games between quick levels ends, even with the usual cap if it is higher.
-
-    Ordinary rules cost one short game.
-    """
-    start, by_throw, max_plies = setup
-    roomy = start, by_throw, max(max_plies, _core.DEFAULT_MAX_PLIES)
-    for number, (level, games) in enumerate(_TRIALS):
-        bot = Agent(level, depth=0 if level == "hard" else None)
-        *_, capped = _core.play_games(
-            roomy, bot, bot, b"%d" % number, 0, games, False, None, None, None
-        )
-        if not all(capped):
-            return False
-    return True
+    """Whether no trial game ends: see csrc/engine/play/endless.h."""
+    return _core.is_endless(setup)
 
 
 def endless_words(setup: Setup) -> str:

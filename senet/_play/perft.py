@@ -13,7 +13,7 @@ MOST_SPLIT_PLIES = 3
 def perft(position: Position, depth: int, *, progress: ProgressArgument = None) -> int:
     """The number of lines of `depth` plies (0 to 16) over every roll of the dice.
 
-    A pass is one branch, and a finished game one leaf. `progress` is `match`'s.
+    A pass is one branch, and a finished game one leaf. `progress` is as for `match`.
     """
     _core.perft(position, 0)  # which checks the position
     depth = _core.check_whole(depth, "depth", 0, _core.MAX_DEPTH)

@@ -45,7 +45,7 @@ def flip_bit(file, offset):
 
 
 def documented_index(mine, theirs):
-    """As docs/solving.md has it."""
+    """As docs/formats/tables.md has it."""
     houses = sorted([*mine, *theirs], reverse=True)
     row = sum(math.comb(30 - house - (house < 27), i + 1) for i, house in enumerate(houses))
     places = [i for i, house in enumerate(houses) if house in mine]

@@ -25,7 +25,9 @@ def test_an_adjusted_score_lies_in_its_range_and_its_interval():
 
 
 def test_a_comparisons_figures_do_too():
-    [row] = senet.compare_rules(["bell"], games=20, seed=3).to_dict()["rows"]
+    result = senet.compare_rules(["bell"], games=20, seed=3)
+    [row] = result.to_dict()["rows"]
+    assert repr(result).splitlines()[1].endswith(f"100.0% -{100 - 100 * row['skill_ci95'][0]:.1f}")
     for name in "first_player", "draws", "forced", "skill":
         assert 0 <= row[f"{name}_ci95"][0] <= row[name] <= row[f"{name}_ci95"][1] <= 1
 
@@ -53,6 +55,11 @@ def test_regret_says_at_once_that_games_do_not_end():
     assert (result.capped, result.to_dict()["capped"]) == (4, 4)
     assert result.ci95[0] <= 0 <= result.ci95[1]
     assert "4 of 4 games were capped" in repr(result)
+
+
+def test_disagreements_count_capped_games():
+    result = senet.disagreements("easy", "random", 3, judge="normal", seed=1, max_plies=10)
+    assert (result.to_dict()["capped"], "3 of 3 games were capped" in repr(result)) == (3, True)
 
 
 def test_a_comparison_spends_little_on_such_rules():

@@ -142,8 +142,9 @@ def test_a_forfeit_is_a_lost_game_in_either_seat(table):
         senet.match(perfect, sulks, **terms)._for_b(),
     ):
         assert played.faults["sulks"]
-        mean = regret_in(played, perfect).losses.mean()
-        assert mean == pytest.approx(0.5 - played.adjusted_win_rate, abs=1e-3)
+        found = regret_in(played, perfect)
+        assert found.losses.mean() == pytest.approx(0.5 - played.adjusted_win_rate, abs=1e-3)
+        assert f"It lost {len(played.faults['sulks'])} games" in found.warnings[-1]
 
 
 @pytest.mark.filterwarnings("ignore:.*judge")

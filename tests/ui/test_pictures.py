@@ -265,7 +265,7 @@ def test_a_picture_saves_and_pickles(tmp_path):
         ({"last_move": "4-5"}, TypeError, "last_move"),
         ({"last_move": MIDDLE_GAME.move(1, 4)}, ValueError, "cannot have been"),
         ({"roll": 1, "ranking": 3}, TypeError, "ranking"),
-        ({"roll": 1, "ranking": [(MIDDLE_GAME.move(2, 4), 0.5)]}, ValueError, "no legal Move"),
+        ({"roll": 1, "ranking": [(MIDDLE_GAME.move(2, 4), 0.5)]}, ValueError, "not legal with a 1"),
         ({"roll": 1, "ranking": [(MIDDLE_GAME.move(1, 4), np.nan)]}, ValueError, "finite"),
         ({"roll": 1, "ranking": [(MIDDLE_GAME.move(1, 4), 1)] * 2}, ValueError, "twice"),
     ],

@@ -1,5 +1,5 @@
 /* Why one move is better than another: the facts that tell them apart, where the values bear them
- * out. docs/judging.md describes the tests. `reasons.h` puts what is found here into words. */
+ * out. docs/methods/reasons.md describes the tests. `reasons.h` puts the causes into words. */
 #ifndef SENET_CAUSES_H
 #define SENET_CAUSES_H
 
