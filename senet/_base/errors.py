@@ -4,6 +4,7 @@ import re
 import reprlib
 from collections.abc import Sequence
 
+from senet import _core
 from senet._base.pickling import public
 
 # What XML cannot hold, and what would steer a terminal.
@@ -34,7 +35,7 @@ class RecordError(ValueError):
 
 @public
 class BotError(RuntimeError):
-    """A bot raised, or gave an illegal move: that is the `__cause__`.
+    """A bot raised an exception or gave an illegal move. `__cause__` is that error.
 
     `Game.from_record(error.record)` has the position and the roll that the bot was asked about.
     """
@@ -46,7 +47,7 @@ class BotError(RuntimeError):
 
 @public
 class NoSuchGameError(IndexError, ValueError):
-    """A wrong value, as everywhere in senet, and a wrong index, as everywhere in Python."""
+    """A match has no game of that number. It is both a ValueError and an IndexError."""
 
 
 def printable(words: str) -> str:
@@ -69,14 +70,7 @@ def brief(value: object) -> str:
 
 def unknown(what: str, word: str, words: Sequence[str]) -> str:
     """A message for a word that is not among `words`, with the one that was probably meant."""
-    import difflib
-
-    near = difflib.get_close_matches(word[:60].lower(), words, n=1)
-    if "=" in word or ":" in word:  # a hint would drop the settings that follow the name
-        near = []
-    hint = f"did you mean {near[0]!r}?" if near else "it must be one of"
-    choices = ", ".join(words)
-    return f"unknown {what} {brief(word)}: {hint} " + (f"(Choices: {choices})" if near else choices)
+    return _core.unknown(what, word, tuple(map(printable, words)))
 
 
 def wrong_type(what: str, expected: str, value: object) -> TypeError:

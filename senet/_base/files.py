@@ -29,18 +29,18 @@ def check_suffix(path: StrPath, what: str, suffixes: tuple[str, ...]) -> str:
 
 
 def check_writable(path: StrPath, what: str = "path") -> str:
-    """As `check_path`, for a file to write. A long job checks it first, not to work in vain."""
+    """As `check_path`, for a file to write. A long job calls it first, to waste no work."""
     path = check_path(path, what)
     if os.path.basename(path) in ("", ".", "..") or os.path.isdir(path):
         raise IsADirectoryError(errno.EISDIR, "this names a folder, not a file", path)
     if os.path.exists(path):
-        # Replacing a file needs no leave to write it, and root has leave to write any.
+        # Replacing a file needs no permission to write it, and root may write any file.
         if not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
             raise PermissionError(errno.EACCES, "the file is write-protected", path)
         if not os.path.isfile(path):
             return path  # a pipe or a device, which is written in place
     if not os.path.isdir(folder := os.path.dirname(os.path.realpath(path))):
-        raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        raise FileNotFoundError(errno.ENOENT, "its folder is missing", path)
     if not os.access(folder, os.W_OK):
         raise PermissionError(errno.EACCES, "its folder is write-protected", path)
     return path

@@ -1,5 +1,6 @@
 """The `progress=` argument of long calls."""
 
+import contextvars
 import sys
 import time
 from collections.abc import Callable
@@ -10,13 +11,15 @@ from senet._base.errors import wrong_type
 ProgressArgument: TypeAlias = bool | Callable[[int, int], object] | None
 
 PATIENCE_SECONDS = 1.0
+_is_hushed = contextvars.ContextVar("is_hushed", default=False)
 
 
 class Progress:
     """Shows how much of `total` is done. Use it in a `with` block, from one thread.
 
     `progress` is None for a bar on a terminal or in a notebook, after a second; True for a bar at
-    once, wherever stderr goes; False for none; or a callable that gets (done, total).
+    once, wherever stderr goes; False for none; or a callable that gets (done, total). False
+    also hides the bars of whatever the block sets off, such as the expert's learning.
     """
 
     def __init__(self, progress: ProgressArgument, total: int, unit: str) -> None:
@@ -27,10 +30,11 @@ class Progress:
         self.note = ""  # shown after the bar
         self.seconds_left: float | None = None  # a better estimate than the rate so far gives
         self._bar: Any = None
+        self._hushes = progress is False
         self._shows_at = float("inf")
         if progress is True:
             self._shows_at = 0.0
-        elif progress is None and _has_audience():
+        elif progress is None and not _is_hushed.get() and _has_audience():
             self._shows_at = time.monotonic() + PATIENCE_SECONDS
 
     @property
@@ -75,11 +79,18 @@ class Progress:
         )
 
     def __enter__(self) -> Self:
+        self._token = _is_hushed.set(self._hushes or _is_hushed.get())
         return self
 
     def __exit__(self, *exception: object) -> None:
+        _is_hushed.reset(self._token)
         if self._bar is not None:
             self._bar.close()
+
+
+def preparing(progress: ProgressArgument) -> Progress:
+    """For the work before a call's own bar, in which the expert may learn: False hides that."""
+    return Progress(progress, 0, "")
 
 
 def _in_notebook() -> bool:

@@ -20,7 +20,7 @@ Setup: TypeAlias = tuple[Position, bool, int]
 
 
 def other_seed(seed: object) -> bytes:
-    """The bytes of a seed that is neither text nor a number. They may never change."""
+    """The bytes of a seed that is neither text nor a number. They must never change."""
     if not isinstance(seed, np.random.SeedSequence):
         raise wrong_type("a seed", "bytes, a str or an integer (or a SeedSequence)", seed)
     return seed.generate_state(4).astype("<u4").tobytes()

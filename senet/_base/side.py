@@ -15,7 +15,7 @@ class Side(enum.IntEnum):
 
     @property
     def other(self) -> "Side":
-        """The enemy."""
+        """The other side."""
         return SIDES[1 - self]
 
     def __bool__(self) -> bool:

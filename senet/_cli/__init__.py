@@ -102,8 +102,9 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="senet",
-        description="The ancient Egyptian race game.",
-        epilog="@FILE stands for the arguments in that file, one to a line.",
+        description="Play, study and write bots for Senet, the ancient Egyptian race game.",
+        epilog="For a command's own help, run senet COMMAND --help. In any command, @FILE stands"
+        " for the arguments in that file, one to a line.",
     )
     parser.add_argument("--version", action="version", version=f"senet {senet.__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import contextlib
 import importlib
 import os
 import re
@@ -17,28 +18,44 @@ if TYPE_CHECKING:
     from senet._contestants.contestant import Limits
 
 BOT_HELP = (
-    f"a level ({', '.join(senet.LEVELS)}), a .net or .onnx file or a table's folder, any of them"
-    " with :DEPTH; file.py, file.py:name or module:function; a submission's folder or zip; a"
-    " program, or its command in quotes. NAME=BOT names it"
+    f"A bot is a level ({', '.join(senet.LEVELS)}); a network (.net), a model (.onnx) or a table's"
+    " folder; Python code, as file.py, file.py:name or module:function; a submission's folder or"
+    " zip; or a program, or its command in quotes. A level, a network, a value model or a table"
+    " may have a search depth, as in hard:1. Write NAME=BOT to give a bot a name."
 )
+JUDGE_HELP = "a level, a network, a table, or a Python file with an Agent"
 MEGABYTES = {"": 1, "m": 1, "g": 1024}
 NO_LIMIT = "none"
 
 
+def add_bot_flags(parser: argparse.ArgumentParser) -> None:
+    """For a command that takes bots: what they may be, and the flags that `limits_from` reads."""
+    parser.add_argument_group("bots", BOT_HELP)
+    add_limit_flags(parser)
+
+
 def add_limit_flags(parser: argparse.ArgumentParser) -> None:
-    """`limits_from` reads them."""
-    about = f"For a bot in Python or a program. Write {NO_LIMIT} to lift a limit."
+    about = "A Python bot or a program runs in a process of its own, within these limits."
     group = parser.add_argument_group("limits", about)
     group.add_argument(
-        "--move-time", default="1", metavar="S", help="seconds for a move (default: 1)"
+        "--move-time",
+        default="1",
+        metavar="S",
+        help=f"the seconds that a move may take, or {NO_LIMIT} (default: 1)",
     )
     group.add_argument(
         "--load-time",
         type=float,
         metavar="S",
-        help="seconds to start and make a first choice (default: 20, or ten moves')",
+        help="the seconds that it may take to start and make its first choice (default: 20, or"
+        " ten times --move-time if that is more)",
     )
-    group.add_argument("--memory", default="1G", metavar="SIZE", help="as 500M or 2G (default: 1G)")
+    group.add_argument(
+        "--memory",
+        default="1G",
+        metavar="SIZE",
+        help=f"the memory that it may use, such as 500M or 2G, or {NO_LIMIT} (default: 1G)",
+    )
 
 
 def limits_from(arguments: argparse.Namespace) -> Limits:
@@ -47,13 +64,13 @@ def limits_from(arguments: argparse.Namespace) -> Limits:
     memory = move_time = None
     if (text := arguments.memory.lower()) != NO_LIMIT:
         if not (size := re.fullmatch(r"([0-9]{1,9}(?:\.[0-9]+)?) ?([mg]?)i?b?", text)):
-            raise ValueError(f"--memory is a size such as 500M or 2G, or {NO_LIMIT}")
+            raise ValueError(f"--memory must be a size such as 500M or 2G, or {NO_LIMIT}")
         memory = round(float(size[1]) * MEGABYTES[size[2]] * 2**20)
     if (text := arguments.move_time.lower()) != NO_LIMIT:
         try:
             move_time = float(text)
         except ValueError:
-            raise ValueError(f"--move-time is a number of seconds, or {NO_LIMIT}") from None
+            raise ValueError(f"--move-time must be a number of seconds, or {NO_LIMIT}") from None
     return check_limits(move_time, arguments.load_time, memory)
 
 
@@ -109,9 +126,9 @@ def judge_from(text: str) -> senet.Agent: ...
 @overload
 def judge_from(text: bool) -> bool: ...
 def judge_from(text: str | bool) -> senet.Agent | bool:
-    """A judge is the user's own, and values moves in this process even if it is in Python.
+    """A judge or a teacher. It is the user's own, so even one in Python runs in this process.
 
-    True stays as it is: what it stands for depends on what is judged.
+    True stays as it is, since each command has its own default judge.
     """
     from senet._contestants import python_bots
 
@@ -120,17 +137,18 @@ def judge_from(text: str | bool) -> senet.Agent | bool:
     judge = senet.load_bot(text)
     if isinstance(judge, senet.Contestant) and (launch := judge._launch).is_python:
         source, name = launch.command
+        if launch.submission is not None:
+            raise ValueError(f"{text} is a folder or a zip: name the Python file with the Agent")
         try:
-            if launch.submission is not None:
-                raise ValueError(f"{text} cannot judge: name its Python file")
-            if python_bots.is_python(source):
-                module = python_bots.import_file(source, "senet_judge")
-            else:
-                sys.path.insert(0, launch.folder)
-                module = importlib.import_module(source)
+            with contextlib.chdir(launch.folder):  # as a bot, it would find its files from there
+                if python_bots.is_python(source):
+                    module = python_bots.import_file(source, "senet_judge")
+                else:
+                    sys.path.insert(0, launch.folder)
+                    module = importlib.import_module(source)
+                judge = python_bots.bot_in(module, name or None, os.path.basename(source))
         except SystemExit as error:
             raise ValueError(f"{text} exits (with {error.code!r}) when it is imported") from None
-        judge = python_bots.bot_in(module, name or None, os.path.basename(source))
     if not isinstance(judge, senet.Agent):
-        raise ValueError(f"{text} is no senet.Agent, so it cannot value moves")
+        raise ValueError(f"{text} is not a senet.Agent, so it cannot value moves")
     return judge

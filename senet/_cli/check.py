@@ -1,6 +1,6 @@
 """Try a bot as a tournament would, before handing it in.
 
-The exit status is 1 if it has a fault.
+It looks for faults, times the bot, and measures its strength. The exit status is 1 after a fault.
 """
 
 import argparse
@@ -17,20 +17,25 @@ SECONDS = 40
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "bot",
-        help="file.py or file.py:name; a folder or a zip; a program, or its command in quotes",
+        help="a Python file, as file.py or file.py:name; a folder or a zip; or a program, or its"
+        " command in quotes",
     )
     parser.add_argument(
-        "--games", type=int, default=100, help="against each level, at most (default: 100)"
+        "--games",
+        type=int,
+        default=100,
+        metavar="N",
+        help="the most games to play against each level (default: 100)",
     )
     parser.add_argument(
         "--seconds",
         type=float,
         default=SECONDS,
         metavar="S",
-        help=f"a slow bot plays fewer games, to end in about this time (default: {SECONDS})",
+        help=f"end in about this time, so a slow bot plays fewer games (default: {SECONDS})",
     )
     options.add_seed_flag(parser, "the same seed gives the same games", "check")
-    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+    options.add_json_flag(parser)
     bots.add_limit_flags(parser)
     options.add_rule_flags(parser)
 
@@ -40,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
 
     bot = bots.bot_from(arguments.bot, arguments)
     if not isinstance(bot, senet.Contestant):
-        raise ValueError(f"{arguments.bot} runs no code of its own to check: try senet regret")
+        raise ValueError(f"{arguments.bot} is not a Python bot or a program: try senet regret")
     if not 1 <= arguments.seconds < math.inf:
         raise ValueError("--seconds must be a finite number, 1 or more")
     games, seed = check_whole(arguments.games, "--games", 1, 10**6), check_seed(arguments.seed)

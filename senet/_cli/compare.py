@@ -1,10 +1,9 @@
-"""Compare rule sets: length, the first player's edge, draws, and what skill is worth."""
+"""Compare rule sets by length, first player's edge, draws, and the worth of skill."""
 
 import argparse
 import json
 
 import senet
-from senet._base.files import check_suffix, check_writable
 from senet._cli import options
 from senet._records.rules_text import read_rules
 
@@ -14,15 +13,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "sets",
         nargs="*",
         metavar="RULES",
-        help="a set, and any fields to change: 'standard blockade=0' (default: every set)",
+        help="a rule set with any changes, as in 'standard blockade=0' (default: every set)",
     )
-    options.add_game_flags(parser, 2000)
-    parser.add_argument("--chart", metavar="FILE", help="save the chart, as .svg or .png")
+    options.add_game_flags(parser, 2000, " in each match")
+    options.add_chart_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.chart is not None:
-        check_suffix(check_writable(arguments.chart, "--chart"), "a chart", (".svg", ".png"))
+    options.check_chart(arguments)
     rules = [read_rules(text) for text in arguments.sets or senet.RULE_SETS]
     seed = options.fresh_seed(arguments.seed)
     result = senet.compare_rules(

@@ -20,7 +20,7 @@ from senet._tournaments.downloads import Submission, typed_name
 
 @dataclass
 class Entry:
-    names: Sequence[str]  # from the best to the surest
+    names: Sequence[str]  # the preferred one first, then others for when two entries share it
     bot: Bot | None = None
     reason: str = ""  # why it has no bot
     paths: list[Path] = field(default_factory=list)  # where it lies
@@ -37,7 +37,7 @@ class Entry:
 
 
 class Reader:
-    """workspace: an empty folder, in which submissions are kept as they were when it began."""
+    """Turns words into entries. It copies submissions into the empty folder `workspace`."""
 
     def __init__(self, limits: Limits, workspace: Path, is_skipped: Callable[[Path], bool]) -> None:
         self._limits, self._is_skipped = limits, is_skipped
@@ -72,7 +72,10 @@ class Reader:
             return downloads.class_folder(path, is_alone)
         try:
             submissions.unpack(path, folder := next(self._folders))
-        except ValueError:
+        except ValueError as error:
+            if is_alone and isinstance(error, submissions.TooLarge):
+                advice = "If it holds a whole class, unpack it and name the folder"
+                raise ValueError(f"{path.name}: {error}. {advice}") from None
             return None  # taking it as one submission gives the reason
         found = downloads.class_folder(folder, is_alone)
         return found if found and len(downloads.shown(found)) > 1 else None
@@ -122,7 +125,7 @@ def _by_name(entries: list[Entry]) -> dict[str, Entry]:
             for name, entry in zip(names, entries, strict=True)
         ]
     if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise ValueError(f"{twice[0]} is named twice: give one another name, as NAME=BOT")
+        raise ValueError(f"{twice[0]} is the name of two bots: rename one, as NAME=BOT")
     return dict(zip(names, entries, strict=True))
 
 

@@ -1,4 +1,7 @@
-"""Give a bot the exam: every real choice in 1,000 games of perfect play, marked exactly."""
+"""Mark a bot's moves against exact answers, on a fixed set of positions.
+
+The exam asks every real choice that came up in 1,000 games of perfect play.
+"""
 
 import argparse
 import json
@@ -8,34 +11,39 @@ from senet._cli import bots, options
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bot", help=bots.BOT_HELP)
-    parser.add_argument("--version", type=int, default=1, help="the exam's (default: 1)")
+    parser.add_argument("bot", help="the bot to examine")
     parser.add_argument(
-        "--questions", type=int, metavar="N", help="ask a fixed sample; 500 is the short exam"
+        "--version", type=int, default=1, metavar="N", help="which version of the exam (default: 1)"
+    )
+    parser.add_argument(
+        "--questions",
+        type=int,
+        metavar="N",
+        help="ask only a fixed sample of this many; the short exam has 500",
     )
     parser.add_argument(
         "--on-fault",
+        type=str.lower,
         choices=("raise", "forfeit"),
         default="raise",
-        help="at a faulty answer, stop (the default), or count it as the worst legal move",
+        help="raise (the default) stops at a faulty answer; forfeit counts it as the worst move",
     )
     options.add_threads_flag(parser)
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    options.add_json_flag(parser)
     options.add_page_flag(parser, "its costliest mistakes")
-    bots.add_limit_flags(parser)
+    bots.add_bot_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     options.check_page(arguments)
-    with options.prints_to_stderr(arguments.json):
-        bot = bots.bot_from(arguments.bot, arguments)
-        result = senet.exam(
-            bot,
-            arguments.version,
-            questions=arguments.questions,
-            on_fault=arguments.on_fault,
-            threads=arguments.threads,
-        )
+    bot = bots.bot_from(arguments.bot, arguments)
+    result = senet.exam(
+        bot,
+        arguments.version,
+        questions=arguments.questions,
+        on_fault=arguments.on_fault,
+        threads=arguments.threads,
+    )
     bots.show_output(bot)
     result.name = bots.name_in(arguments.bot)
     if arguments.html:

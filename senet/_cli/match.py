@@ -1,6 +1,6 @@
 """Play a match between two bots.
 
-They change colours every game, and the figures are for the first, but for light's score.
+They change colours every game. The score that is printed is the first bot's.
 """
 
 import argparse
@@ -16,7 +16,7 @@ GAMES, MOST_SEQUENTIAL_GAMES = 1000, 1_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("a", help=bots.BOT_HELP)
+    parser.add_argument("a", help="the first bot")
     parser.add_argument("b", help="its opponent")
     options.add_game_flags(parser, GAMES)
     parser.set_defaults(games=None)
@@ -24,17 +24,18 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--judge",
         nargs="?",
         const=True,
-        help="take the luck out of the scores, by the usual judge or by a level, network or table",
+        help=f"take the luck of the throws out of the score. JUDGE may be {bots.JUDGE_HELP}",
     )
     parser.add_argument(
         "--until",
         nargs=2,
         type=float,
         metavar=("LOW", "HIGH"),
-        help=f"play until it is clear which is a's score; --games is {MOST_SEQUENTIAL_GAMES:,}",
+        help="stop once it is clear whether the first bot scores LOW or HIGH, as in 0.5 0.51."
+        f" --games is then the most to play (default: {MOST_SEQUENTIAL_GAMES:,})",
     )
     options.add_page_flag(parser, "both bots' costliest mistakes")
-    bots.add_limit_flags(parser)
+    bots.add_bot_flags(parser)
     options.add_start_flags(parser)
 
 

@@ -16,12 +16,12 @@ from senet._records.rules_text import FIELDS, Field, read_field, read_rules
 
 def add_rule_flags(parser: argparse.ArgumentParser) -> None:
     """`--rules SET`, and a flag for each field. `rules_from` reads them."""
-    about = "A set, and any of the flags below to change single rules of it."
+    about = "Choose a rule set with --rules. The flags below change single rules of it."
     parser.add_argument_group("rules", about).add_argument(
         "--rules",
         metavar="SET",
-        help=f"{', '.join(senet.RULE_SETS)} (default: the first); or with changes, as results"
-        " print them: 'long pieces=6'",
+        help=f"{', '.join(senet.RULE_SETS)} (default: {senet.RULE_SETS[0]}). Changes may"
+        " follow the name, as in 'long pieces=6'",
     )
     headings = dict.fromkeys(field.group for field in FIELDS.values())
     groups = {name: parser.add_argument_group(f"rules: {name.lower()}") for name in headings}
@@ -95,30 +95,48 @@ def fresh_seed(text: str | None) -> str:
 
 def add_threads_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--threads", type=int, help="default: every core, unless Python code runs in this process"
+        "--threads",
+        type=int,
+        metavar="N",
+        help="how many threads to use (default: one for each core)",
     )
 
 
-def add_game_flags(parser: argparse.ArgumentParser, games: int) -> None:
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_game_flags(parser: argparse.ArgumentParser, games: int, per: str = "") -> None:
     """What the sub-commands that play many games share."""
-    parser.add_argument("--games", type=int, default=games, help=f"how many (default: {games})")
+    about = f"how many games to play{per} (default: {games})"
+    parser.add_argument("--games", type=int, default=games, metavar="N", help=about)
     add_seed_flag(parser, "a word or a number; the same seed gives the same games")
     add_threads_flag(parser)
     parser.add_argument(
         "--max-plies",
         type=int,
         default=DEFAULT_MAX_PLIES,
-        help=f"a longer game is a draw (default: {DEFAULT_MAX_PLIES})",
+        metavar="N",
+        help=f"a game that lasts this many plies is a draw (default: {DEFAULT_MAX_PLIES})",
     )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    add_json_flag(parser)
+
+
+def add_first_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--first",
+        type=str.lower,
+        choices=("light", "dark", "throw"),
+        help="the side that starts, or throw for it",
+    )
 
 
 def add_start_flags(parser: argparse.ArgumentParser) -> None:
-    """These, and the rules. `start_from` reads them."""
-    starts = ("light", "dark", "throw")
-    parser.add_argument("--first", type=str.lower, choices=starts, help="who starts")
+    """`--first`, `--position` and the rules. `start_from` reads them."""
+    add_first_flag(parser)
     parser.add_argument(
-        "--position", help="start from here: 'dldldldldl/........../.......... l 5'"
+        "--position",
+        help="start from this position, written as in 'dldldldldl/........../.......... l 5'",
     )
     add_rule_flags(parser)
 
@@ -140,18 +158,28 @@ def start_from(arguments: argparse.Namespace, *players: object) -> dict[str, Any
 
 def add_page_flag(parser: argparse.ArgumentParser, holds: str) -> None:
     """`check_page` checks it."""
-    parser.add_argument("--html", metavar="FILE", help=f"also write a page with {holds}")
+    parser.add_argument("--html", metavar="FILE", help=f"also write a web page with {holds}")
+
+
+def add_chart_flag(parser: argparse.ArgumentParser) -> None:
+    """`check_chart` checks it."""
+    parser.add_argument("--chart", metavar="FILE", help="also write a chart, as .svg or .png")
+
+
+def check_chart(arguments: argparse.Namespace) -> None:
+    if arguments.chart is not None:
+        check_suffix(check_writable(arguments.chart, "--chart"), "a chart", (".svg", ".png"))
 
 
 def check_page(arguments: argparse.Namespace) -> None:
-    """Before the games, which would be lost."""
+    """Call it before any games are played, so that a bad path does not waste them."""
     if arguments.html is not None:
         check_suffix(check_writable(arguments.html, "--html"), "a page", (".html", ".htm"))
 
 
 @contextlib.contextmanager
 def prints_to_stderr(wanted: bool) -> Iterator[None]:
-    """Keep what a bot prints, from Python or from C, out of output that a program reads."""
+    """Keep what a judge prints, from Python or from C, out of output that a program reads."""
     if not wanted:
         yield
         return

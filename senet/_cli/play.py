@@ -28,23 +28,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--opponent",
         metavar="BOT",
-        help=f"{bots.BOT_HELP}; {HUMAN} for two people (default: normal)",
+        help=f"the bot to play against, or {HUMAN} for two people (default: normal)",
     )
     parser.add_argument(
-        "--side", type=str.lower, choices=("light", "dark"), help="yours (default: light)"
+        "--side", type=str.lower, choices=("light", "dark"), help="your side (default: light)"
     )
-    parser.add_argument(
-        "--first", type=str.lower, choices=("light", "dark", "throw"), help="who starts"
-    )
+    options.add_first_flag(parser)
     options.add_seed_flag(parser, "the same seed gives the same throws")
     parser.add_argument(
         "--real-sticks",
         action=argparse.BooleanOptionalAction,
         help="throw sticks or a die of your own, and type what fell",
     )
-    parser.add_argument("--play-forced", action="store_true", help="forced moves play themselves")
     parser.add_argument(
-        "--save", metavar="FILE", help="a new file to save in (default: one of its own)"
+        "--play-forced", action="store_true", help="play forced moves without asking"
+    )
+    parser.add_argument(
+        "--save",
+        metavar="FILE",
+        help="save the game in this new file, instead of in senet's folder",
     )
     parser.add_argument(
         "--continue",
@@ -52,9 +54,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         metavar="FILE",
-        help="go on with a saved game (default: the latest unfinished one without --save)",
+        help="go on with a saved game (default: the latest unfinished one in senet's folder)",
     )
-    bots.add_limit_flags(parser)
+    bots.add_bot_flags(parser)
     options.add_rule_flags(parser)
 
 
@@ -70,7 +72,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise ValueError(f"{path} exists: go on with --continue, or name a new file")
         arguments.save = Path(check_writable(path))
     if arguments.real_sticks and arguments.seed is not None:
-        raise ValueError("real sticks take no --seed")
+        raise ValueError("real sticks take no --seed, since you make the throws")
 
     screen = _open_screen()
     if arguments.saved is None:

@@ -1,4 +1,4 @@
-"""Measure what a bot gives away a game, in its own games against a judge."""
+"""Measure how much winning chance a bot gives away in a game against a judge."""
 
 import argparse
 import json
@@ -13,17 +13,17 @@ KINDS_SHOWN = 6
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("bot", help=bots.BOT_HELP)
+    parser.add_argument("bot", help="the bot to measure")
     options.add_game_flags(parser, 1000)
     parser.add_argument(
         "--judge",
         nargs="?",
         const=True,
         default=True,
-        help="a level, a network or a table (default: the quickest that is near perfect)",
+        help=f"{bots.JUDGE_HELP} (default: expert:0)",
     )
     options.add_page_flag(parser, "its costliest mistakes")
-    bots.add_limit_flags(parser)
+    bots.add_bot_flags(parser)
     options.add_start_flags(parser)
 
 

@@ -7,7 +7,6 @@ import sys
 
 import senet
 from senet._cli import bots, options
-from senet._drawing import pages
 from senet._judging.review import review_game
 from senet._judging.reviewed_ply import ROW_NAMES
 from senet._play.bots import as_judge
@@ -16,16 +15,14 @@ from senet._terminal import saves
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", nargs="?", help="a game's record (default: the last one of senet play)"
+        "file", nargs="?", help="a game's record (default: the last game of senet play)"
     )
+    parser.add_argument("--judge", help=f"{bots.JUDGE_HELP} (default: expert)")
     parser.add_argument(
-        "--judge", help="a level, LEVEL:DEPTH, a network or a table (default: expert)"
+        "--worst", type=int, default=5, metavar="N", help="how many mistakes to list (default: 5)"
     )
-    parser.add_argument(
-        "--worst", type=int, default=5, metavar="N", help="how many moves to list (default: 5)"
-    )
-    parser.add_argument("--chart", metavar="FILE", help="save the chart, as .svg or .png")
-    parser.add_argument("--html", metavar="FILE", help="save the review as a web page")
+    options.add_chart_flag(parser)
+    options.add_page_flag(parser, "the review")
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--all", action="store_true", help="list every ply")
     form.add_argument("--csv", action="store_true", help="print every ply as CSV")
@@ -35,8 +32,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.worst < 0:
         raise ValueError("--worst may not be negative")
-    if arguments.html is not None:
-        pages.check_path(arguments.html)
+    options.check_chart(arguments)
+    options.check_page(arguments)
     path = saves.latest_path() if arguments.file is None else arguments.file
     with options.prints_to_stderr(arguments.json or arguments.csv):
         judge = as_judge(None if arguments.judge is None else bots.judge_from(arguments.judge))

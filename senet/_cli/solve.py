@@ -1,6 +1,6 @@
-"""Solve a rule set: the exact value of every position, for up to five pieces.
+"""Find the exact value of every position of a rule set, for up to five pieces.
 
-With --path, the table is kept, and running the same command again goes on after a stop.
+With --path, the table is kept. If the command is stopped, run it again to go on from there.
 """
 
 import argparse

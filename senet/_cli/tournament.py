@@ -1,6 +1,7 @@
-"""Play every bot against every other, each file or program in a process of its own.
+"""Rate bots, or a class's submissions, by playing each against every other.
 
-A fault loses that game, and stops nothing. This guards against accidents, not hostile code.
+A bot that crashes, hangs or gives an illegal move loses that game, and the tournament goes on.
+This is not a sandbox: a bot can do all that you can.
 """
 
 from __future__ import annotations
@@ -34,35 +35,47 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "bots",
         nargs="+",
         metavar="BOT",
-        help=f"a folder or a zip of submissions; or {bots.BOT_HELP}",
+        help="a bot, or a folder or a zip that holds a class's submissions",
     )
-    options.add_game_flags(parser, 200)
-    bots.add_limit_flags(parser)
+    options.add_game_flags(parser, 200, " for each pair")
+    bots.add_bot_flags(parser)
     parser.add_argument(
         "--judge",
         nargs="?",
         const=True,
         default=True,
-        help="the level, network or table that takes the luck out (default: the usual one)",
+        help=f"what takes the luck out and measures regret: {bots.JUDGE_HELP} (default: expert:0)",
     )
     parser.add_argument(
-        "--no-judge", dest="judge", action="store_const", const=None, help="rate plain scores"
+        "--no-judge",
+        dest="judge",
+        action="store_const",
+        const=None,
+        help="rate the games as they were played, luck included",
     )
-    parser.add_argument("--anchor", metavar="NAME", help="the bot that is rated 0")
+    parser.add_argument(
+        "--anchor", metavar="NAME", help="the bot that is rated 0 (default: the mean rating is 0)"
+    )
     parser.add_argument(
         "--on-fault",
         type=str.lower,
         choices=("forfeit", "raise"),
         default="forfeit",
-        help="raise stops at the first",
+        help="with forfeit (the default) a fault loses its game; raise stops at the first fault",
     )
     parser.add_argument(
-        "--out", metavar="FOLDER", help="keep the games here, and play only those that are not"
+        "--out",
+        metavar="FOLDER",
+        help="keep the games here, so that a later run plays only the new ones",
     )
     options.add_page_flag(parser, "ranks, faults, mistakes and replays")
-    parser.add_argument("--csv", metavar="FILE", help="also write a row for each bot")
     parser.add_argument(
-        "--feedback", metavar="FOLDER", help="also write a page for each student, of their own bot"
+        "--csv", metavar="FILE", help="also write a spreadsheet with a row for each bot"
+    )
+    parser.add_argument(
+        "--feedback",
+        metavar="FOLDER",
+        help="also write a web page for each student, about their own bot",
     )
     parser.add_argument(
         "--show-output", action="store_true", help="print the last of what each bot printed"
@@ -107,7 +120,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check_outputs(arguments: argparse.Namespace, store: Store | None) -> set[Path]:
-    """Before the games, which would be lost. Gives the files and folders that this run writes."""
+    """The files and folders that this run writes, checked before any games are played."""
     outputs = set()
     for flag, what, suffixes in (
         ("html", "a page", (".html", ".htm")),
@@ -182,7 +195,7 @@ def _play(
 
 
 def _notices() -> Callable[[float], None]:
-    """What tells of the seconds left, in a log. A terminal has the bar."""
+    """A function that prints the time left now and then, where there is no terminal for a bar."""
     due = time.monotonic() + FIRST_NOTICE_SECONDS
 
     def tell(seconds_left: float) -> None:

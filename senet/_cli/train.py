@@ -1,6 +1,6 @@
 """Train a network for any rules, from its own search or from a teacher.
 
-With --checkpoint, running the same command again goes on after a stop.
+With --checkpoint, a run that is stopped goes on when you give the same command again.
 """
 
 import argparse
@@ -19,42 +19,42 @@ def configure(parser: argparse.ArgumentParser) -> None:
     options.add_set_argument(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help="where to save the network")
     teachers = parser.add_mutually_exclusive_group()
+    teachers.add_argument("--teacher", metavar="BOT", help=f"learn the values of {bots.JUDGE_HELP}")
     teachers.add_argument(
-        "--teacher", metavar="BOT", help="learn its values: LEVEL:DEPTH, a network or an Agent"
-    )
-    teachers.add_argument(
-        "--table", metavar="FOLDER", help="learn its values; its rules are the default"
+        "--table",
+        metavar="FOLDER",
+        help="learn the values of this table, by default under its rules",
     )
     parser.add_argument(
         "--start",
         default=STARTS[0],
         metavar="FILE|shipped|random",
-        help="the first weights (default: the package's own for these rules)",
+        help="the weights to begin with (default: shipped, the package's own for these rules)",
     )
     parser.add_argument(
         "--positions",
         type=int,
         default=DEFAULT_POSITIONS,
-        help=f"how many to learn from (default: {DEFAULT_POSITIONS:_})",
+        help=f"how many positions to learn from (default: {DEFAULT_POSITIONS:_})",
     )
     parser.add_argument(
         "--learning-rate",
         type=float,
-        help=f"the highest (default: {DEFAULT_LEARNING_RATE})",
+        help=f"the peak learning rate (default: {DEFAULT_LEARNING_RATE})",
     )
-    options.add_seed_flag(parser, "any text; the same seed gives the same network")
+    options.add_seed_flag(parser, "a word or a number; the same seed gives the same network")
     options.add_threads_flag(parser)
-    parser.add_argument("--checkpoint", metavar="FILE", help="keeps the run as it goes")
+    parser.add_argument("--checkpoint", metavar="FILE", help="save the run in this file as it goes")
     options.add_rule_flags(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     options.take_set_argument(arguments, "The network's file is given as --out FILE")
     table = None if arguments.table is None else senet.Table.load(arguments.table)
-    rules = options.rules_from(arguments, table)
+    teacher = table if arguments.teacher is None else bots.judge_from(arguments.teacher)
+    rules = options.rules_from(arguments, teacher)
     word = arguments.start.lower()
     start = word if word in STARTS else senet.Network.load(arguments.start)
-    teacher = table if arguments.teacher is None else bots.judge_from(arguments.teacher)
     _check_out(arguments.out, arguments.checkpoint)
 
     began = time.monotonic()
@@ -82,12 +82,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _check_out(path: str, checkpoint: str | None) -> None:
-    """Before the training, which would be lost."""
-    target = os.path.realpath(path := check_path(path, "--out"))
-    if os.path.isdir(target):
-        raise ValueError(f"--out names a file, but {path!r} is a folder")
-    if not os.path.isdir(folder := os.path.dirname(target)) or not os.access(folder, os.W_OK):
-        raise ValueError(f"cannot write {path}: its folder is missing or read-only")
-    check_writable(path)
+    """Called before the training, so that a bad path does not waste it."""
+    target = os.path.realpath(check_writable(path, "--out"))
     if checkpoint is not None and os.path.realpath(check_path(checkpoint)) == target:
         raise ValueError("--out and --checkpoint must be different files")

@@ -1,7 +1,8 @@
 """Write the game as one web page, and open it.
 
-The page needs no network and no server. It has no room for every network: it always carries the
-one for the rules named here, by which a first visit plays.
+The page needs no network and no server. The one that is opened has the expert's network for every
+published rule set. One that is written with --out is kept under 5 MB, so it has only the network
+for the rules named here. If those are house rules, the expert first learns them, once.
 """
 
 import argparse
@@ -58,7 +59,8 @@ def run(arguments: argparse.Namespace) -> int:
         path = _usual_path()
         path.parent.mkdir(parents=True, exist_ok=True)
     pages.check_path(path)
-    write_atomically(path, game_page(rules, guest).encode())
+    every_set = arguments.out is None  # its size matters only if it is to be sent or hosted
+    write_atomically(path, game_page(rules, guest, every_set).encode())
     print(f"Wrote {path}")
     if arguments.out is None and not webbrowser.open(path.as_uri()):
         print("No browser was found: open that file in one.")

@@ -159,7 +159,7 @@ class Connection(RemoteBot):
             if error.args[0] != "time" or limit == move_time:
                 raise
             self._warm_up_time /= 4  # a bot that always hangs is not waited for every time
-            usual = f"A first choice gets that long, and any other {move_time:g} s"
+            usual = f"That is the limit for its first choice; later ones have {move_time:g} s"
             raise RemoteError("time", f"{error}. {usual}") from None
         position = plies.position_of(row[0], rules)
         if len(position.legal_moves(int(row[0]["roll"]))) > 1:

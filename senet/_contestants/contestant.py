@@ -28,19 +28,20 @@ LEAST_LOAD_SECONDS = 20.0
 
 @public
 class Contestant(RemoteBot, Saved):
-    """A bot that runs in a process of its own, so that nothing it does by accident stops a match.
+    """A bot that runs in a process of its own, so that a crash or a hang does not stop a match.
 
-    It is no sandbox: the bot can do all that you can.
+    It is not a sandbox: the bot can do all that you can.
 
     bot: a Python file, as "bot.py:name" or "bot.py" (its `choose`, or its one bot);
         or a program that speaks senet's line protocol, as a list of arguments or one path.
     move_time: the seconds that a move may take. None is no limit.
     memory: the bytes that it and its children may take, mapped files aside. None is no limit.
     load_time: the seconds that it may take to start and make its first choice; by default 20, or
-        ten moves' if that is more.
+        ten times `move_time` if that is more.
     folder: where it runs; by default its file's folder, and for a list the working folder.
 
-    A match starts and ends its processes. One that you call yourself lasts until `close`.
+    A match starts and ends the processes that it needs. If you call the bot yourself, its process
+    lasts until `close`.
     """
 
     output: str
@@ -112,10 +113,8 @@ class Contestant(RemoteBot, Saved):
     @contextlib.contextmanager
     def _own_connection(self) -> Iterator[Connection]:
         own = vars(self).get("_own") or vars(self).setdefault("_own", _OwnConnection(self))
-        with (
-            own.lock,
-            connected([own.connection]),
-        ):  # which lets the machine's trouble out as it was
+        # `connected` turns `Stopped` back into the machine's own error.
+        with own.lock, connected([own.connection]):
             try:
                 yield own.connection
             except BaseException:

@@ -29,7 +29,9 @@ def find(root: Path, files: Sequence[Path]) -> Path:
     if len(found) == 1:
         return found[0]
     if found:
-        raise ValueError(f"it holds several bots ({_list(root, found)}): name one bot.py")
+        raise ValueError(
+            f"it holds several bots ({_list(root, found)}): rename the right one to bot.py"
+        )
     if not files:
         raise ValueError("it is empty")
     raise ValueError(
@@ -90,7 +92,8 @@ def _least(files: list[Path], key: Callable[[Path], int]) -> list[Path]:
 
 def _list(root: Path, files: Sequence[Path]) -> str:
     names = [file.relative_to(root).as_posix() for file in files[:NAMES_LISTED]]
-    return ", ".join(names + ["..."] * (len(files) > NAMES_LISTED))
+    more = len(files) - len(names)
+    return ", ".join(names) + f" and {more:,} more" * bool(more)
 
 
 class _Source:

@@ -30,13 +30,12 @@ def load_bot(
 ) -> Bot:
     """The bot that `name` stands for, as every command finds it.
 
-    These give an `Agent`, and may end with a depth, as in "hard:1":
-        a level; a network's file; a table's folder; a value model in an .onnx file.
-    A policy in an .onnx file gives a `Policy`.
-    These give a `Contestant`, whose arguments the others are:
-        a Python file, or "file.py:name" or "module:name", where the name is that of a function, an
-        instance, or a class that needs no arguments and has `choose` or `__call__`; a submission's
-        folder or zip; a folder with a program named `run`; a program; a program's command.
+    A level, a network's file, a table's folder or a value model in an .onnx file gives an `Agent`.
+    It may end with a depth, as in "hard:1". A policy in an .onnx file gives a `Policy`.
+
+    A Python file, a submission's folder or zip, a program or a program's command gives a
+    `Contestant`, with these limits. Write "file.py:name" or "module:name" to choose a function, an
+    instance, or a class that needs no arguments and has `choose` or `__call__`.
 
     A Contestant is not started here, so a mistake in its code shows when it first plays.
     """
@@ -90,7 +89,7 @@ def is_table(path: Path) -> bool:
 
 def _from_file(text: str, path: Path, name: str | None, depth: int | None, limits: Limits) -> Bot:
     if name and not is_python(path):
-        raise ValueError(f"{path.name} is no Python file, so it has nothing named {name}")
+        raise ValueError(f"{path.name} is not a Python file, so it has nothing named {name}")
     found: Bot | Evaluator
     if command := _command_for(path, name):
         found = Contestant._of(text, Launch(command, is_python(path), str(path.parent), *limits))
@@ -128,7 +127,7 @@ def _read(path: Path) -> Bot | Evaluator:
         return Network.load(path)  # which may have any name
     except ValueError:
         raise ValueError(
-            f"{path.name} is no bot. A Python bot is a .py file, and a program is executable"
+            f"{path.name} is not a bot. A Python bot is a .py file, and a program is executable"
         ) from None
 
 
@@ -147,5 +146,5 @@ def _without_a_file(text: str, head: str, name: str | None, limits: Limits) -> C
     if ":" in text:
         raise ValueError(f"in {text!r}, what follows the colon is neither a depth nor a function")
     if os.path.isfile(f"{head}.py"):
-        raise ValueError(f"{head} is no level: did you mean {head}.py?")
+        raise ValueError(f"{head} is not a level: did you mean {head}.py?")
     raise ValueError(f"{unknown('level', head, LEVELS)}; or give a path or module:function")

@@ -90,7 +90,7 @@ class Process:
                 self._child.stdin.write(f"{line}\n".encode())
 
     def pause_clock(self) -> None:
-        """For the next moments."""
+        """Stop `seconds` for the next PAUSE_SECONDS."""
         self._paused_until = time.perf_counter() + PAUSE_SECONDS
 
     def next_line(self, is_remark: Callable[[str], bool]) -> str | None:

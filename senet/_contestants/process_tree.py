@@ -21,7 +21,7 @@ class ProcessTree:
         self._next_close_look = 0.0
 
     def has_more_memory_than(self, limit: int) -> bool:
-        """Only its own memory counts: no mapped file, and once what its processes share."""
+        """Mapped files do not count, and memory that its processes share counts once."""
         if (now := time.monotonic()) >= self._next_census:
             self._count()
         if self._total(_resident_bytes) <= limit or now < self._next_close_look:

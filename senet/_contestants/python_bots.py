@@ -65,7 +65,9 @@ def bot_in(module: ModuleType, name: str | None, where: str) -> Bot:
         names = ["choose"] if hasattr(module, "choose") else _likely_bots(module)
         if len(names) != 1:
             has = f"several bots ({', '.join(names)})" if names else "no bot"
-            raise ValueError(f"{where} has {has}: name the one to play choose(position, roll)")
+            raise ValueError(
+                f"{where} has {has}: the function that plays should be choose(position, roll)"
+            )
         [name] = names
     found: Any = getattr(module, name, None)
     if found is None:
@@ -76,7 +78,7 @@ def bot_in(module: ModuleType, name: str | None, where: str) -> Bot:
         found = found()
     bot: Bot | None = _player_of(found)
     if bot is None:
-        raise ValueError(f"{where}:{name} is no bot: a bot is called as bot(position, roll)")
+        raise ValueError(f"{where}:{name} is not a bot: it must be callable as bot(position, roll)")
     return bot
 
 

@@ -24,6 +24,10 @@ CLUTTER = {
 ENVIRONMENT_MARKS = "pyvenv.cfg", "conda-meta"
 
 
+class TooLarge(ValueError):
+    """A folder or a zip is past MAX_BYTES or MAX_FILES."""
+
+
 def is_zip(path: Path) -> bool:
     return path.suffix.lower() == ".zip" and os.path.isfile(path)
 
@@ -62,7 +66,7 @@ def temporary_folder() -> Iterator[Path]:
 def copy(source: Path, target: Path) -> None:
     """Copy a folder or a zip into the folder `target`, ready to run.
 
-    Here, a ValueError says what is wrong with the submission, and an OSError with the machine.
+    A ValueError is the submission's fault, and an OSError is the machine's.
     """
     unpack(source, target)
     make_ready(target)
@@ -169,6 +173,6 @@ def _write(path: Path, contents: IO[bytes], mode: int) -> None:
 
 def _check_size(files: int, size: int) -> None:
     if files > MAX_FILES:
-        raise ValueError(f"it holds more than {MAX_FILES:,} files")
+        raise TooLarge(f"it holds more than {MAX_FILES:,} files")
     if size > MAX_BYTES:
-        raise ValueError(f"its files come to more than {MAX_BYTES // 2**20} MiB")
+        raise TooLarge(f"its files come to more than {MAX_BYTES // 2**20} MiB")

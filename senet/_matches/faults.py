@@ -9,8 +9,15 @@ import senet
 from senet._base.errors import IllegalMoveError, MoveTypeError, printable_lines
 from senet._base.pickling import public
 
-KINDS = ("load", "error", "illegal", "time", "exit")
-# A bot that finishes none of this many games is not worth more.
+#: Each kind of fault, with what reports call one of them and several.
+KINDS = {
+    "load": ("failure to load", "failures to load"),
+    "error": ("error", "errors"),
+    "illegal": ("illegal move", "illegal moves"),
+    "time": ("late move", "late moves"),
+    "exit": ("crash", "crashes"),
+}
+# A bot that finishes none of this many games plays no more.
 TRIAL_GAMES = 20
 MAX_MESSAGE, MAX_TRACEBACK = 1000, 8000
 
@@ -24,7 +31,7 @@ class Fault(NamedTuple):
     message: str
     record: str
     traceback: str
-    """Through the bot's own code; empty if there is none."""
+    """The frames in the bot's own code; empty if there are none."""
     game: int
     """The game's number in its match."""
 
@@ -32,7 +39,23 @@ class Fault(NamedTuple):
 def call_for(fault: Fault) -> str:
     """Python that asks the bot the same question again."""
     game = senet.Game.from_record(fault.record)
-    return f"choose(senet.{game.position!r}, {game.roll})"
+    position = repr(game.position).replace("Rules(", "senet.Rules(")
+    return f"choose(senet.{position}, {game.roll})"
+
+
+def count_kinds(faults: list[Fault]) -> dict[str, int]:
+    return {kind: sum(fault.kind == kind for fault in faults) for kind in KINDS}
+
+
+def kinds_text(faults: list[Fault]) -> str:
+    """As in "2 errors, 1 crash"."""
+    counts = count_kinds(faults).items()
+    return ", ".join(f"{count:,} {KINDS[kind][count > 1]}" for kind, count in counts if count)
+
+
+def describe_faults(name: str, faults: list[Fault]) -> str:
+    first = faults[0].message.partition("\n")[0]
+    return f"{name} has faults ({kinds_text(faults)}). The first: {first}"
 
 
 class RemoteError(RuntimeError):

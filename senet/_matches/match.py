@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Literal
 from senet import _core
 from senet._base.errors import unknown, wrong_type
 from senet._base.pickling import public
-from senet._base.progress import Progress, ProgressArgument
+from senet._base.progress import Progress, ProgressArgument, preparing
 from senet._base.setup import RulesLike, Seed, Setup, check_setup
 from senet._base.side import First
 from senet._core import Agent, Position
 from senet._matches.faults import TRIAL_GAMES
 from senet._matches.pairing import Pairing, Played
 from senet._matches.result import MatchResult
-from senet._matches.sprt import SPRT, Trial, progress_text
+from senet._matches.sprt import SPRT, RunningTest, progress_text
 from senet._parallel.workers import Task, Workers
 from senet._play.bots import (
     BotLike,
@@ -55,11 +55,11 @@ def match(
 ) -> MatchResult:
     """Play `games` games (at most 10**9) between two bots, or levels by name.
 
-    They change colours every game: `a` is light in game 0. One seed gives one result however the
-    games are shared out, `time_limit` and a bot's own randomness aside.
+    They change colours every game: `a` is light in game 0. The same seed gives the same result
+    on any number of threads, unless a bot has a `time_limit` or randomness of its own.
 
-    judge: takes the luck of the sticks out of the scores: True for the quickest one that is near
-        perfect, or an Agent, a level's name, a Network or a Table. The games are the same.
+    judge: takes the luck of the sticks out of the scores: True for the default judge, or an
+        Agent, a level's name, a Network or a Table. A judge does not change the games.
     until: an `SPRT`, to stop as soon as it has a verdict.
     on_fault: a bot's exception or illegal move comes out as a `BotError` ("raise"), or loses that
         game ("forfeit"). If each of the first 20 games has a fault, the match ends there.
@@ -68,7 +68,7 @@ def match(
     progress: None shows a bar on a terminal or in a notebook, after a second. True or False
         forces it on or off, and a callable gets (done, total).
 
-    `rules`, `first`, `position` and `max_plies` are `Game`'s.
+    `rules`, `first`, `position` and `max_plies` mean what they do for a `Game`.
     """
     bots = as_bot(a, "a"), as_bot(b, "b")
     games = check_games(games)
@@ -83,9 +83,11 @@ def match(
         forfeits=check_on_fault(on_fault),
     )
     warn_if_endless(setup)
-    pairing = pairing._replace(judge=check_judge(judge, setup), keep_logs=pairing.needs_logs(games))
+    with preparing(progress):
+        agent = check_judge(judge, setup)
+    pairing = pairing._replace(judge=agent, keep_logs=pairing.needs_logs(games))
     workers = Workers(threads, executor, (*bots, pairing.judge))
-    played, sprt = Played(), Trial(until) if until else None
+    played, sprt = Played(), RunningTest(until) if until else None
 
     def play_shares(shares: Iterable[range], bar: Progress) -> bool:
         """Whether more games are wanted. `shares` count from the first that is not yet played."""
@@ -121,7 +123,7 @@ def check_games(games: int) -> int:
 
 
 def check_judge(judge: JudgeLike | None, setup: Setup, learn: bool = False) -> Agent | None:
-    """`learn` is for the usual judge: any can take the luck out, but a regret needs a good one."""
+    """`learn` is for the default judge. Taking luck out needs no good judge, but regret does."""
     if judge is None or judge is False:
         return None
     agent = Agent("expert", depth=0, learn=learn) if judge is True else as_judge(judge, "judge")

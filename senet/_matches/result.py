@@ -12,23 +12,25 @@ import numpy as np
 import senet
 from senet._base.errors import NoSuchGameError, brief, wrong_type
 from senet._base.pickling import public
-from senet._base.progress import ProgressArgument
+from senet._base.progress import ProgressArgument, preparing
 from senet._base.setup import Setup, game_from_log
 from senet._core import Agent, Game, Rules
 from senet._drawing import cards
 from senet._drawing.lettering import shorten
 from senet._drawing.result import Result
 from senet._matches.arrays import Games, to_arrays
-from senet._matches.faults import KINDS, Fault
+from senet._matches.faults import Fault, count_kinds, describe_faults
 from senet._matches.pairing import Pairing, Played, has_expert
-from senet._matches.sprt import SPRT, Trial, progress_text
+from senet._matches.sprt import SPRT, RunningTest, progress_text
 from senet._matches.statistics import (
     ENOUGH_GAMES,
     Floats,
     mean_score,
     score_interval,
+    sequential_interval,
     wilson_interval,
 )
+from senet._networks.network import Network
 from senet._parallel.workers import Report
 from senet._play.bots import Bot, JudgeLike, as_judge, is_agent, name_of, reseeded
 from senet._play.endless import capped_words
@@ -40,7 +42,7 @@ if TYPE_CHECKING:
 
 @public
 class MatchResult(Result):
-    """What `match` gives. The figures are for the first bot, `a`, unless named for light."""
+    """What `match` gives. Every figure is the first bot's, `a`'s, unless its name has `light`."""
 
     names: tuple[str, str]
     """The names of `a` and `b`."""
@@ -73,7 +75,7 @@ class MatchResult(Result):
     _luck: bytes | bytearray = b""
     _faults: tuple[tuple[int, Fault], ...] = ()
     _output: tuple[str, str] = ("", "")
-    _judge: Agent | None = None  # a pickle keeps only a level: a model or a table may not go
+    _judge: Agent | None = None  # a pickle keeps a level or a network, but no table or model
     _bots: tuple[Bot | None, ...] = (None, None)  # likewise
     _is_turned: bool = False  # then b is light in game 0
     _forfeited_unplayed: int = 0  # release 0.2 scored the unplayed games, and they come last
@@ -82,7 +84,7 @@ class MatchResult(Result):
         raise TypeError("a MatchResult comes from senet.match")
 
     @classmethod
-    def _of(cls, pairing: Pairing, played: Played, unplayed: int, trial: Trial | None) -> Self:
+    def _of(cls, pairing: Pairing, played: Played, unplayed: int, sprt: RunningTest | None) -> Self:
         self, half_points = cls.__new__(cls), played.half_points
         self.names, self.seed, self._setup = pairing.names, pairing.seed, pairing.setup
         self.losses, self.draws, self.wins = (half_points.count(points) for points in range(3))
@@ -99,8 +101,8 @@ class MatchResult(Result):
         if pairing.judge:
             self.judge, self._luck = name_of(pairing.judge), played.luck
             self._judge = pairing.judge
-        if trial:
-            self.until, self.verdict, self.llr = trial.test, trial.verdict, trial.llr
+        if sprt:
+            self.until, self.verdict, self.llr = sprt.test, sprt.verdict, sprt.llr
         return self
 
     def _for_b(self) -> Self:
@@ -133,12 +135,16 @@ class MatchResult(Result):
 
     @property
     def ci95(self) -> tuple[float, float]:
-        """The 95% confidence interval of `win_rate` (Wilson's), as (low, high)."""
-        return wilson_interval(self.wins + self.draws / 2, self.games)
+        """The 95% confidence interval of `win_rate` (Wilson's), as (low, high).
+
+        With `until` it is wider, since the games so far decide when such a match stops.
+        """
+        interval = wilson_interval(self.wins + self.draws / 2, self.games)
+        return sequential_interval(self.win_rate, interval) if self.until else interval
 
     @property
     def light_ci95(self) -> tuple[float, float]:
-        """The same for `light_win_rate`."""
+        """The 95% confidence interval of `light_win_rate`, as (low, high)."""
         return wilson_interval(self.light_win_rate * self.games, self.games)
 
     @functools.cached_property
@@ -150,7 +156,7 @@ class MatchResult(Result):
 
     @functools.cached_property
     def adjusted_scores(self) -> Floats | None:
-        """With a judge, each score less the luck of its throws: maybe outside 0 to 1."""
+        """With a judge, each score less the luck of its throws. One may lie outside 0 to 1."""
         if not self._luck:
             return None
         scores = self.scores - np.frombuffer(self._luck)
@@ -159,13 +165,16 @@ class MatchResult(Result):
 
     @property
     def adjusted_win_rate(self) -> float | None:
-        """Their mean, kept within 0 to 1: a far closer estimate of what `win_rate` estimates."""
+        """With a judge, the mean score with the luck taken out: a more precise `win_rate`."""
         return None if self.adjusted_scores is None else mean_score(self.adjusted_scores)
 
     @property
     def adjusted_ci95(self) -> tuple[float, float] | None:
         """The 95% confidence interval of `adjusted_win_rate`, as (low, high)."""
-        return None if self.adjusted_scores is None else score_interval(self.adjusted_scores)
+        if (scores := self.adjusted_scores) is None:
+            return None
+        interval = score_interval(scores)
+        return sequential_interval(mean_score(scores), interval) if self.until else interval
 
     @property
     def _best_estimate(self) -> tuple[float, float, float]:
@@ -224,7 +233,8 @@ class MatchResult(Result):
         if judge is not None:
             agent = None if judge is False else as_judge(judge, "judge")
         games = Games(self._setup, self._half_points, self._is_turned, self._logs_of)
-        return to_arrays(games, agent, threads, progress)
+        with preparing(progress):
+            return to_arrays(games, agent, threads, progress)
 
     def _logs_of(self, games: range, report: Report = lambda _: None) -> list[bytes]:
         if self._logs is not None:
@@ -311,9 +321,9 @@ class MatchResult(Result):
         version, attributes = super().__getstate__()
         for cached in ("scores", "adjusted_scores"):
             attributes.pop(cached, None)
-        if self._judge and not _is_level(self._judge):
+        if self._judge and not _is_portable(self._judge):
             del attributes["_judge"]
-        attributes["_bots"] = tuple(bot if _is_level(bot) else None for bot in self._bots)
+        attributes["_bots"] = tuple(bot if _is_portable(bot) else None for bot in self._bots)
         return version, attributes
 
     def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
@@ -331,15 +341,6 @@ class MatchResult(Result):
                 self.capped = sum(again._replace(keep_logs=False).play(range(self.games)).capped)
 
 
-def _is_level(bot: object) -> bool:
-    return type(bot) is Agent and bot.level is not None
-
-
-def count_kinds(faults: list[Fault]) -> dict[str, int]:
-    return {kind: sum(fault.kind == kind for fault in faults) for kind in KINDS}
-
-
-def describe_faults(name: str, faults: list[Fault]) -> str:
-    kinds = ", ".join(f"{count} {kind}" for kind, count in count_kinds(faults).items() if count)
-    first = faults[0].message.partition("\n")[0]
-    return f"{name} has faults ({kinds}). The first: {first}"
+def _is_portable(bot: object) -> bool:
+    """Whether it is small, and unpickles anywhere."""
+    return type(bot) is Agent and (bot.level is not None or type(bot.evaluator) is Network)

@@ -17,6 +17,8 @@ from senet._matches.statistics import Floats
 class SPRT(Saved):
     """For `match(until=...)`: play until it is clear whether `a` scores `low` or `high`.
 
+    This is Wald's sequential probability ratio test. Both scores lie between 0 and 1.
+
     alpha: the chance of the verdict "above" if the score is `low` or less.
     beta: the chance of the verdict "below" if it is `high` or more.
     """
@@ -51,7 +53,7 @@ class SPRT(Saved):
         return f"SPRT({self.low}, {self.high}, alpha={self.alpha}, beta={self.beta})"
 
 
-class Trial:
+class RunningTest:
     """A test under way. It looks after each pair of games, which have both colours.
 
     The ratio is that of two normal distributions with the pairs' own variance. A few pairs hide a

@@ -21,6 +21,9 @@ ELO_PER_LOGIT = 400 / math.log(10)
 ENOUGH_GAMES = 20
 # What one more game might give away, however little the games so far did.
 UNSEEN_LOSS = 0.02
+# A sequential test tends to stop on a run of luck. A plain interval then holds the true score as
+# seldom as 85% of the time, and one that is this much longer holds it 95% of the time or more.
+SEQUENTIAL_STRETCH = 1.35
 
 
 def wilson_interval(score: float, games: int) -> tuple[float, float]:
@@ -70,6 +73,12 @@ def score_interval(adjusted: Floats) -> tuple[float, float]:
     mean, unseen = float(adjusted.mean()), 3 * UNSEEN_LOSS / len(adjusted)
     below, above = math.hypot(mean - low, unseen), math.hypot(high - mean, unseen)
     return max(0.0, mean_score(adjusted) - below), min(1.0, mean_score(adjusted) + above)
+
+
+def sequential_interval(score: float, plain: tuple[float, float]) -> tuple[float, float]:
+    """The 95% interval of a score where an SPRT chose the number of games."""
+    low, high = (score + SEQUENTIAL_STRETCH * (end - score) for end in plain)
+    return max(0.0, low), min(1.0, high)
 
 
 def loss_interval(losses: Floats) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import contextvars
 import pickle
 import threading
 import warnings
@@ -133,7 +134,9 @@ class Workers:
         pool = ThreadPoolExecutor(self._threads, "senet")
         try:
             for task, future in self._in_order(
-                lambda task: pool.submit(work, task), tasks, report_all
+                lambda task: pool.submit(contextvars.copy_context().run, work, task),
+                tasks,
+                report_all,
             ):
                 outcome = future.result()
                 del under_way[id(task)]

@@ -14,14 +14,14 @@ from senet._terminal.saves import Save
 from senet._terminal.screen import Screen
 
 HELP = [
-    ("12-15", "move a piece; 12, 12 15, 12 to 15 and to 15 do as well"),
+    ("12-15", "move a piece. You may also type 12, or 12 15, or to 15"),
     ("26 off", "bear a piece off"),
     ("pass", "stay in the water, and try again for a 4"),
     ("Enter", "play the only move"),
     ("hint", "show what each move is worth, and why"),
     ("undo", "take back your last choice"),
     ("history", "list every move so far"),
-    ("review", "weigh the luck and the errors so far"),
+    ("review", "show each side's luck and errors so far"),
     ("board", "show the board again"),
     ("rules", "explain the rules and the marked houses"),
     ("resign", "give the game up"),

@@ -64,7 +64,7 @@ class Save:
         return game, seats or Seats()
 
     def write(self, game: Game, seats: Seats) -> None:
-        """Save the game; if another hand has changed the file, under a fresh `path`."""
+        """Save the game. If something else has changed the file, `path` becomes a new one."""
         if self.path.exists() and self.path.read_bytes() != self._known:
             self.path = fresh_path()
         contents = write_save(game, seats, self._original)

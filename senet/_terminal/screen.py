@@ -1,4 +1,4 @@
-"""Talking to the player in plain text, and the choice between that and colour."""
+"""Talking to the player in plain text."""
 
 import sys
 import textwrap

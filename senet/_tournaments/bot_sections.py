@@ -7,20 +7,13 @@ from senet._drawing import pages
 from senet._drawing.result import counted
 from senet._judging.mistakes import Mistake
 from senet._judging.tally import Tally, tally_games
-from senet._matches.faults import Fault, call_for
+from senet._matches.faults import Fault, call_for, kinds_text
 from senet._matches.result import MatchResult
 from senet._tournaments.marks import Mark
 
 JUDGED_GAMES = 1000  # of a bot's, spread over its opponents, if it has not played the judge
 FAULTS_SHOWN, OUTPUT_SHOWN = 3, 2000
-COLUMNS = "Elo", "95%", "Score", "Regret", "Faults", "A move"
-FAULT_WORDS = {
-    "load": "Not loading",
-    "error": "An error",
-    "illegal": "An illegal move",
-    "time": "Too slow",
-    "exit": "A crash",
-}
+COLUMNS = "Elo", "95% margin", "Score", "Regret", "95% interval", "Faults", "Time for a move"
 
 
 def cells(mark: Mark) -> list[str]:
@@ -32,6 +25,7 @@ def cells(mark: Mark) -> list[str]:
         f"±{mark.elo_ci95[1] - mark.elo:.0f}",
         "" if mark.score is None else f"{mark.score:.1%}",
         "" if mark.regret is None else f"{100 * mark.regret.per_game:z.1f}",
+        "" if mark.regret is None else " to ".join(f"{100 * x:z.1f}" for x in mark.regret.ci95),
         f"{len(mark.faults):,}" * bool(mark.faults),
         "" if mark.seconds_per_move is None else _duration(mark.seconds_per_move),
     ]
@@ -64,7 +58,7 @@ def faults(mark: Mark) -> str:
     for group in sorted(alike.values(), key=len, reverse=True)[:FAULTS_SHOWN]:
         fault = group[0]
         if fault.kind != "load":
-            words = f"{FAULT_WORDS[fault.kind]} lost {counted(len(group), 'game')}: {fault.message}"
+            words = f"{kinds_text(group)} lost {counted(len(group), 'game')}: {fault.message}"
             parts.append(pages.paragraph(words, is_warning=mark.reason is None))
         if fault.traceback:
             parts.append(pages.verbatim(fault.traceback))

@@ -18,13 +18,12 @@ from senet._contestants.contestant import Contestant
 from senet._core import DEFAULT_MAX_PLIES, LEVELS, Agent, Game, Move, Position, Rules
 from senet._drawing.result import Result, counted
 from senet._judging.regret import Regret, regret_in
-from senet._matches.faults import Fault, RemoteError, call_for, describe
-from senet._matches.match import check_judge
+from senet._matches.faults import KINDS, Fault, RemoteError, call_for, describe
 from senet._matches.pairing import Pairing, Played, usual_moves
 from senet._matches.result import MatchResult
 from senet._matches.statistics import ENOUGH_GAMES, wilson_interval
 from senet._play import plies
-from senet._play.bots import connected
+from senet._play.bots import as_judge, connected
 from senet._play.endless import capped_words, warn_if_endless
 
 SAMPLE_GAMES, CASES = 40, 10
@@ -110,8 +109,8 @@ class Findings(Result):
             yield ""
             yield (
                 f"It loads in {self.load_seconds:.2f} s. A move takes"
-                f" {1000 * sum(times) / len(times):.2f} ms, and {1000 * max(times):.2f} ms at"
-                f" most{limit}."
+                f" {1000 * sum(times) / len(times):.2f} ms on average, and"
+                f" {1000 * max(times):.2f} ms at most{limit}."
             )
         yield from self._strength()
         if printed := self.output.splitlines()[-OUTPUT_LINES:]:
@@ -120,10 +119,16 @@ class Findings(Result):
         for where, fault in self.faults:
             different.setdefault((fault.kind, fault.traceback), (where, fault))
         for where, fault in different.values():
-            yield from ("", *f"Fault ({fault.kind}) in {where}: {fault.message}".splitlines())
+            yield from (
+                "",
+                *f"{KINDS[fault.kind][0].capitalize()} ({where}): {fault.message}".splitlines(),
+            )
             yield from [f"To try it again: {call_for(fault)}"] if fault.record else []
             yield from fault.traceback.splitlines()
-        yield from ("", "It would lose games by these faults." if self.faults else "No faults.")
+        yield from (
+            "",
+            "In a tournament, each such fault would lose a game." if self.faults else "No faults.",
+        )
 
     def _strength(self) -> Iterator[str]:
         if self.matches:
@@ -153,7 +158,7 @@ class Findings(Result):
         if self.games == self.games_wanted or any(self.tried.values()):
             return []
         if not self.matches:
-            return ["There was no time for whole games, so this tells little: it is very rough."]
+            return ["There was no time for whole games, so this measure of strength is very rough."]
         how = "very rough" if self.games < ENOUGH_GAMES else "rough"
         return [
             f"There was time for only {self.games:,} of {self.games_wanted:,} games against each"
@@ -191,9 +196,13 @@ def check(
             checker = _Checker(connection, setup, findings, seconds_left)
             checker.try_situations()
             if not findings.faults:
-                checker.play_games()
-            if not (findings.faults or findings.matches):
-                checker.sample_choices()
+                # It is the tournament's judge, so it may first learn house rules, off the clock.
+                judge, waited_since = as_judge(True), time.monotonic()
+                judge._prepare(setup[0])
+                began += time.monotonic() - waited_since
+                checker.play_games(judge)
+                if not (findings.faults or findings.matches):
+                    checker.sample_choices(judge)
     findings.output = output[0]
     return findings
 
@@ -210,9 +219,6 @@ class _Checker:
     ) -> None:
         self._connection, self._setup, self._findings = connection, setup, findings
         self._seconds_left = seconds_left
-        judge = check_judge(True, setup)
-        assert judge is not None
-        self._judge = judge
         short = setup[0], setup[1], 2000
         sample = Pairing(short, Agent("random"), Agent("normal"), b"check").play(
             range(SAMPLE_GAMES)
@@ -236,10 +242,10 @@ class _Checker:
                 if has_time and number < len(found) and not findings.tried.get(situation):
                     self._ask(situation, *found[number])
 
-    def play_games(self) -> None:
+    def play_games(self, judge: Agent) -> None:
         """In rounds against all the opponents, each as large as the time that is left allows."""
         findings, usage = self._findings, self._connection.usage
-        opponents = {**{level: Agent(level) for level in OPPONENTS}, JUDGE: self._judge}
+        opponents = {**{level: Agent(level) for level in OPPONENTS}, JUDGE: judge}
         fixtures = {
             name: Pairing(
                 self._setup,
@@ -248,7 +254,7 @@ class _Checker:
                 findings.seed,
                 ("It", name),
                 True,
-                self._judge,
+                judge,
                 True,
             )
             for name, bot in opponents.items()
@@ -277,9 +283,9 @@ class _Checker:
         if done:
             findings.matches = {x: MatchResult._of(fixtures[x], played[x], 0, None) for x in played}
             if not findings.faults:
-                findings.regret = regret_in(findings.matches[JUDGE], self._judge)
+                findings.regret = regret_in(findings.matches[JUDGE], judge)
 
-    def sample_choices(self) -> None:
+    def sample_choices(self, judge: Agent) -> None:
         findings = self._findings
         levels = {level: Agent(level, seed=findings.seed) for level in OPPONENTS}
         for row in self._rows[self._rows["choices"] > 1][:MOST_SAMPLED_CHOICES]:
@@ -288,7 +294,7 @@ class _Checker:
                 move := self._ask("a sample choice", position, roll)
             ):
                 break
-            best = self._judge(position, roll)
+            best = judge(position, roll)
             moves = {"it": move} | {name: level(position, roll) for name, level in levels.items()}
             for name, each in moves.items():
                 findings.agreement.setdefault(name, []).append(each == best)

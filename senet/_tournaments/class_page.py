@@ -35,8 +35,9 @@ def save(
     if rated:
         rows = ([heading, *bot_sections.cells(mark)] for heading, mark in rated)
         advice = (
-            "Regret is the points that a bot gives away in a game against the judge, so less is"
-            " better. Where two bots' bars overlap widely, their order may be chance."
+            "Regret is how far a bot falls short of the judge, a very strong player, in percentage"
+            " points of winning chance. Less is better. Where two bots' intervals overlap widely,"
+            " their order may be chance."
         )
         table = pages.wide(pages.table(("", *bot_sections.COLUMNS), rows))
         parts.append(pages.section("Ranks", pages.paragraph(advice), table, chart, anchor="ranks"))

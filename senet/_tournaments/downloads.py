@@ -12,14 +12,18 @@ from senet._contestants.loader import is_table
 
 # How course sites name what a student has handed in: a folder, or each of the files.
 SITE_NAMES = (
-    re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_file_?(?P<file>.*)"),  # Moodle
-    re.compile(r"(?P<student>[^_]+)_(?:LATE_)?(?P<id>\d{4,})_\d{4,}_(?P<file>.+)", re.I),  # Canvas
+    # Moodle
+    re.compile(r"(?P<student>.+)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)"),
+    # Blackboard, whose receipt for each attempt is a .txt file with no name of its own
+    re.compile(r".+_(?P<student>[^_]+)_attempt_(?P<id>\d{4}(?:-\d\d){5})_?(?P<file>.+)"),
+    # Canvas
+    re.compile(r"(?P<student>[^_]+)_(?:LATE_)?(?P<id>\d{4,})_\d{4,}_(?P<file>.+)", re.I),
 )
 _RESUBMISSION = re.compile(r"-\d+(?=\.\w+$)")  # Canvas numbers a file that comes again
 
 
 class Submission(NamedTuple):
-    names: tuple[str, ...]  # from the best to the surest
+    names: tuple[str, ...]  # the preferred one first, then others for when two entries share it
     parts: dict[Path, str]  # its files, or its folder or zip, each with the name that it came by
 
 

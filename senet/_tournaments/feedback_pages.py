@@ -38,19 +38,25 @@ def paths(folder: Path, marks: Sequence[Mark]) -> dict[str, Path]:
     return found
 
 
-def save(folder: Path, marks: Sequence[Mark], rules: str, progress: ProgressArgument) -> None:
+def save(
+    folder: Path, marks: Sequence[Mark], rules: str, anchor: str | None, progress: ProgressArgument
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     targets = paths(folder, marks)
+    zero = "The mean rating is 0."
+    if anchor is not None:
+        zero = f"A rating of 0 is that of {'a bot in the class' if anchor in targets else anchor}."
     with Progress(progress, len(targets), "pages") as bar:
         for number, mark in enumerate((mark for mark in marks if mark.name in targets), 1):
-            pages.save(targets[mark.name], f"Feedback for {mark.name}", *_parts(mark, rules))
+            pages.save(targets[mark.name], f"Feedback for {mark.name}", *_parts(mark, rules, zero))
             bar.update(number)
 
 
-def _parts(mark: Mark, rules: str) -> list[str]:
+def _parts(mark: Mark, rules: str, zero: str) -> list[str]:
+    """`zero` says what a rating of 0 means."""
     parts = [pages.paragraph(f"Rules: {rules}."), bot_sections.origin(mark)]
     if mark.reason is None:
-        parts.append(pages.section("Results", *_results(mark)))
+        parts.append(pages.section("Results", *_results(mark, zero)))
     if faults := bot_sections.faults(mark):
         parts.append(pages.section("Faults", faults))
     if worst := bot_sections.worst_mistakes(mark):
@@ -67,14 +73,15 @@ def _parts(mark: Mark, rules: str) -> list[str]:
     return [*parts, bot_sections.output(mark)]
 
 
-def _results(mark: Mark) -> list[str]:
+def _results(mark: Mark, zero: str) -> list[str]:
     row = [escape(f"{mark.games:,}"), *bot_sections.cells(mark)]
     parts = [
         pages.wide(pages.table(("Games", *bot_sections.COLUMNS), [row])),
         pages.paragraph(
-            "A bot that is 100 Elo above another wins about 64% of their games. The score is the"
-            " share of its games that your bot can expect to win. Regret is how far it falls short"
-            " of a very strong player, the judge, so less is better. A point is 1% of a win."
+            f"A bot that is rated 100 Elo above another wins about 64% of their games. {zero} The"
+            " score is the share of its games that your bot can expect to win. Regret is how far it"
+            " falls short of the judge, a very strong player, so less is better. A point is 1% of a"
+            " win."
         ),
         bot_sections.regret(mark),
         *map(pages.paragraph, capped_words(mark.capped or 0, mark.games or 0)),
@@ -94,8 +101,8 @@ def _typical(worst: Sequence[Mistake]) -> list[str]:
         kinds.setdefault(mistake.kind, []).append(mistake)
     parts = [
         pages.paragraph(
-            "Each board has the chance of winning after the move that your bot played and, with an"
-            " arrow, after the best move."
+            "On each board, the arrow is the best move. The two labels are the chances of winning"
+            " after that move and after the one that your bot played."
         )
     ]
     for kind in sorted(kinds, key=lambda kind: -len(kinds[kind]))[:KINDS_SHOWN]:

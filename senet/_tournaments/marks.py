@@ -9,8 +9,8 @@ from typing import Any
 
 from senet._base.errors import printable
 from senet._judging.regret import Regret
-from senet._matches.faults import Fault
-from senet._matches.result import MatchResult, count_kinds
+from senet._matches.faults import Fault, count_kinds
+from senet._matches.result import MatchResult
 
 # What a spreadsheet would run as a formula, or would change into a number, a date or a flag.
 _NOT_TEXT = re.compile(

@@ -208,9 +208,7 @@ class RoundRobin:
         regrets = {}
         for result in self._results("judge"):
             assert self._settings.judge
-            regret = regrets[result.names[0]] = regret_in(result, self._settings.judge, poll)
-            if faults := len(result._faults):
-                regret.warnings += (f"A fault lost {faults:,} of those games.",)
+            regrets[result.names[0]] = regret_in(result, self._settings.judge, poll)
         return regrets
 
     def _standings(self, regrets: dict[str, Regret]) -> Tournament:

@@ -18,8 +18,8 @@ from senet._core import Rules
 from senet._drawing import cards, intervals, options, pages
 from senet._drawing.result import Result, counted
 from senet._judging.regret import Regret
-from senet._matches.faults import Fault
-from senet._matches.result import MatchResult, describe_faults
+from senet._matches.faults import Fault, describe_faults
+from senet._matches.result import MatchResult
 from senet._matches.statistics import Z95, fit_elo
 from senet._play.bots import RemoteBot
 from senet._play.endless import capped_words
@@ -46,9 +46,9 @@ class Tournament(Result):
     unrated: dict[str, str]
     """The reason for each bot that could not play."""
     regrets: dict[str, Regret]
-    """With a judge, each rated bot's, from games against the judge with the tournament's seed."""
+    """With a judge, each rated bot's regret, from games against the judge."""
     seconds_per_move: dict[str, float]
-    """The mean for each rated Contestant, and for an Agent the usual time to the millisecond."""
+    """Each rated Contestant's mean time for a move. An Agent's is a median, to the millisecond."""
     rules: Rules
     seed: bytes
     """The tournament's seed."""
@@ -168,15 +168,16 @@ class Tournament(Result):
         own_pages = {} if feedback is None else feedback_pages.paths(_folder(feedback), marks)
         about = (
             f"{counted(len(marks), 'bot')}, {counted(self._games, 'game')} a pair, under the rules"
-            f" {rules_text(self.rules)}. A fault loses its game.",
+            f" {rules_text(self.rules)}. A bot that makes a fault loses that game.",
             *self._capped_remarks(),
         )
         crossed = pages.paragraph(self._terms()) + pages.wide(self._cross_table(with_ratings=False))
         class_page.save(check_path(path), marks, about, self.chart(), crossed, own_pages, progress)
 
     def save_feedback(self, folder: StrPath, *, progress: ProgressArgument = None) -> None:
-        """Write a page for each bot but the levels, which tells nothing of the other bots."""
-        feedback_pages.save(_folder(folder), self._marks(), rules_text(self.rules), progress)
+        """Write a page for each bot but the levels. A page names no other student's bot."""
+        rules = rules_text(self.rules)
+        feedback_pages.save(_folder(folder), self._marks(), rules, self.anchor, progress)
 
     def save_csv(self, path: StrPath) -> None:
         """Write a row for each bot, for a spreadsheet."""

@@ -1,4 +1,4 @@
-"""A folder that keeps a tournament's games as they come. docs/class.md has the format."""
+"""A folder that keeps a tournament's games. docs/formats/tournaments.md has the format."""
 
 from __future__ import annotations
 

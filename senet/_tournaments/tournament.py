@@ -1,4 +1,4 @@
-"""A round robin."""
+"""`senet.tournament`."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from senet import _core
 from senet._base.errors import brief, wrong_type
 from senet._base.pickling import public
-from senet._base.progress import ProgressArgument
+from senet._base.progress import ProgressArgument, preparing
 from senet._base.setup import RulesLike, Seed, check_setup
 from senet._base.side import First
 from senet._core import Position
@@ -40,7 +40,9 @@ def tournament(
     executor: Executor | None = None,
     progress: ProgressArgument = None,
 ) -> Tournament:
-    """Play a `match` of `games` games between each two bots: a dict by name, or a list.
+    """Play a `match` of `games` games between each two bots, and rate them.
+
+    `bots` is a list, or a dict of bots by name.
 
     Each match's seed derives from the tournament's and the two names, so adding a bot leaves the
     other matches as they were.
@@ -51,15 +53,19 @@ def tournament(
     on_fault: with "forfeit", a fault loses its game. A bot that does not load, or finishes none of
         20 trial games, is `unrated` and plays no match. The others play every game.
 
-    The other arguments are `match`'s.
+    The other arguments mean what they do for `match`.
     """
     named = _by_name(bots)
     games, seed, forfeits = check_games(games), _core.check_seed(seed), check_on_fault(on_fault)
     setup = check_setup(rules, first, position, max_plies)
     warn_if_endless(setup)
-    settings = Settings(setup, games, seed, check_judge(judge, setup, learn=True), forfeits, anchor)
-    workers = Workers(threads, executor, (*named.values(), settings.judge))
-    return RoundRobin(named, settings, workers).play(progress)
+    with preparing(progress):
+        agent = check_judge(judge, setup, learn=True)
+        settings = Settings(setup, games, seed, agent, forfeits, anchor)
+        round_robin = RoundRobin(
+            named, settings, Workers(threads, executor, (*named.values(), agent))
+        )
+    return round_robin.play(progress)
 
 
 def _by_name(bots: Mapping[str, BotLike] | Sequence[BotLike]) -> dict[str, Bot]:

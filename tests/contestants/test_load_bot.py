@@ -47,7 +47,7 @@ def test_the_bot_in_a_module(text, name):
         ("def a(p, r): ...\ndef b(p, r): ...", r"several bots \(a, b\)"),
         ("def main(): ...", "has no bot"),
         (f"class Mine:\n def __init__(self, n): ...\n def choose{METHOD}", "needs arguments"),
-        ("choose = 5", "is no bot"),
+        ("choose = 5", "is not a bot"),
     ],
 )
 def test_a_module_with_no_one_bot(text, words):

@@ -3,7 +3,8 @@ import pytest
 from support import copies, front_bot
 
 import senet
-from senet._matches.sprt import Trial
+from senet._matches.sprt import RunningTest
+from senet._matches.statistics import sequential_interval, wilson_interval
 
 
 def plain(rng, mean, games):
@@ -30,7 +31,7 @@ def forfeits_alone(rng, mean, games):
 def share_of_wrong_verdicts(test, draw, mean, trials):
     rng, wrong = np.random.default_rng(1), 0
     for _ in range(trials):
-        trial = Trial(test)
+        trial = RunningTest(test)
         while not trial.verdict:
             trial.add(draw(rng, mean, 2000))
         wrong += trial.verdict == ("above" if mean == test.low else "below")
@@ -59,13 +60,26 @@ def test_both_error_rates_hold_closely(draw, alpha, beta):
     check_error_rates(draw, alpha, beta, 4000)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("mean", [0.5, 0.51, 0.525, 0.55, 0.6])
+def test_the_interval_holds_the_score_wherever_the_test_stops(mean):
+    rng, held, trials = np.random.default_rng(1), 0, 1000
+    for _ in range(trials):
+        running, scores = RunningTest(senet.SPRT(0.5, 0.55)), plain(rng, mean, 10_000)
+        scores = scores[: running.add(scores)]
+        low, high = sequential_interval(scores.mean(), wilson_interval(scores.sum(), len(scores)))
+        held += low <= mean <= high
+    assert held / trials >= 0.94
+
+
 @pytest.mark.parametrize("judge", [None, "normal"])
 def test_one_seed_stops_at_one_game(judge):
     terms = {"games": 10**6, "seed": 1, "judge": judge, "until": senet.SPRT(0.5, 0.52)}
     one, *others = (senet.match("normal", "easy", threads=n, **terms) for n in (1, 2, 7))
     assert (one.verdict, one.games < 2000) == ("above", True)
     assert all(other.to_dict() == one.to_dict() for other in others)
-    assert one.wins == senet.match("normal", "easy", games=one.games, seed=1).wins
+    fixed = senet.match("normal", "easy", games=one.games, seed=1, judge=judge)
+    assert (one.wins, one._best_estimate[1] < fixed._best_estimate[1]) == (fixed.wins, True)
     assert f"after {one.games} games; LLR" in repr(one)
 
 

@@ -105,6 +105,11 @@ def test_a_judges_values():
     assert "value" not in result.to_arrays(judge=False)
 
 
+def test_a_pickle_keeps_a_network_that_judged():
+    result = senet.match("easy", "random", games=2, seed=1, judge=senet.Network.shipped())
+    np.testing.assert_equal(pickle.loads(pickle.dumps(result)).to_arrays(), result.to_arrays())
+
+
 def test_a_pickle_leaves_out_a_judge_that_may_not_go():
     judge = Agent(evaluator=lambda rows: progress_model(rows))
     result = senet.match("easy", "random", games=2, seed=1, judge=judge)

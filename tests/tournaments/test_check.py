@@ -15,10 +15,21 @@ def test_a_sound_bot_gets_its_scores_and_its_regret(command, submit):
     assert (status, [x for x in parts if x not in out], "rough" in out) == (0, [], False)
 
 
+@pytest.mark.slow
+def test_under_house_rules_its_judge_is_the_tournaments(command, submit):
+    flags = *FLAGS, "--hit=start", "--json"
+    report = json.loads(command("check", submit("ann", FRONT), *flags)[1])
+    rules = senet.Rules(pieces=2, hit="start")
+    table = senet.tournament({"ann": front_bot, "b": "easy"}, 20, "check", rules=rules, judge=True)
+    assert report["regret"]["per_game"] == table.regrets["ann"].per_game
+
+
 def test_it_shows_the_students_own_traceback(command, submit):
     path = submit("bob", "return [m for m in position.legal_moves(roll) if not m.is_pass][0]")
-    status, out, _ = command("check", path, "--move-time", 30)
-    assert status == 1
+    status, out, _ = command("check", path, "--move-time", 30, "--rules", "course")
+    call = out.partition("To try it again: ")[2].splitlines()[0]
+    [move] = eval(call, {"senet": senet, "choose": senet.Position.legal_moves})
+    assert (status, move.is_pass) == (1, True)
     assert all(words in out for words in ("FAULT a pass", "ok    the water", "line 3, in choose"))
     assert "_contestants" not in out
 

@@ -100,7 +100,7 @@ def test_feedback_tells_nothing_of_a_classmate(tmp_path):
     table.save_feedback(tmp_path / "own")
     assert len({path.name.lower() for path in (tmp_path / "own").iterdir()}) == 3
     [page] = (path.read_text("utf-8") for path in (tmp_path / "own").glob("*Omega*"))
-    parts = "An illegal move lost", "Typical mistakes", "<svg", "A game against a classmate"
+    parts = "illegal moves lost", "Typical mistakes", "<svg", "A game against a classmate"
     assert ([x for x in parts if x not in page], "Alpha" in page) == ([], False)
     assert table.capped == sum(result.capped for result in table.results.values()) / 2 > 0
     assert f"{table.capped} of 60 games were capped" in repr(table)
@@ -149,6 +149,9 @@ def test_what_a_download_holds(entries, name):
         "Zoe\u0308_123_assignsubmission_file_/main.py": BOT,
         "Ed_4_assignsubmission_file_ed.py": BOT,
         "Ed_5_assignsubmission_file/bot.py": BOT,
+        "Ed_5_assignsubmission_onlinetext/onlinetext.html": "",
+        "HW_1_gus_attempt_2026-10-01-23-59-00.txt": "",
+        "HW_1_gus_attempt_2026-10-01-23-59-00_my_bot.py": BOT,
         "leeflo_LATE_1234_56789_main-1.py": "from search import choose",
         "leeflo_LATE_1234_56790_search.py": BOT,
         **dict.fromkeys(("._cy.py", ".DS_Store", "__MACOSX/di/._a.py", "Thumbs.db"), "\0"),
@@ -162,10 +165,11 @@ def test_what_a_download_holds(entries, name):
         "cy v2": None if name == "subs" else "cy v2.PY",
         "cy v2.docx": "it holds no bot, only cy v2.docx. Hand in a .py file that has"
         " choose(position, roll)",
-        "di": "it holds several bots (a.py, b.py): name one bot.py",
+        "di": "it holds several bots (a.py, b.py): rename the right one to bot.py",
         "Zoë": "main.py",
         "Ed 4": "ed.py",
         "Ed 5": "bot.py",
+        "gus": "my_bot.py",
         "leeflo": "main.py",
     }
 

@@ -113,13 +113,22 @@ def test_a_bot_by_the_wrong_name(command, tmp_path):
         (tmp_path / name).write_text("{}")
     assert "did you mean mine.py?" in command("match", "mine", "easy")[2]
     assert "A Python bot is a .py file" in command("match", "mine.ipynb", "easy")[2]
-    assert "mine.ipynb is no bot" in command("check", "mine.ipynb")[2]
+    assert "mine.ipynb is not a bot" in command("check", "mine.ipynb")[2]
 
 
 def test_an_error_tells_which_of_two_files_failed(command, tmp_path):
     (tmp_path / "old.py").write_text("def choose(p, roll): return p.legal_moves(roll)[0]")
     (tmp_path / "new.py").write_text("def choose(p, roll): return 30")
     assert "new.py made an illegal move" in command("match", "old.py", "new.py", "--games=2")[2]
+
+
+def test_a_judge_in_python_finds_the_files_beside_it(command, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "level").write_text("normal")
+    source = "import pathlib, senet\njudge = senet.Agent(pathlib.Path('level').read_text())"
+    (tmp_path / "own" / "judge.py").write_text(source)
+    said = command("review", RECORD, "--judge", "own/judge.py")
+    assert said == command("review", RECORD, "--judge", "normal")
 
 
 def test_rules_are_taken_as_results_print_them(command):

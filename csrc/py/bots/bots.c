@@ -106,7 +106,11 @@ static bool ask_remote_bot(Bot *bot, Turn *const *turns, size_t count, uint8_t *
     Buffers buffers = {0};
     bool ok = answers && (given = buffer_to_write(&buffers, answers, count, 1));
     if (ok) {
-        for (size_t i = 0; i < count; i++) rows[i] = ply_of_turn(turns[i]);
+        for (size_t i = 0; i < count; i++) {
+            rows[i] = ply_of_turn(turns[i]);
+            /* For a Policy that samples in another process: the top of what ask_policy gives. */
+            if (!bot->own_luck) rows[i].game = (uint32_t)(scramble(turns[i]->luck) >> 32);
+        }
         memset(given, NO_ACTION, count);
         bool whole = succeeded(
             PyObject_CallMethod(bot->object, "_answer", "OOO", bot->rules, plies, answers));
