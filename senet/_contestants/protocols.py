@@ -95,7 +95,7 @@ class PythonConnection(Connection):
             self._send(process, host.ASSESS, rules, rows[first : first + host.MOST_ASSESSED])
             self._receive(process, limit)
             part, start = table[first : first + host.MOST_ASSESSED], host.ASSESSMENTS_START
-            part.flat = np.frombuffer(self._shared[start : start + part.nbytes])
+            part[:] = np.frombuffer(self._shared[start : start + part.nbytes]).reshape(part.shape)
         return self._assessment, table
 
     def _send(self, process: Process, verb: str, rules: Rules, rows: plies.Plies) -> None:
