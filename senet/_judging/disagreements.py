@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import operator
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple, overload
 
@@ -123,7 +124,7 @@ class Disagreements(Result):
     def __getitem__(self, index: int | slice) -> Disagreement | list[Disagreement]:
         if isinstance(index, slice):
             return [self[each] for each in range(len(self))[index]]
-        row, b_action, b_value = np.frombuffer(self._rows, ROW)[range(len(self))[index]]
+        row, b_action, b_value = np.frombuffer(self._rows, ROW)[operator.index(index)]
         position, roll = plies.position_of(row, self.rules), int(row["roll"])
         a, b, best = (position.move(roll, int(n)) for n in (row["action"], b_action, row["best"]))
         top = float(row["best_value"])
@@ -201,7 +202,8 @@ def disagreements(
     self.capped = sum(part.capped for part in parts)
     of_a = float(plies.loss(rows["a"]).sum())
     self.per_game = of_a / games / 2, (of_a + float(_lead_of_a(rows).sum())) / games / 2
-    self.judge, _, doubt = trust_in(agent, self.rules)
+    trust = trust_in(agent, self.rules)
+    self.judge = trust.name
     rows = _widest_first(rows)
     self._rows = rows.tobytes()
     self._shown = tuple(
@@ -209,7 +211,7 @@ def disagreements(
         for sign in (1, -1)
         for index in np.flatnonzero(sign * _lead_of_a(rows) > 0)[:SHOWN_FOR_EACH].tolist()
     )
-    warn((doubt,) if doubt else ())
+    warn((trust.doubt,) if trust.doubt else ())
     return self
 
 

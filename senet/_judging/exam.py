@@ -68,7 +68,9 @@ class Exam(Losses):
         raise TypeError("an Exam comes from senet.exam")
 
     @classmethod
-    def _of(cls, name: str, version: int, paper: Paper, answers: Answers) -> Self:
+    def _of(
+        cls, name: str, version: int, paper: Paper, answers: Answers, threads: int | None
+    ) -> Self:
         actions = _with_faults_as_worst(paper, answers.actions)
         is_answer = paper.actions == actions[paper.owners]
         is_sampled = paper.total(answers.chances) > 0
@@ -81,6 +83,7 @@ class Exam(Losses):
         per_game = np.bincount(rows["game"], shares, GAMES).astype(np.float64)
         setup = check_setup(None, None, None, DEFAULT_MAX_PLIES)
         tally = Tally.of(rows, setup, paper.logs, paper.weights)
+        tally.threads = threads
         tally.losses = [per_game]  # which for a Policy that samples are expectations
         if is_sampled.any():  # its kinds come from every move, each by its chance
             moves = paper.rows[paper.owners]
@@ -252,4 +255,4 @@ def exam(
     with Progress(progress, len(paper), "choices") as bar:
         answers = Answers.joined(workers.map(examiner.ask, len(paper), bar.update))
     pass_on_output([bot], [answers.output])
-    return Exam._of(name_of(bot), examiner.version, paper, answers)
+    return Exam._of(name_of(bot), examiner.version, paper, answers, threads)

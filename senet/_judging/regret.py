@@ -134,7 +134,8 @@ def regret(
         parts = workers.map(functools.partial(_play_and_judge, pairing, agent), games, bar.update)
     tallies, outputs = zip(*parts, strict=True)
     pass_on_output([bot], ["".join(outputs)])
-    result = Regret._of(name_of(bot), setup[0].rules, pairing.seed, Tally().extend(tallies), agent)
+    tally = Tally(threads=threads).extend(tallies)
+    result = Regret._of(name_of(bot), setup[0].rules, pairing.seed, tally, agent)
     if result.exact and is_agent(bot) and bot.evaluator is agent.evaluator and not result.per_game:
         result.ci95 = 0.0, 0.0  # it is perfect, and no mistake is waiting to be seen
     warn(tuple(words for words in result.warnings if words != TOO_FEW))
@@ -151,7 +152,9 @@ def judge_and_setup(
     return agent, check_setup(rules, first, position, cap)
 
 
-def regret_in(result: MatchResult, judge: Agent, report: Report = lambda _: None) -> Regret:
+def regret_in(
+    result: MatchResult, judge: Agent, report: Report = lambda _: None, threads: int | None = None
+) -> Regret:
     """The regret of `a`, from a match in which `b` was this judge. A forfeit is a lost game."""
 
     def work(share: range, report: Report) -> Tally:
@@ -163,8 +166,8 @@ def regret_in(result: MatchResult, judge: Agent, report: Report = lambda _: None
             tally.extend(_tallies_against(judge, result._setup, numbers, logs, scores, judging))
         return tally
 
-    parts = Workers(None, None, [judge]).map(work, result._played_games, report)
-    tally = Tally(capped=result.capped).extend(parts)
+    parts = Workers(threads, None, [judge]).map(work, result._played_games, report)
+    tally = Tally(capped=result.capped, threads=threads).extend(parts)
     found = Regret._of(result.names[0], result.rules, result.seed, tally, judge)
     if faults := sum(bot == 0 for bot, _ in result._faults):
         found.warnings += (f"It lost {counted(faults, 'game')} against the judge by a fault.",)

@@ -51,10 +51,11 @@ class ReviewedPly(Saved, tuple[Any, ...]):
         given = dict(zip(ROW_NAMES, values, strict=False)) | named
         return super().__new__(cls, map(given.get, _IN_TUPLE))
 
-    def __getnewargs__(self) -> tuple[Any, ...]:
-        return tuple(self)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self[:], self.__getstate__()
 
     if not TYPE_CHECKING:
+        __iter__ = None  # or pandas would take it for a list, and lose the columns' names
 
         def __getattr__(self, name: str) -> Any:
             return self[_IN_TUPLE.index(name)] if name in _IN_TUPLE else super().__getattr__(name)

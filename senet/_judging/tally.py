@@ -49,6 +49,7 @@ class Tally:
     setup: Setup | None = None
     worst: Plies = field(default_factory=_none_kept)
     sample: Plies = field(default_factory=_none_kept)
+    threads: int | None = None  # for sorting the sample into kinds
 
     @classmethod
     def of(
@@ -99,7 +100,7 @@ class Tally:
                 names.append(kind_of_mistake(judge, *self._choice(row)))
             return names
 
-        parts = Workers(None, None, [judge]).map(work, len(sample), lambda _: None)
+        parts = Workers(self.threads, None, [judge]).map(work, len(sample), lambda _: None)
         names = np.array([name for part in parts for name in part])
         kinds = [
             Kind(
@@ -137,12 +138,13 @@ def _draws(rows: Plies, logs: Sequence[bytes]) -> Floats:
 def _worst_of(kept: Plies, most: int) -> Plies:
     """The costliest different choices, worst first. The colours do not make one different."""
     seen, chosen = set(), list[int]()
+    rows = kept["row"][["light", "dark", "word", "roll", "action"]]
     for index in np.argsort(-plies.loss(kept["row"]), kind="stable"):
         if len(chosen) == most:
             break
-        row = kept["row"][index]
-        sides = (row["light"], row["dark"])[:: -1 if row["word"] & 1 else 1]
-        if (choice := (*sides, row["roll"], row["action"])) not in seen:
+        light, dark, word, roll, action = rows[index].item()
+        sides = (dark, light) if word & 1 else (light, dark)
+        if (choice := (*sides, roll, action)) not in seen:
             seen.add(choice)
             chosen.append(index)
     return kept[chosen]

@@ -30,6 +30,7 @@ class Trust(NamedTuple):
     name: str
     error: float  # 0 if it is exact, or not known
     doubt: str = ""  # what is wrong whatever the bot
+    is_baseline: bool = False  # then `error` is only that of `normal` or `hard` under `standard`
 
     def doubts(self, per_game: float) -> tuple[str, ...]:
         """What to say of a bot that seems to give this much away in a game."""
@@ -37,6 +38,11 @@ class Trust(NamedTuple):
             return (self.doubt,)
         if per_game >= NEAR * self.error:
             return ()
+        if self.is_baseline:
+            return (
+                f"The judge, {self.name}, is far from perfect itself, so the distance from perfect"
+                " play may be much greater than this. The default judge is much stronger.",
+            )
         return (
             f"This is near the judge's own error, about {100 * self.error:g} points a game, so the"
             " distance from perfect play may be much greater. A Table or senet.exam is exact.",
@@ -60,7 +66,7 @@ def trust_in(judge: Agent, rules: Rules) -> Trust:
         )
         return Trust(name, 0, doubt + " Agent('expert') learns them." * is_worth_learning(rules))
     if judge.level:
-        return Trust(name, HARD_ERROR if judge.level == "hard" else NORMAL_ERROR)
+        return Trust(name, HARD_ERROR if judge.level == "hard" else NORMAL_ERROR, is_baseline=True)
     return Trust(name, 0, UNKNOWN_JUDGE)
 
 

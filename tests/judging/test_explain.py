@@ -57,6 +57,12 @@ def test_a_swap_that_would_carry_a_piece_forward_is_no_danger():
         assert not re.search(r"(?<!-)\b12\b", " ".join(senet.explain(position, move).reasons))
 
 
+def test_a_pair_on_safe_houses_is_no_reason():
+    why = senet.explain(Position([26, 28], [24]), "28-off", roll=3)
+    assert (str(why.best), "protect" in str(why)) == ("26-29", False)
+    assert "swaps a light piece back from 26" in str(why)
+
+
 DEEDS = {
     "lands on 26": lambda moves, move: move.target == 26,
     "bears a piece off": lambda moves, move: move.is_off,

@@ -18,6 +18,7 @@ from senet._matches.statistics import (
     regret_estimate,
     score_interval,
 )
+from senet._tournaments.round_robin import RoundRobin
 
 RULES = senet.Rules(pieces=2)
 SAMPLES = 500
@@ -87,7 +88,8 @@ def test_ratings_from_wins_and_losses(anchor):
 
 
 @pytest.mark.slow
-def test_ratings_from_adjusted_scores():
+def test_ratings_from_adjusted_scores(monkeypatch):
+    monkeypatch.setattr(RoundRobin, "_regrets", lambda *_: {})  # slow, and no part of a rating
     bots, terms = ["random", "easy", "normal"], {"rules": RULES, "judge": perfect()}
     truth = senet.tournament(bots, 100_000, "truth", **terms).elo
     tables = (senet.tournament(bots, 50, seed, threads=1, **terms) for seed in range(600))

@@ -13,7 +13,7 @@ from senet import Agent, Rules
 from senet._judging import tally
 
 QUICK = Agent("expert", depth=0)
-pytestmark = pytest.mark.filterwarnings("ignore:This is near the judge")
+pytestmark = pytest.mark.filterwarnings("ignore:.*judge")
 
 
 def verdicts_by_kind(games, **terms):
@@ -70,7 +70,6 @@ def test_a_mistake_draws_itself_and_leads_to_its_game():
     assert json.loads(json.dumps(regret.to_dict()))["by_kind"] == regret.by_kind
 
 
-@pytest.mark.filterwarnings("ignore:The judge's own")
 def test_a_result_pickles_without_its_judge():
     regret = senet.regret("easy", Agent(heuristic=lambda position: 0.5), games=1, max_plies=20)
     assert pickle.loads(pickle.dumps(regret)).to_dict() == regret.to_dict()

@@ -128,7 +128,8 @@ def test_is_a_half_less_the_adjusted_score_against_the_judge(rules, first):
 def test_is_at_most_a_half_and_negative_for_a_bot_that_beats_the_judge():
     weak = senet.regret("random", games=30, seed=1, rules="course")
     assert 0.3 < weak.ci95[0] <= weak.per_game <= weak.ci95[1] <= 0.5
-    assert senet.regret("normal", "easy", games=200, seed=1).ci95[1] < 0
+    strong = senet.regret("normal", "easy", games=200, seed=1)
+    assert (strong.ci95[1] < 0, "easy, is far from perfect" in repr(strong)) == (True, True)
 
 
 def test_a_forfeit_is_a_lost_game_in_either_seat(table):

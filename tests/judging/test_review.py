@@ -124,6 +124,7 @@ def test_rows_go_straight_into_a_dataframe():
     pandas = pytest.importorskip("pandas")
     review = senet.review(senet.play("easy", "easy", seed=1), "normal")
     errors = pandas.DataFrame(review.plies).groupby("side")["error"].sum()
+    assert list(pandas.DataFrame(review.plies)) == list(review.rows[0])
     assert errors.tolist() == pytest.approx([totals.error for totals in review.totals.values()])
 
 

@@ -204,8 +204,8 @@ static void list_merits(const Rules *rules, Position before, const Upshot *bette
         facts[CAUSE_HITS] = target;
     facts[CAUSE_TAKES_GATE] = houses_if(has_gate(rules), target & HOUSE(BEAUTY));
     if (has_stronger_wall(better, worse)) facts[CAUSE_BUILDS_WALL] = row_of(better->wall, target);
-    if (is_better_covered(better, worse))
-        facts[CAUSE_MAKES_PAIR] = row_of(protected_pieces(rules, now), target);
+    Houses pair = row_of(protected_pieces(rules, now), target);
+    if (pair & ~rules->safe && is_better_covered(better, worse)) facts[CAUSE_MAKES_PAIR] = pair;
     facts[CAUSE_BEARS_OFF] =
         houses_if(move.target == OFF && worse->move.target != OFF, piece & ~worse->overdue);
     facts[CAUSE_PASSES_GATE] =
