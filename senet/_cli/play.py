@@ -38,7 +38,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--real-sticks",
         action=argparse.BooleanOptionalAction,
-        help="throw sticks or a die of your own, and type what fell",
+        help="throw sticks or a die of your own, and type in each throw",
     )
     parser.add_argument(
         "--play-forced", action="store_true", help="play forced moves without asking"
@@ -54,7 +54,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         const="",
         metavar="FILE",
-        help="go on with a saved game (default: the latest unfinished one in senet's folder)",
+        help="continue a saved game (default: the latest unfinished one in senet's folder)",
     )
     bots.add_bot_flags(parser)
     options.add_rule_flags(parser)

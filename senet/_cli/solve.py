@@ -1,6 +1,6 @@
 """Find the exact value of every position of a rule set, for up to five pieces.
 
-With --path, the table is kept. If the command is stopped, run it again to go on from there.
+With --path, the table is kept. If the command is stopped, run it again to continue.
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Train a network for any rules, from its own search or from a teacher.
 
-With --checkpoint, a run that is stopped goes on when you give the same command again.
+With --checkpoint, running the same command again continues where it stopped.
 """
 
 import argparse

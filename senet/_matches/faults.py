@@ -47,15 +47,11 @@ def count_kinds(faults: list[Fault]) -> dict[str, int]:
     return {kind: sum(fault.kind == kind for fault in faults) for kind in KINDS}
 
 
-def kinds_text(faults: list[Fault]) -> str:
-    """As in "2 errors, 1 crash"."""
-    counts = count_kinds(faults).items()
-    return ", ".join(f"{count:,} {KINDS[kind][count > 1]}" for kind, count in counts if count)
-
-
 def describe_faults(name: str, faults: list[Fault]) -> str:
+    counts = count_kinds(faults).items()
+    kinds = ", ".join(f"{count:,} {KINDS[kind][count > 1]}" for kind, count in counts if count)
     first = faults[0].message.partition("\n")[0]
-    return f"{name} has faults ({kinds_text(faults)}). The first: {first}"
+    return f"{name} has faults ({kinds}). The first: {first}"
 
 
 class RemoteError(RuntimeError):

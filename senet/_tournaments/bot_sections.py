@@ -7,7 +7,7 @@ from senet._drawing import pages
 from senet._drawing.result import counted
 from senet._judging.mistakes import Mistake
 from senet._judging.tally import Tally, tally_games
-from senet._matches.faults import Fault, call_for, kinds_text
+from senet._matches.faults import KINDS, Fault, call_for
 from senet._matches.result import MatchResult
 from senet._tournaments.marks import Mark
 
@@ -58,7 +58,9 @@ def faults(mark: Mark) -> str:
     for group in sorted(alike.values(), key=len, reverse=True)[:FAULTS_SHOWN]:
         fault = group[0]
         if fault.kind != "load":
-            words = f"{kinds_text(group)} lost {counted(len(group), 'game')}: {fault.message}"
+            one, several = KINDS[fault.kind]
+            cause = several if group[1:] else f"one {one}"
+            words = f"It lost {counted(len(group), 'game')} by {cause}: {fault.message}"
             parts.append(pages.paragraph(words, is_warning=mark.reason is None))
         if fault.traceback:
             parts.append(pages.verbatim(fault.traceback))

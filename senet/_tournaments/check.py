@@ -155,7 +155,7 @@ class Findings(Result):
         yield from self._roughness()
 
     def _roughness(self) -> list[str]:
-        if self.games == self.games_wanted or any(self.tried.values()):
+        if self.games == self.games_wanted or self.faults:  # a fault ends the check early
             return []
         if not self.matches:
             return ["There was no time for whole games, so this measure of strength is very rough."]

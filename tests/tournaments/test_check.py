@@ -24,6 +24,13 @@ def test_under_house_rules_its_judge_is_the_tournaments(command, submit):
     assert report["regret"]["per_game"] == table.regrets["ann"].per_game
 
 
+@pytest.mark.slow
+def test_a_fault_that_ends_the_games_is_not_told_as_lack_of_time(command, submit):
+    path = submit("worn", f"sys.n = getattr(sys, 'n', 0) + 1\nassert sys.n != 200\n{FRONT}")
+    status, out, _ = command("check", path, *FLAGS, "--games=40")
+    assert (status, "in 20 games" in out, "time for" in out) == (1, True, False)
+
+
 def test_it_shows_the_students_own_traceback(command, submit):
     path = submit("bob", "return [m for m in position.legal_moves(roll) if not m.is_pass][0]")
     status, out, _ = command("check", path, "--move-time", 30, "--rules", "course")

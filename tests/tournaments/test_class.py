@@ -100,7 +100,7 @@ def test_feedback_tells_nothing_of_a_classmate(tmp_path):
     table.save_feedback(tmp_path / "own")
     assert len({path.name.lower() for path in (tmp_path / "own").iterdir()}) == 3
     [page] = (path.read_text("utf-8") for path in (tmp_path / "own").glob("*Omega*"))
-    parts = "illegal moves lost", "Typical mistakes", "<svg", "A game against a classmate"
+    parts = "games by illegal moves", "Typical mistakes", "<svg", "A game against a classmate"
     assert ([x for x in parts if x not in page], "Alpha" in page) == ([], False)
     assert table.capped == sum(result.capped for result in table.results.values()) / 2 > 0
     assert f"{table.capped} of 60 games were capped" in repr(table)
