@@ -50,7 +50,7 @@ class Workers:
                 raise wrong_type("executor", advice, executor)
             if threads is not None:
                 raise ValueError("give threads or an executor, not both")
-        self._executor = executor
+        self.threads, self._executor = threads, executor  # as the call gave them
         self.has_remote_bot = any(isinstance(bot, RemoteBot) for bot in bots)
         self._runs_user_code = not all(
             stays_in_c(bot) or isinstance(bot, RemoteBot) for bot in bots

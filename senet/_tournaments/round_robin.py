@@ -208,7 +208,9 @@ class RoundRobin:
         regrets = {}
         for result in self._results("judge"):
             assert self._settings.judge
-            regrets[result.names[0]] = regret_in(result, self._settings.judge, poll)
+            regrets[result.names[0]] = regret_in(
+                result, self._settings.judge, poll, threads=self._workers.threads
+            )
         return regrets
 
     def _standings(self, regrets: dict[str, Regret]) -> Tournament:
