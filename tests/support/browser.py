@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import time
+import warnings
 from contextlib import contextmanager
 
 import pytest
@@ -74,7 +75,10 @@ def webkit():
             service = webdriver.WebKitGTKService(
                 shutil.which("WebKitWebDriver"), env=os.environ | display
             )
-            with webdriver.WebKitGTK(service=service) as driver:
+            with warnings.catch_warnings():  # Selenium calls its own deprecated interface
+                warnings.filterwarnings("ignore", "setting remote_server_addr", DeprecationWarning)
+                driver = webdriver.WebKitGTK(service=service)
+            with driver:
                 yield driver
         finally:
             screen.terminate()
@@ -175,6 +179,8 @@ class Page(Shell):
         until(lambda: self.phase != "wait")
 
     def reload(self):
+        # Or `settle` could take the old page for the new one, if the driver returns early.
+        self.driver.execute_script("delete window.senet")
         self.driver.refresh()
         self.settle()
 

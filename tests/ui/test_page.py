@@ -224,7 +224,7 @@ def test_on_a_phone_a_review_keeps_the_board_in_view(reviewed, driver, size):
     review, page = reviewed
     resize(driver, *size)
     [worst] = review.worst(1)
-    assert page.says(f"move {worst.ply}, ")
+    assert page.says(f"move {worst.ply} ({worst.move})")
     page.choose("Worst mistake")
     assert page.text(".count").startswith(f"{worst.ply} /")
     driver.execute_script("scrollTo(0, document.documentElement.scrollHeight)")

@@ -116,7 +116,9 @@ def test_two_tabs_that_play_on_from_one_game_both_keep_theirs(visit, driver):
 
 def test_a_finished_game_is_kept_with_its_rating_until_it_is_deleted(visit, folder):
     page, record = visit("pace=0"), senet.play("easy", "easy", seed=1).to_record()
-    (folder / "finished.senet").write_text(record)
+    (folder / "finished.senet").write_text(
+        f"# senet play 1: side=light sticks=seeded opponent=easy\n{record}"
+    )
     page.answer(lambda: page["[type=file]"].send_keys(str(folder / "finished.senet")))
     page.click("[data-do=primary]")
     until(lambda: page.phase == "review")

@@ -61,6 +61,12 @@ def test_the_page_keeps_a_saves_real_sticks_and_notes_and_leaves_the_notes_out_o
     assert texts == [noted, seats + OPENED]
 
 
+def test_nobody_is_named_as_the_player_of_a_finished_game_that_names_none():
+    records = [OPENED, f"{OPENED}[result light resign]"]
+    names = in_node("(text) => Session.read(text).names", records)
+    assert names == [["You", "Normal"], ["Light", "Dark"]]
+
+
 def test_the_coach_counts_what_a_resignation_gave_away():
     [[chances, totals, grades]] = in_node(
         """async ([record, answers]) => {

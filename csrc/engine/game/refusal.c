@@ -166,7 +166,7 @@ void explain_refusal(const Rules *rules, Position position, Roll roll, Reason re
     case REASON_FIRST_ROW: SAY("Nothing bears off while %s has a piece on 1-10.", side);
     case REASON_SECOND_ROW: SAY("Nothing bears off while %s has a piece on 11-20.", side);
     case REASON_HOUSE_TAKEN: SAY("%s %s.", move, taken_house(rules, options, roll, name));
-    case REASON_BLOCKADE: SAY("%s passes a piece of %s's blockade.", move, enemy);
+    case REASON_BLOCKADE: SAY("%s passes a piece of %s's wall.", move, enemy);
     case REASON_OWN_PIECE: SAY("%s lands on %s's own piece.", move, side);
     case REASON_SAFE_HOUSE: SAY("%s lands on a %s piece in a safe house.", move, enemy);
     default: SAY("%s lands on a %s piece that its neighbour protects.", move, enemy);

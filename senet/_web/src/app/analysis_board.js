@@ -5,7 +5,7 @@ import { hintFor, rollOut } from "../engine/analysis.js";
 import { rank } from "../engine/coach.js";
 import { freshSeed, Game } from "../engine/game.js";
 import { Session } from "../engine/session.js";
-import { capital, describeMove, describePly, percent, SIDE_NAMES } from "../engine/words.js";
+import { capital, describeMove, describePly, percent, SIDE_NAMES, tenths } from "../engine/words.js";
 import { PositionEditor } from "./position_editor.js";
 
 /**
@@ -17,9 +17,6 @@ import { PositionEditor } from "./position_editor.js";
 
 /** @type {(rules: Rules, roll: number) => number} */
 const chanceOf = ({ rollOfFaces }, roll) => rollOfFaces.filter((each) => each === roll).length / rollOfFaces.length;
-
-/** @param {number} value */
-const tenths = (value) => `${(100 * value).toFixed(1)}%`;
 
 /** @param {Rollout | undefined} rollout */
 function rolloutTable(rollout) {

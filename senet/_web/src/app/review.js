@@ -149,12 +149,12 @@ export class Review {
     const worst = mistakes.reduce((a, b) => (errorAt(b) > errorAt(a) ? b : a));
     const total = points(mistakes.reduce((sum, number) => sum + errorAt(number), 0));
     const { ply } = rows[worst - 1];
-    const move = `${session.opponent === HUMAN ? `${session.names[ply.side]}'s ` : ""}move ${worst}, ${nameOf(ply)},`;
+    const move = `${session.opponent === HUMAN ? `${session.names[ply.side]}'s ` : ""}move ${worst} (${nameOf(ply)})`;
     if (mistakes.length === 1) {
       const words = `${capital(move)} gave away ${total} points of win chance. ${remarks}`.trim();
       return { title: "1 move to look at", words, buttons: [["Go to it", () => this.stepper.go(worst)]] };
     }
-    const words = `Together they gave away ${total} points of win chance. The worst was ${move} with ${points(errorAt(worst))}.`;
+    const words = `Together they gave away ${total} points of win chance. The worst was ${move}, which cost ${points(errorAt(worst))}.`;
     return {
       title: `${mistakes.length} moves to look at`,
       words: `${words} ${remarks}`.trim(),
@@ -181,7 +181,7 @@ export class Review {
     const title = `${grade}: ${points(error)} points`;
     const best = ranking[0].ply;
     if (this.revealed.has(at)) {
-      return { kind: grade, title, words: `Best was ${nameOf(best)}. ${this.revealed.get(at)}`, buttons };
+      return { kind: grade, title, words: `Best was ${nameOf(best)}.\n${this.revealed.get(at)}`, buttons };
     }
     const reveal = async () => {
       this.revealed.set(at, (await whyBetter(this.shell.backend, best, ply)).words);

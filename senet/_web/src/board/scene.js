@@ -3,6 +3,7 @@
 import { assets } from "../engine/assets.js";
 import { ask, askText } from "../engine/engine.js";
 import { OFF } from "../engine/position.js";
+import { tenths } from "../engine/words.js";
 
 /**
  * @import { Ply, Position } from "../engine/position.js"
@@ -50,7 +51,7 @@ export function composed(scene) {
       ...[roll, faces ?? -1, marks(0), marks(1)],
       ...(last ? [last.before.text, last.roll, last.source] : ["", 0, 0]),
       moves.length > 0,
-      ranking.map(({ ply, value }) => `${ply.source} ${(100 * value).toFixed(1)}%`).join(" "),
+      ranking.map(({ ply, value }) => `${ply.source} ${tenths(value)}`).join(" "),
     )
   );
   const [light, dark] = names.map((name) => escaped(askText("shorten", name)));
@@ -89,8 +90,8 @@ export const slotInWell = (side, slot) => OFF + side * SLOTS_IN_A_WELL + slot;
  * @returns {Point}
  */
 export function middle(place, rules) {
-  const tenths = assets.layouts[rules.values.pieces];
-  return [tenths[2 * place] / 10, tenths[2 * place + 1] / 10];
+  const layout = assets.layouts[rules.values.pieces];
+  return [layout[2 * place] / 10, layout[2 * place + 1] / 10];
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { ask } from "./engine.js";
 import { freshSeed } from "./game.js";
-import { capital, percent } from "./words.js";
+import { capital, tenths } from "./words.js";
 
 /**
  * @import { Ranking } from "./coach.js"
@@ -68,17 +68,18 @@ export const whyBetter = (analyst, { before, roll, source }, worse) =>
   analyst.reasons(before.rules, before.text, roll, source, worse.source);
 
 /**
- * A hint: the best move, and why it beats the first that is clearly worse.
+ * A hint: the best move, and why it beats the first that is clearly worse. A sentence that begins with a move starts
+ * a new line, or its numbers would run into those before it.
  * @param {Analyst} analyst
  * @param {Ranking} ranking
  */
 export async function hintFor(analyst, [{ ply, value }, ...others]) {
   const draws = ply.before.rules.values.hit === "remove" ? ", with a draw counted as half a win" : "";
-  const best = `Best is ${nameOf(ply)}. The chance to win is then ${percent(value)}${draws}.`;
+  const best = `Best is ${nameOf(ply)}. The chance to win is then ${tenths(value)}${draws}.`;
   if (!others.length) return `${best} There is no other move.`;
   const worse = others.find((other) => value - other.value >= AS_GOOD);
   const tie = worse === others[0] ? "" : `${capital(nameOf(others[0].ply))} is about as good.`;
-  return [best, tie, worse && (await whyBetter(analyst, ply, worse.ply)).words].filter(Boolean).join(" ");
+  return [best, tie, worse && (await whyBetter(analyst, ply, worse.ply)).words].filter(Boolean).join("\n");
 }
 
 /**

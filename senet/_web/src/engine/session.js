@@ -33,13 +33,14 @@ export class Session {
 
   /**
    * @param {string} text
-   * @param {Seats} otherwise who plays a plain record
+   * @param {Seats} otherwise who plays on in a plain record. A finished one is simply light's against dark's
    */
   static read(text, otherwise = { opponent: "normal", side: LIGHT }) {
     if (text.length > MOST_CHARACTERS) throw new Refusal(`a record may have at most ${MOST_CHARACTERS} characters`);
     const { seats } = /** @type {{seats?: Seats}} */ (ask("seats_read", text));
-    const opponent = seats?.opponent.toLowerCase() ?? otherwise.opponent;
-    const session = new Session(readRecord(text), opponent, (seats ?? otherwise).side);
+    const game = readRecord(text);
+    const opponent = seats?.opponent.toLowerCase() ?? (game.outcome ? HUMAN : otherwise.opponent);
+    const session = new Session(game, opponent, (seats ?? otherwise).side);
     session.#hasRealSticks = Boolean(seats?.hasRealSticks);
     session.#source = text;
     return session;

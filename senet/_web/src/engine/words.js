@@ -23,6 +23,9 @@ export function percent(share) {
   return `${up - Number(up - 100 * share === 0.5 && up % 2 === 1)}%`;
 }
 
+/** @param {number} share */
+export const tenths = (share) => `${(100 * share).toFixed(1)}%`;
+
 /**
  * `1, 2 and 3`.
  * @param {readonly (string | number)[]} things
@@ -68,5 +71,6 @@ export const toThrow = (name) => (name === YOU ? "Your throw." : `${name} to thr
 export function caption(game, played, names) {
   const result = played === game.plies.length ? describeResult(game, names) : "";
   if (played) return `${describePly(game.plies[played - 1], names)} ${result}`.trim();
-  return result || describeOpening(game, names) || toThrow(names[game.start.turn]);
+  const first = names[game.start.turn];
+  return result || describeOpening(game, names) || `${first} ${first === YOU ? "throw" : "throws"} first.`;
 }
