@@ -19,7 +19,8 @@ static Status play_on(const Agent *agent, const Rules *rules, Position *position
             Status status = agent_choose(agent, rules, &(Turn *){&turn}, 1, &action, stop);
             if (status != STATUS_OK) return status;
         }
-        *position = position_after(rules, *position, piece_of(action), turn.options.step);
+        Move move = move_of(rules, position->board, turn.options, action);
+        *position = position_play(rules, *position, move);
     }
     return STATUS_OK;
 }

@@ -48,6 +48,15 @@ function drawControls({ root, view, backend }) {
   find(root, "[data-do=primary]").textContent = primary;
 }
 
+/**
+ * The text in parts, such that no line breaks at the hyphen of a move.
+ * @param {string} text
+ */
+const withWholeMoves = (text) =>
+  text
+    .split(/(\b\d\d?-(?:\d\d?|off)\b)/)
+    .map((part, i) => (i % 2 ? element("span", { className: "whole" }, part) : part));
+
 /** @param {Shell} shell */
 export function drawNotice(shell) {
   const { kind = "", title = "", words, buttons = [] } = shell.state.news ?? shell.view.notice;
@@ -56,7 +65,7 @@ export function drawNotice(shell) {
   card.dataset.kind = kind;
   // Left alone if it is the same, or a screen reader would say it at every move.
   for (const [part, text] of Object.entries({ h2: title, p: words })) {
-    if (find(card, part).textContent !== text) find(card, part).textContent = text;
+    if (find(card, part).textContent !== text) find(card, part).replaceChildren(...withWholeMoves(text));
   }
   find(card, "h2").hidden = !title;
   find(card, ".buttons").replaceChildren(...buttons.map(([label, act]) => button(label, () => shell.attempt(act))));
