@@ -18,7 +18,8 @@ def game_page(
     """A first visit plays by `rules`, and the page has the expert's network for them.
 
     `guest` is the name and the network of one more opponent. With `every_set`, the page has the
-    network of each published set too. With neither, it is under 5 MB.
+    network of each published set too. With neither, it is under 5 MB for a published set, and
+    about 5 MB for house rules.
     """
     facts = {
         "source": sources.bundle("worker"),
