@@ -4,7 +4,7 @@ enter_everything
 ruff check .
 ruff format --check .
 mypy
-stubtest senet._core
+stubtest --mypy-config-file pyproject.toml senet._core
 lint-imports
 
 clang-format --dry-run --Werror csrc/**/*.[ch]
