@@ -5,6 +5,7 @@
 
 #include "chance.h"
 #include "greedy.h"
+#include "pruning.h"
 #include "selective.h"
 
 /* Stops at a set time, or when the caller's Stop does. */
@@ -90,16 +91,6 @@ static Status think(const Agent *agent, const Rules *rules, Choice *choice, Stop
     return deadline.expired ? STATUS_OK : status;
 }
 
-static House best_action(const Choice *choice) {
-    Houses sources = choice->options.sources, best = sources;
-    float top = -1;
-    for (const float *value = choice->values; sources; sources = drop_rear(sources), value++) {
-        best = *value > top ? sources : best;
-        top = *value > top ? *value : top;
-    }
-    return rear_house(best);
-}
-
 /* Whether passing changes nothing for ever: the side cannot bear off, and the other cannot move. */
 static bool is_deadlock(const Rules *rules, Board board) {
     for (int place = 1; place <= place_count(GENERAL, rules); place++) {
@@ -155,6 +146,12 @@ static bool needs_thought(const Agent *agent, const Turn *turn) {
            (agent->randomness == RANDOM_NEVER || random_word(agent, turn) & 1);
 }
 
+/* A costly evaluator gains more from large batches and transpositions. With a pass margin, the
+ * value of the second best move matters too. */
+static bool suits_pruning(const Evaluator *evaluator) {
+    return !evaluator->costly && !evaluator->pass_margin;
+}
+
 /* Puts the best action in place of each one that needs thought. */
 static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                       uint8_t *actions, Choice *choices, Stop *stop) {
@@ -171,6 +168,8 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
             status = think(agent, rules, &choices[i], stop);
     } else if (agent->selective) {
         status = search_selectively(&search, choices, open);
+    } else if (agent->depth >= LEAST_PRUNED_DEPTH && suits_pruning(agent->evaluator)) {
+        status = search_with_pruning(&search, choices, open, agent->depth);
     } else {
         status = search_choices(&search, choices, open, agent->depth);
     }

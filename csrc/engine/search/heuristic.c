@@ -1,6 +1,7 @@
 #include "heuristic.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "engine/base/dispatch.h"
 #include "engine/game/movegen.h"
@@ -99,13 +100,13 @@ int32_t heuristic_lead(const Heuristic *heuristic, const Rules *rules, Board boa
     return house_lead(heuristic, board) + shape_lead(GENERAL, heuristic->weights.of, rules, board);
 }
 
-/* What rules beyond the classic ones add to a count. */
+/* What rules beyond the classic ones add to a count, which is then multiplied by `share`. */
 typedef struct {
     int32_t of_house[LAST_HOUSE + 1 - WATER]; /* each piece on 27-30 */
     int32_t piece;                            /* each piece on the board */
     int32_t in_range;                         /* each piece that TERM_IN_RANGE counts */
     int32_t loss;                             /* each captured piece */
-    float share;                              /* how much of the usual count still matters */
+    float share;                              /* a power of two, so that nothing is rounded */
 } Extras;
 
 /* A piece in range counts against its side where a hit costs more, and where nothing protects:
@@ -126,16 +127,14 @@ INLINE Extras extras_of(const Rules *rules, const int32_t *weight) {
             ((worth[REBIRTH] - worth[house]) * misses - extras.piece * (ROLL_ODDS_TOTAL - misses)) /
             ROLL_ODDS_TOTAL;
     }
-    return rules->hit_captures ? (Extras){.in_range = -300, .loss = -2000, .share = 0.125F}
+    return rules->hit_captures ? (Extras){.in_range = -2400, .loss = -16000, .share = 0.125F}
                                : extras;
 }
 
-INLINE int32_t extra_lead(const Extras *extras, const Rules *rules, Position position) {
+/* All but `in_range`, which joins its term. */
+INLINE int32_t extra_lead(const Extras *extras, Position position) {
     Board board = position.board;
-    int32_t lead =
-        extras->in_range * surplus(GENERAL, shape_of(rules, board.mine, board.theirs).in_range,
-                                   shape_of(rules, board.theirs, board.mine).in_range);
-    lead += extras->piece * surplus(GENERAL, board.mine, board.theirs);
+    int32_t lead = extras->piece * surplus(GENERAL, board.mine, board.theirs);
     lead += extras->loss * (int32_t)(position_captured(position, position.turn) -
                                      position_captured(position, other_side(position.turn)));
     for (House house = WATER; house <= LAST_HOUSE; house++)
@@ -155,17 +154,27 @@ INLINE bool evaluate_body(Kernel kernel, Family family, const Evaluator *self, c
         __asm__("" : "+r"(lead)); /* keeps the loop scalar, which is faster than gathering */
         values[i] = (float)lead;
     }
-    for (size_t i = 0; heuristic->is_plain && i < count; i++)
-        values[i] += (float)plain_lead(family, heuristic->weights.of, rules, board_at(boards, i));
-    for (size_t i = 0; !heuristic->is_plain && i < count; i++)
-        values[i] += (float)shape_lead(family, heuristic->weights.of, rules, board_at(boards, i));
-    if (family == GENERAL) {
-        Extras extras = extras_of(rules, heuristic->weights.of);
+    Extras extras =
+        family == GENERAL ? extras_of(rules, heuristic->weights.of) : (Extras){.share = 1};
+    int32_t weight[TERM_HOUSE];
+    memcpy(weight, heuristic->weights.of, sizeof weight);
+    weight[TERM_IN_RANGE] += extras.in_range;
+    if (heuristic->is_plain && !extras.in_range) {
         for (size_t i = 0; i < count; i++)
-            values[i] = extras.share * values[i] +
-                        (float)extra_lead(&extras, rules,
-                                          position_with(board_at(boards, i), turn_states[i]));
+            values[i] += (float)plain_lead(family, weight, rules, board_at(boards, i));
+    } else if (family == GENERAL && !rules->protectable && !rules->wall_houses) {
+        const Rules open = {.safe = rules->safe}; /* so the compiler drops the terms that are 0 */
+        for (size_t i = 0; i < count; i++)
+            values[i] += (float)shape_lead(family, weight, &open, board_at(boards, i));
+    } else {
+        for (size_t i = 0; i < count; i++)
+            values[i] += (float)shape_lead(family, weight, rules, board_at(boards, i));
     }
+    bool has_extras = family == GENERAL && (rules->trap | rules->returning | rules->hit_captures);
+    for (size_t i = 0; has_extras && i < count; i++)
+        values[i] = extras.share *
+                    (values[i] + (float)extra_lead(
+                                     &extras, position_with(board_at(boards, i), turn_states[i])));
     for (size_t i = 0; i < count; i++)
         values[i] = 0.5F + 0.5F * values[i] / (HEURISTIC_SCALE + fabsf(values[i]));
     return true;

@@ -237,16 +237,6 @@ static Status evaluate(const Search *search, const Board *boards, const TurnStat
     return STATUS_OK;
 }
 
-INLINE float average_over_rolls(Family family, const Rules *rules, const float *best) {
-    float sum = 0;
-    for (int place = 1; place <= place_count(family, rules); place++) {
-        int odds = family == CLASSIC ? STICK_ODDS[place]
-                                     : rules->odds[roll_at_place(family, rules, place)];
-        sum += (float)odds * best[place - 1];
-    }
-    return sum / ROLL_ODDS_TOTAL;
-}
-
 INLINE Status search_boards_in(Family family, const Search *search, const Board *boards,
                                const TurnState *turn_states, size_t count, int depth,
                                float *values) {

@@ -31,4 +31,26 @@ typedef struct {
 /* Fills in each choice's values, looking `depth` throws past the move. */
 Status search_choices(const Search *search, Choice *choices, size_t count, int depth);
 
+/* The first action with the highest value. */
+INLINE House best_action(const Choice *choice) {
+    Houses sources = legal_actions(choice->options), best = sources;
+    float top = -1;
+    for (const float *value = choice->values; sources; sources = drop_rear(sources), value++) {
+        best = *value > top ? sources : best;
+        top = *value > top ? *value : top;
+    }
+    return rear_house(best);
+}
+
+/* A position's value, from that of the best move for each roll's place. */
+INLINE float average_over_rolls(Family family, const Rules *rules, const float *best) {
+    float sum = 0;
+    for (int place = 1; place <= place_count(family, rules); place++) {
+        int odds = family == CLASSIC ? STICK_ODDS[place]
+                                     : rules->odds[roll_at_place(family, rules, place)];
+        sum += (float)odds * best[place - 1];
+    }
+    return sum / ROLL_ODDS_TOTAL;
+}
+
 #endif
