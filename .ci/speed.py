@@ -23,17 +23,25 @@ def workloads():
     import senet
 
     quiet = {"threads": 1, "progress": False}
-    game = senet.play("random", "random", seed=1)
-    position, choices = game.start, []
-    for move in game.history:
-        if len(position.legal_moves(move.roll)) > 1:
-            choices.append((position, move.roll))
-        position = position.after(move)
+
+    def choices_under(rules):
+        game = senet.play("random", "random", seed=1, rules=rules)
+        position = game.start
+        for move in game.history:
+            if len(position.legal_moves(move.roll)) > 1:
+                yield position, move.roll
+            position = position.after(move)
+
+    choices, under_course = list(choices_under("standard")), list(choices_under("course"))[::20]
+    played = senet.match("normal", "normal", games=100, seed=1, **quiet)
     hard, expert = senet.Agent("hard"), senet.Agent("expert")
     expert(*choices[0])  # loads the network
 
-    def batch():
-        lanes, agent = senet.Batch(256, seed=1), senet.Agent("random", seed=1)
+    def batch(size, **options):
+        lanes, agent = (
+            senet.Batch(size, seed=1, threads=1, **options),
+            senet.Agent("random", seed=1),
+        )
         for _ in range(400):
             lanes.step(agent.choose(lanes))
             lanes.observe()
@@ -42,8 +50,12 @@ def workloads():
     return {
         "match random": lambda: senet.match("random", "random", games=2000, seed=1, **quiet),
         "match normal": lambda: senet.match("normal", "normal", games=100, seed=1, **quiet),
-        "batch": batch,
+        "to_arrays": lambda: played.to_arrays(**quiet),
+        "playout": lambda: senet.Agent("random", seed=1).playout(played.game(0).start, 100),
+        "batch": lambda: batch(256),
+        "small batch": lambda: batch(16, opponent="normal"),
         "search hard": lambda: [hard(*choice) for choice in choices],
+        "search course": lambda: [hard(*choice) for choice in under_course],
         "search expert": lambda: [expert(*choice) for choice in choices[::4]],
         "solve": lambda: senet.solve(senet.Rules(pieces=2), **quiet),
     }

@@ -11,6 +11,7 @@
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/errors.h"
+#include "py/support/threads.h"
 
 extern PyType_Spec rules_spec, position_spec, move_spec, sticks_spec, game_spec, evaluator_spec,
     agent_spec, lanes_spec, solver_spec, lookup_spec, net_spec, trainer_spec;
@@ -58,10 +59,10 @@ static const struct {
     {"MAX_PLIES_LIMIT", MAX_PLIES_LIMIT},
     {"MAX_RECORD_SIZE", MAX_RECORD_SIZE},
     {"MAX_LANES", MAX_LANES},
+    {"MAX_THREADS", MAX_THREADS},
     {"MAX_DEPTH", MAX_DEPTH},
     {"LOG_ROLL_SHIFT", LOG_ROLL_SHIFT},
     {"LOG_NO_ACTION", NO_ACTION},
-    {"SAVED_LANE_SIZE", sizeof(SavedLane)},
     {"HEURISTIC_TERMS", TERM_COUNT},
     {"HEURISTIC_SCALE", HEURISTIC_SCALE},
     {"MAX_SOLVED_PIECES", MAX_SOLVED_PIECES},
@@ -150,6 +151,13 @@ static bool add_names(const State *state) {
            add(module, "KERNELS", words_new(KERNEL_NAMES, (int)cpu_best_kernel() + 1));
 }
 
+static bool keep_numpy(State *state) {
+    return (state->kept[KEPT_NUMPY_BOOL] = lookup("bool_")) &&
+           (state->kept[KEPT_NUMPY_ARRAY] = lookup("ndarray")) &&
+           (state->kept[KEPT_NUMPY_EMPTY] = lookup("empty")) &&
+           (state->kept[KEPT_DTYPE_NAME] = PyUnicode_InternFromString("dtype"));
+}
+
 static int module_exec(PyObject *module) {
     /* PyGILState_Ensure, by which the engine calls back, knows only the main interpreter. */
     if (PyInterpreterState_GetID(PyInterpreterState_Get()) != 0) {
@@ -165,8 +173,7 @@ static int module_exec(PyObject *module) {
         (sodium_init() >= 0 || fail(PyExc_ImportError, "libsodium could not be initialised")) &&
         choose_kernel(module) && add_types(state) && keep_sides_and_numbers(state) &&
         keep_moves(state) && add_names(state) &&
-        (state->kept[KEPT_RULE_SETS] = rule_sets_new(state)) &&
-        (state->kept[KEPT_NUMPY_BOOL] = lookup("bool_"));
+        (state->kept[KEPT_RULE_SETS] = rule_sets_new(state)) && keep_numpy(state);
     return ok ? 0 : -1;
 }
 

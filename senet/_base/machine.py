@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from senet import _core
+from senet._core import MAX_THREADS
 
-MAX_THREADS = 1024
 # How long a thread that waits for others goes without looking for Ctrl-C.
 WAKE_SECONDS = 0.05
 

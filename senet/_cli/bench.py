@@ -8,11 +8,11 @@ import platform
 import senet
 from senet import _core
 from senet._base.errors import unknown
-from senet._cli.benchmarks import engine, envs
+from senet._cli.benchmarks import batches, engine, envs
 
 SECTIONS = {
     "engine": engine.matches,
-    "batch": engine.batches,
+    "batch": batches.measure,
     "expert": engine.expert,
     "envs": envs.measure,
     "solver": engine.solver,

@@ -28,7 +28,6 @@ COLUMNS = {
     "score": "f4",
 }
 JUDGED_COLUMNS = {"value": "f4", "best_action": "i1", "best_value": "f4", "luck": "f4"}
-_FROM_C = ("ply", "light", "dark", "word", "roll", "action", "choices")
 # Few enough that a part's rows stay in the cache, and that Ctrl-C never waits.
 BYTES_AT_ONCE = 2**17
 
@@ -87,15 +86,14 @@ def _fill(
     part: range,
     report: Report,
 ) -> None:
-    logs, lengths = tuple(all_logs[part.start : part.stop]), np.empty(len(part), np.uint32)
-    _core.export_logs(games.setup, logs, len(out["ply"]), (*map(out.__getitem__, _FROM_C), lengths))
-    numbers = np.arange(part.start, part.stop, dtype=np.int32)
-    light = ((numbers + games.is_turned) % 2).astype(np.int8)  # which bot that is
-    for_a = np.frombuffer(games.half_points, np.int8)[part.start : part.stop]
-    out["game"][:] = numbers.repeat(lengths)
-    np.bitwise_and(out["word"], 1, out["turn"], casting="unsafe")
-    np.bitwise_xor(out["turn"], light.repeat(lengths), out["bot"])
-    np.multiply(abs(2 * out["bot"] - for_a.repeat(lengths)), np.float32(0.5), out["score"])
+    logs, scores = (
+        tuple(all_logs[part.start : part.stop]),
+        games.half_points[part.start : part.stop],
+    )
+    columns = tuple(out[name] for name in COLUMNS)
+    _core.export_logs(
+        games.setup, logs, scores, part.start, games.is_turned, len(out["ply"]), columns
+    )
     if judge:
         rows = plies.replay(games.setup, logs)
         rows = rows[rows["action"] != plies.NO_ACTION]

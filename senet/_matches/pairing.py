@@ -19,8 +19,8 @@ from senet._parallel.workers import Report
 from senet._play import plies
 from senet._play.bots import Bot, RemoteBot, bot_error, connected, stays_in_c
 
-# A search is slow to repeat, and a later release's `expert` plays other games. So their logs are
-# kept for as long as that takes little memory.
+# Agents can play a game again, but that takes time, and a later release's `expert` plays other
+# games. So their logs are kept for as long as that takes little memory.
 MOST_LOGGED_GAMES = 100_000
 JUDGED_AT_ONCE = 1024
 
@@ -65,7 +65,8 @@ class Pairing(NamedTuple):
     def needs_logs(self, games: int) -> bool:
         """Whether the games must be kept, or can be played again when they are wanted."""
         agents = [bot for bot in (self.a, self.b) if stays_in_c(bot) and not bot.time_limit]
-        is_worth_keeping = has_expert(agents) or any(agent.depth for agent in agents)
+        # Two random bots play five times as fast without logs.
+        is_worth_keeping = any(agent.level != "random" for agent in agents)
         return len(agents) < 2 or (is_worth_keeping and games <= MOST_LOGGED_GAMES)
 
     def play(self, games: range, report: Report = lambda _: None) -> Played:

@@ -70,10 +70,8 @@ def _encode(
     return out
 
 
-def output(out: NDArray[Any] | None, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """A fresh array, or the user's `out=` if the engine can write into it."""
-    if out is None:
-        return np.empty(shape, dtype)
+def output(out: object, shape: tuple[int, ...], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """The user's `out=`, if the engine can write into it."""
     if not isinstance(out, np.ndarray):
         raise wrong_type("out", "a NumPy array (for a tensor, pass tensor.numpy())", out)
     if out.dtype != dtype:
@@ -114,8 +112,8 @@ def outside_the_space(action: int, where: str = "") -> IllegalMoveError:
     return IllegalMoveError(f"{where}{advice}, not {brief(action)}")
 
 
-def as_flags(flags: ArrayLike, count: int, what: str) -> NDArray[np.bool_]:
-    return _as_vector(flags, count, what, "b", "bools", BOOL)
+def as_where(flags: ArrayLike, count: int) -> NDArray[np.bool_]:
+    return _as_vector(flags, count, "where", "b", "bools", BOOL)
 
 
 def _as_vector(

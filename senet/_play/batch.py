@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from senet import _core
 from senet._base.errors import BotError, wrong_type
+from senet._base.machine import thread_count
 from senet._base.pickling import Saved, check_saved, public
 from senet._base.setup import RulesLike, Seed, Setup, check_setup
 from senet._base.side import First, Side, SideLike
-from senet._core import ACTION_COUNT, FEATURE_SIZE, OBSERVATION_SIZE, Agent, Game, Position, Rules
-from senet._play.arrays import BOOL, FLOAT32, INT64, as_actions, as_flags, output
+from senet._core import FEATURE_SIZE, Agent, Game, Position, Rules
+from senet._play.arrays import BOOL, FLOAT32, INT64, as_where
 from senet._play.bots import Bot, BotLike, as_bot, bot_error, name_of
 from senet._play.state_rows import STATE_SIZE, UINT32, as_integers, as_states, refusal, spread
 
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 MAX_OPPONENTS = 10_000
 MAX_RULE_SETS = 256
 MAX_PAIRINGS = 100_000  # of an opponent and a rule set: the engine sets up a player for each
-_OBSERVATION: np.dtype[Any] = np.dtype((FLOAT32, OBSERVATION_SIZE))
 
 
 @public
@@ -45,6 +45,10 @@ class Step(NamedTuple):
     """
     final_observation: NDArray[np.float32]
     """A row for each game that ended, in order. Its roll is zeros unless it was truncated."""
+
+
+# From a tuple of its fields. It takes half the time of `Step._make`.
+new_step: Callable[[tuple[Any, ...]], Step] = functools.partial(tuple.__new__, Step)
 
 
 @public
@@ -78,6 +82,9 @@ class Batch(Saved):
     side: the learner's colour against an opponent. None draws it for each game.
     skip_forced: play at once every ply that has only one legal move.
     autoreset: replace each game as it ends. If not, it stays, and takes only action 0.
+    threads: the most that share a call's work; by default, every core. They serve opponents that
+        play in C, `agent.choose` and the arrays, and only where there is enough work to gain by
+        it. The games are the same on any number.
 
     `first`, `position` and `max_plies` are `Game`'s. A game that would end before the caller's
     first move is dealt anew. A call that fails leaves every game as it was.
@@ -89,6 +96,7 @@ class Batch(Saved):
     _setup: Setup | list[Setup]
     _options: tuple[bool, bool, Side | None]  # skip_forced, autoreset, side
     _opponent: Bot | tuple[Bot, ...] | None
+    _threads: int | None
 
     def __init__(
         self,
@@ -103,6 +111,7 @@ class Batch(Saved):
         first: First = None,
         position: Position | None = None,
         max_plies: int = _core.DEFAULT_MAX_PLIES,
+        threads: int | None = None,
     ) -> None:
         size = _core.check_whole(n, "the number of lanes", 1, _core.MAX_LANES)
         seed = _core.check_seed(seed)
@@ -113,9 +122,10 @@ class Batch(Saved):
             None if side is None else _core.check_side(side, "side"),
         )
         _check_pairings(setup, bots := _as_opponent(opponent))
-        self._lanes = _core.Lanes(size, setup, *options, _pool(bots), seed, False)
+        most_threads = thread_count(threads)
+        self._lanes = _core.Lanes(size, setup, *options, _pool(bots), most_threads, seed, False)
         self._size, self._seed, self._setup = size, seed, setup
-        self._options, self._opponent = options, bots
+        self._options, self._opponent, self._threads = options, bots, threads
 
     def __len__(self) -> int:
         return self._size
@@ -138,18 +148,12 @@ class Batch(Saved):
     @property
     def rules_index(self) -> NDArray[np.int64]:
         """Which of a list of rule sets each game has; 0 with no list."""
-        out = np.zeros(self._size, INT64)
-        if isinstance(self._setup, list):
-            self._lanes.rules_index(out)
-        return out
+        return self._lanes.rules_index(None)
 
     @property
     def opponent_index(self) -> NDArray[np.int64]:
         """Which of a pool of opponents each game has; 0 with no pool."""
-        out = np.zeros(self._size, INT64)
-        if isinstance(self._opponent, tuple):
-            self._lanes.opponent_index(out)
-        return out
+        return self._lanes.opponent_index(None)
 
     @property
     def opponent(self) -> Bot | tuple[Bot, ...] | None:
@@ -165,32 +169,27 @@ class Batch(Saved):
     @property
     def turn(self) -> NDArray[np.int64]:
         """The side to throw in each game: 0 for light, 1 for dark."""
-        self._lanes.turns(out := np.empty(self._size, INT64))
-        return out
+        return self._lanes.turns(None)
 
     @property
     def roll(self) -> NDArray[np.int64]:
         """The roll in hand in each game; 0 in a game that has ended on the board."""
-        self._lanes.rolls(out := np.empty(self._size, INT64))
-        return out
+        return self._lanes.rolls(None)
 
     @property
     def is_over(self) -> NDArray[np.bool_]:
         """The games that have ended and wait for `reset`. With autoreset there are none."""
-        self._lanes.is_over(out := np.empty(self._size, BOOL))
-        return out
+        return self._lanes.is_over(None)
 
     @property
     def plies(self) -> NDArray[np.int64]:
         """The plies that both sides have played in each game, since it began or was `set`."""
-        self._lanes.plies(out := np.empty(self._size, INT64))
-        return out
+        return self._lanes.plies(None)
 
     @property
     def states(self) -> NDArray[np.uint32]:
         """Shape (n, 3): each game's position, as `senet.states` has it. It is a copy."""
-        self._lanes.states(out := np.empty((self._size, STATE_SIZE), UINT32))
-        return out
+        return self._lanes.states(None)
 
     def positions(self) -> list[Position]:
         """Each game's Position."""
@@ -198,31 +197,22 @@ class Batch(Saved):
 
     def features(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """Shape (n, 62), as `senet.features`."""
-        self._lanes.features(out := output(out, (self._size, FEATURE_SIZE), FLOAT32))
-        return out
+        return self._lanes.features(out)
 
     def observe(self, out: NDArray[np.float32] | None = None) -> NDArray[np.float32]:
         """Shape (n, 67), as `senet.observe`."""
-        self._lanes.observe(out := output(out, (self._size, OBSERVATION_SIZE), FLOAT32))
-        return out
+        return self._lanes.observe(out)
 
     def action_mask(self, out: NDArray[np.bool_] | None = None) -> NDArray[np.bool_]:
         """Shape (n, 31), as `senet.action_mask`."""
-        self._lanes.action_mask(out := output(out, (self._size, ACTION_COUNT), BOOL))
-        return out
+        return self._lanes.action_mask(out)
 
     def step(self, actions: ArrayLike, where: ArrayLike | None = None) -> Step:
         """Play an action in each game, or in those where the bool array `where` is true.
 
         One illegal action is an `IllegalMoveError` that names its lane, and then no game moves.
         """
-        size = self._size
-        reward, same_turn = np.empty(size, FLOAT32), np.empty(size, BOOL)
-        terminated, truncated = np.empty(size, BOOL), np.empty(size, BOOL)
-        actions, where = as_actions(actions, size), where if where is None else self._where(where)
-        rows = self._lanes.step(actions, where, reward, terminated, truncated, same_turn)
-        final = np.frombuffer(rows, _OBSERVATION)
-        return tuple.__new__(Step, (reward, terminated, truncated, same_turn, final))  # quicker
+        return new_step(self._lanes.step(actions, where, None))
 
     def reset(self, where: ArrayLike | None = None, seed: Seed | None = None) -> None:
         """Start the next game in each lane, or in those where `where` is true.
@@ -240,10 +230,10 @@ class Batch(Saved):
         """
         if isinstance(seed, list):
             seeds = tuple(None if each is None else _core.check_seed(each) for each in seed)
-            self._lanes.reset(self._where(where), seeds, start)
+            self._lanes.reset(where, seeds, start)
         else:
             checked = None if seed is None else _core.check_seed(seed)
-            self._lanes.reset(self._where(where), checked, start)
+            self._lanes.reset(where, checked, start)
             self._seed = checked or self._seed
 
     def set(
@@ -256,7 +246,7 @@ class Batch(Saved):
         A learner with no fixed `side` takes the side to throw. The games then run on as after a
         reset.
         """
-        flags = self._where(where)
+        flags = None if where is None else as_where(where, self._size)
         packed = self._for_lanes(as_states(states), "states", (STATE_SIZE,), UINT32, flags)
         in_hand = None
         if rolls is not None:
@@ -292,21 +282,18 @@ class Batch(Saved):
         self._lanes.afterstates(actions, rows, same_turn, terminated, reward)
         return Afterstates(actions, actions >= 0, rows, same_turn, terminated, reward)
 
-    def _where(self, where: ArrayLike | None) -> NDArray[np.bool_] | None:
-        return None if where is None else as_flags(where, self._size, "where")
-
     def __repr__(self) -> str:
         against = ", ".join(map(name_of, _pool(self._opponent)[:5]))
         return f"<Batch of {self._size}: {self.rules!r}{against and ' against '}{against}>"
 
     def __getstate__(self) -> tuple[int, dict[str, Any]]:
-        self._lanes.save(lanes := bytearray(self._size * _core.SAVED_LANE_SIZE))
+        lanes = self._lanes.save(None).tobytes()
         version, attributes = super().__getstate__()
-        return version, attributes | {"_lanes": bytes(lanes)}
+        return version, attributes | {"_lanes": lanes}
 
     def __setstate__(self, saved: tuple[int, dict[str, Any]]) -> None:
         check_saved(saved, "Batch", self._VERSION)
-        version, attributes = saved
+        version, attributes = saved[0], {"_threads": None} | saved[1]
         if any(
             isinstance(bot, Agent) and not _is_whole(bot) for bot in _pool(attributes["_opponent"])
         ):
@@ -334,9 +321,17 @@ def _is_whole(agent: Agent) -> bool:
 
 def _restore(saved: dict[str, Any]) -> _core.Lanes:
     skip_forced, autoreset, side = saved["_options"]
-    pool, lanes = _pool(saved["_opponent"]), saved["_lanes"]
+    pool, threads = _pool(saved["_opponent"]), thread_count(saved["_threads"])
     return _core.Lanes(
-        saved["_size"], saved["_setup"], skip_forced, autoreset, side, pool, lanes, True
+        saved["_size"],
+        saved["_setup"],
+        skip_forced,
+        autoreset,
+        side,
+        pool,
+        threads,
+        saved["_lanes"],
+        True,
     )
 
 
@@ -380,8 +375,7 @@ def choose(agent: Agent, batch: Batch) -> NDArray[np.int64]:
     if not isinstance(batch, Batch):
         advice = "a Game or a Batch (for a position, call agent(position, roll))"
         raise wrong_type("the argument of choose", advice, batch)
-    batch._lanes.choose(agent, out := np.empty(batch._size, INT64))
-    return out
+    return batch._lanes.choose(agent)
 
 
 def name_lane(error: BaseException, lane: int) -> BaseException:

@@ -14,8 +14,8 @@ from senet._base.pickling import Saved
 from senet._base.setup import RulesLike, Seed
 from senet._base.side import First, SideLike
 from senet._core import ACTION_COUNT, OBSERVATION_SIZE, Position
-from senet._play.arrays import as_actions, outside_the_space
-from senet._play.batch import Batch, Step, _as_opponent
+from senet._play.arrays import BOOL, as_actions, outside_the_space
+from senet._play.batch import Batch, Step, _as_opponent, new_step
 from senet._play.bots import Bot, BotLike
 from senet.envs import _common
 from senet.envs._common import Frame, Illegal
@@ -36,6 +36,7 @@ class BatchOptions(TypedDict, total=False):
     first: First
     position: Position | None
     max_plies: int
+    threads: int | None
 
 
 def single_spaces() -> tuple[spaces.Space[Any], spaces.Space[Any]]:
@@ -135,7 +136,11 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
 
     def _draws(self) -> dict[str, NDArray[np.int64]]:
         """What each lane's present game has drawn, for `info`."""
-        return {"rules_index": self.batch.rules_index, "opponent_index": self.batch.opponent_index}
+        lanes = self.batch._lanes
+        return {
+            "rules_index": lanes.rules_index(None),
+            "opponent_index": lanes.opponent_index(None),
+        }
 
     def _set_for_all_lanes(self, name: str, value: Any) -> None:
         if name == "illegal":
@@ -154,7 +159,7 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
         return hasattr(self, name) and not type(self).__module__.startswith("senet.")
 
     def _masks(self) -> NDArray[np.bool_]:
-        masks = self.batch.action_mask()
+        masks = self.batch._lanes.action_mask(None)
         if self._forfeited:
             masks[self._ended] = _common.ONLY_PASS
         return masks
@@ -164,17 +169,17 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
 
         Without autoreset, a game that ends is replaced by the next call, which ignores its action.
         """
-        batch = self.batch
+        lanes, ended = self.batch._lanes, self._ended
         try:
             if self._autoreset:
-                step = batch.step(actions)
+                step = new_step(lanes.step(actions, None, None))
             else:
-                step = self._step_then_reset(actions, ~self._ended, self._ended)
+                step = new_step(lanes.step(actions, None, ended))
                 self._ended, self._forfeited = step.terminated | step.truncated, False
-            return step, np.zeros(len(batch), np.bool_)
+            return step, np.zeros(len(ended), BOOL)
         except IllegalMoveError as error:
             refusal = error
-        return self._step_with_forfeits(as_actions(actions, len(batch)), refusal)
+        return self._step_with_forfeits(as_actions(actions, len(ended)), refusal)
 
     def _step_with_forfeits(
         self, actions: NDArray[np.int64], error: IllegalMoveError
@@ -186,30 +191,13 @@ class BatchEnv(Saved, _common.Forfeits, _common.ResetOptions):
         illegal = in_play & ~batch.action_mask()[np.arange(len(batch)), actions * in_play]
         final = batch.observe()
         replaced = illegal if self._autoreset else self._ended
-        step = self._step_then_reset(actions, in_play & ~illegal, replaced)
+        step = new_step(batch._lanes.step(actions, in_play & ~illegal, replaced))
         final[step.terminated | step.truncated] = step.final_observation
         step.reward[illegal], step.terminated[illegal] = -1, True
         ended = step.terminated | step.truncated
         if not self._autoreset:
             self._ended, self._forfeited = ended, True
         return step._replace(final_observation=final[ended]), illegal
-
-    def _step_then_reset(
-        self, actions: ArrayLike, stepped: NDArray[np.bool_], replaced: NDArray[np.bool_]
-    ) -> Step:
-        """Both or neither: an opponent may fail in a new game, after the step has been made."""
-        batch = self._batch
-        if not np.count_nonzero(replaced):
-            return batch.step(actions, stepped)
-        before = None if self._opponent is None else batch.__getstate__()
-        step = batch.step(actions, stepped)
-        try:
-            batch.reset(replaced)
-        except BaseException:
-            if before:
-                batch.__setstate__(before)
-            raise
-        return step
 
     def _frames(self) -> list[Frame]:
         games = zip(self.batch.positions(), self.batch.roll.tolist(), strict=True)

@@ -148,9 +148,7 @@ class SenetEnv(BatchEnv, gym.Env[_Rows, Any]):
         vars(self).pop("_usual_info", None)
 
     def _look(self) -> tuple[_Rows, _Info]:
-        lanes = self._batch._lanes
-        lanes.observe(observation := _empty(OBSERVATION_SIZE, FLOAT32))
-        lanes.action_mask(mask := _empty(ACTION_COUNT, _INT8))
+        observation, mask = self._batch.observe()[0], self._batch.action_mask()[0].view(_INT8)
         if self.render_mode == "human":
             self.render()
         return observation, self._usual_info | {"action_mask": mask}

@@ -50,6 +50,7 @@ ENDLESS = {
     "threads": "senet.match(Agent('hard', depth=16), 'random', threads=3)",
     "tournament": "senet.tournament(['hard', 'easy'], games=10**7, threads=2)",
     "opponent": "Batch(9, opponent=Agent('hard', depth=16), side='dark')",
+    "shared step": "Batch(10**4, opponent=Agent('hard', depth=4), side='dark', threads=3)",
     "choose": "Agent('hard', depth=16).choose(Batch(9))",
     "values": "Agent('hard', depth=16).values(senet.states.start(9), 'standard', threads=2)",
     "review": "senet.review(Game(), Agent('hard', depth=16))",

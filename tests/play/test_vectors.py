@@ -5,7 +5,7 @@ import random
 
 import numpy as np
 import pytest
-from support import model
+from support import mixed_cases, model
 
 from senet import Agent, Batch, Rules, states
 
@@ -96,3 +96,27 @@ def test_a_lane_draws_the_same_move_alone_as_among_many(each_kernel):
             assert own[0] == actions[0]
             alone.step(own)
             many.step(actions)
+
+
+@pytest.mark.parametrize("size", [1, 16, 200])
+def test_arrays_that_are_kept_are_never_written_again(size):
+    batch, agent, kept = Batch(size, seed=1, max_plies=7), Agent("random", seed=1), []
+    for _ in range(70):
+        actions = agent.choose(batch)
+        arrays = actions, *batch.step(actions), batch.observe(), batch.action_mask(), batch.roll
+        kept += [(array, array.copy()) for array in arrays]
+    for array, copy in kept:
+        assert array.flags.carray
+        assert np.array_equal(array, copy)
+
+
+@pytest.mark.parametrize("depth", [2, 3])
+def test_pruning_finds_the_first_move_of_the_full_ranking(depth):
+    compared = 0
+    for number, (_, _, position) in enumerate(mixed_cases(150, seed=depth, most_pieces=6)):
+        agent = Agent(("hard", "normal")[number % 2], depth=depth)
+        for roll, _ in position.rules.rolls if not position.is_over else ():
+            if len(ranking := agent.rank(position, roll)) > 1:
+                assert agent(position, roll) == ranking[0][0]
+                compared += 1
+    assert compared > 150

@@ -12,6 +12,12 @@ typedef struct {
 /* False if memory ran out, and then the list is as it was. */
 bool list_append(List *list, const void *bytes, size_t size);
 
+INLINE bool list_push(List *list, uint8_t byte) {
+    if (UNLIKELY(list->size == list->capacity)) return list_append(list, &(uint8_t){byte}, 1);
+    list->bytes[list->size++] = byte;
+    return true;
+}
+
 void list_free(List *list);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "types.h"
+
 #ifdef _WIN32
 #include <malloc.h>
 #define aligned_new(alignment, size) _aligned_malloc(size, alignment)
@@ -13,5 +15,11 @@
 #define aligned_new aligned_alloc
 #define aligned_free free
 #endif
+
+/* Asks the cache for about `size` bytes, `ahead` bytes on from `place`. They need not exist. */
+INLINE void prefetch(const void *place, size_t ahead, size_t size) {
+    for (size_t at = 0; at + 32 < size; at += 64)
+        __builtin_prefetch((const void *)((uintptr_t)place + ahead + at));
+}
 
 #endif

@@ -56,21 +56,22 @@ INLINE void encode_sixteen(uint16_t bits, uint8_t *out) {
 }
 
 /* Writes two halves, which overlap by one. */
-INLINE void encode_mask_in(Kernel kernel, Options options, uint8_t *row) {
-    Houses actions = legal_actions(options);
+INLINE void encode_mask_in(Kernel kernel, Houses actions, uint8_t *row) {
     if (!shifts_each_word(kernel)) {
         encode_sixteen((uint16_t)actions, row);
         encode_sixteen((uint16_t)(actions >> 15), row + 15);
         return;
     }
     Fours fours = actions >> (Fours){0, 4, 8, 12, 15, 19, 23, 27} & 15;
-    Fours flags = fours * 0x00204081 & 0x01010101;
+    /* The fourth needs only three bytes. With factors that differ, GCC makes this one product. */
+    Fours factors = (Fours){0} + 0x00204081 - (Fours){0, 0, 0, 0x00200000};
+    Fours flags = fours * factors & 0x01010101;
     memcpy(row, &flags, 16);
     memcpy(row + 15, (const uint8_t *)&flags + 16, 16);
 }
 
 INLINE void encode_mask(Options options, uint8_t *row) {
-    encode_mask_in(KERNEL_PORTABLE, options, row);
+    encode_mask_in(KERNEL_PORTABLE, legal_actions(options), row);
 }
 
 #endif

@@ -76,18 +76,37 @@ INLINE Houses water_shadow(Mode mode, Houses walls, Roll roll) {
     return walls >> 1 | walls >> 3 | walls >> 4;
 }
 
-/* masks[roll]. */
-INLINE Houses by_roll(Mode mode, const Houses *masks, Roll roll) {
+/* masks[roll]. Under classic rules only the five houses from `first` on need be right, so that
+ * vectors can look them up with a shift of one word. */
+INLINE Houses by_roll(Mode mode, const Houses *masks, Roll roll, House first) {
     Roll most = mode.family == CLASSIC ? ROLL_PLACES : MAX_ROLL;
     if (!mode.in_vectors) return masks[roll];
     Houses mask = 0;
+    if (mode.family == CLASSIC && !mode.fixed_shifts) {
+        for (Roll each = 1; each <= most; each++) mask |= (masks[each] >> first & 31) << 5 * each;
+        return (mask >> 5 * roll & 31) << first;
+    }
     for (Roll each = 1; each <= most; each++) mask |= houses_if(roll == each, masks[each]);
     return mask;
 }
 
+INLINE Houses drowns_by(Mode mode, const Rules *rules, Roll roll) {
+    return by_roll(mode, rules->drowns, roll, WATER - ROLL_PLACES);
+}
+
+INLINE Houses exits_by(Mode mode, const Rules *rules, Roll roll) {
+    return by_roll(mode, rules->exits, roll, OFF - ROLL_PLACES);
+}
+
+INLINE Houses walks_by(Mode mode, const Rules *rules, Roll roll) {
+    Houses walks = by_roll(mode, rules->walks, roll, BEAUTY);
+    if (mode.family == GENERAL || !mode.in_vectors || mode.fixed_shifts) return walks;
+    return walks | HOUSE_RANGE(1, BEAUTY) >> roll;
+}
+
 /* The houses from which a piece would bear off by this roll, if its side may. */
 INLINE Houses open_exits(Mode mode, const Rules *rules, Board board, Roll roll) {
-    return houses_if(!(board.mine & rules->exit_locks), by_roll(mode, rules->exits, roll));
+    return houses_if(!(board.mine & rules->exit_locks), exits_by(mode, rules, roll));
 }
 
 /* Forward moves if there are any, else backward ones. */
@@ -96,7 +115,7 @@ INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll)
     Houses closed = board.mine | (board.theirs & ~exposed_pieces(rules, board.theirs));
     Houses walls = blockade_pieces(rules, board.theirs), shadow = wall_shadow(mode, walls, roll);
     Houses exits = open_exits(mode, rules, board, roll);
-    Houses drowns = by_roll(mode, rules->drowns, roll) & ~water_shadow(mode, walls, roll);
+    Houses drowns = drowns_by(mode, rules, roll) & ~water_shadow(mode, walls, roll);
     Houses closed_ahead = closed, closed_behind = closed, unblockable = 0;
     if (mode.family == GENERAL) {
         bool plugged = occupied & rules->bars_falls;
@@ -107,7 +126,7 @@ INLINE Options options_in(Mode mode, const Rules *rules, Board board, Roll roll)
         unblockable = (rules->stops & ~(closed >> 1)) |
                       (rules->trap & (exits | -(back_by(mode, rules->rescues, roll) & 1)));
     }
-    Houses walks = by_roll(mode, rules->walks, roll) & ~back_by(mode, closed_ahead, roll);
+    Houses walks = walks_by(mode, rules, roll) & ~back_by(mode, closed_ahead, roll);
     Houses forward = board.mine & (((walks | exits) & ~shadow) | drowns | unblockable);
     Houses backward = board.mine & rules->retreats &
                       on_by(mode, ~(closed_behind | shadow | HOUSE(NO_HOUSE)), roll);
@@ -159,7 +178,7 @@ INLINE Stride stride_of(int step) { return (Stride){step < 0 ? -step : step, ste
 INLINE Effect effect_in(Mode mode, const Rules *rules, Board board, Houses piece, Stride stride) {
     int step = stride.step;
     Roll roll = stride.roll;
-    Houses drowns = by_roll(mode, rules->drowns, roll), exits = by_roll(mode, rules->exits, roll);
+    Houses drowns = drowns_by(mode, rules, roll), exits = exits_by(mode, rules, roll);
     Houses occupied = board.mine | board.theirs, reborn = rebirth(mode.family, occupied);
     Houses forward = houses_if(step > 0, piece), backward = piece ^ forward;
     Houses walks = forward & ~(drowns | exits), falls = forward & drowns;

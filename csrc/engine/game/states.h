@@ -10,8 +10,8 @@ typedef struct {
 } PackedState;
 
 INLINE PackedState state_pack(Position position) {
-    return (PackedState){position_side(position, LIGHT), position_side(position, DARK),
-                         turn_state_of(position)};
+    Board for_light = board_flipped_if(position.turn == DARK, position.board);
+    return (PackedState){for_light.mine, for_light.theirs, turn_state_of(position)};
 }
 
 /* False if the row is no position under these rules. */

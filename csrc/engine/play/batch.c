@@ -72,6 +72,7 @@ static Status ask_opponents(Batch *batch, size_t first, size_t end, Turn **turns
     if (end - first == 1) {
         Player *player = batch->opponents[first];
         const Rules *rules = batch_rules(batch, lane_of(*turns));
+        if (batch->crew) return player->choose(player, rules, turns, count, actions, stop);
         Status status = player_choose(player, rules, turns, count, actions, stop);
         if (status != STATUS_OK) {
             batch->culprit = *player->culprit;
@@ -140,9 +141,7 @@ static size_t pick_waiting(const Batch *shared, Turn *const *turns, size_t count
     return left;
 }
 
-/* Plays on in the first `count` picked lanes until each waits for the caller or is over. */
-static Status run_on(Batch *batch, size_t count, Stop *stop) {
-    if (!runs_on(batch)) return STATUS_OK;
+static Status run_on_alone(Batch *batch, size_t count, Stop *stop) {
     Turn **turns = batch->picked;
     for (size_t plies = 0; count; turns = batch->waiting) {
         count = pick_waiting(batch, turns, count);
@@ -155,6 +154,28 @@ static Status run_on(Batch *batch, size_t count, Stop *stop) {
         }
     }
     return STATUS_OK;
+}
+
+typedef struct {
+    Job job;
+    const Batch *batch;
+} RunningOn;
+
+/* Each range of the picked lanes has the same range of the room to work in. */
+static Status run_on_range(const Job *job, size_t first, size_t end, Stop *stop) {
+    Batch part = *((const RunningOn *)job)->batch;
+    part.picked += first;
+    part.waiting += first;
+    part.actions += first;
+    return run_on_alone(&part, end - first, stop);
+}
+
+/* Plays on in the first `count` picked lanes until each waits for the caller or is over. */
+static Status run_on(Batch *batch, size_t count, Stop *stop) {
+    if (!runs_on(batch)) return STATUS_OK;
+    if (!batch->crew) return run_on_alone(batch, count, stop);
+    RunningOn running = {{run_on_range, count, batch->grain}, batch};
+    return job_run(&running.job, batch->crew, stop);
 }
 
 static void start_next_game(const Batch *batch, Lane *lane) {
@@ -271,13 +292,14 @@ static void report(Batch *batch, size_t count, Step *step) {
 
 /* Picks the lanes that move, with their actions. Returns their number, or stops at an
  * illegal action and notes it in `step`. Each action is read once: a thread may change it. */
-static size_t pick_movers(const Batch *shared, const int64_t *actions, const uint8_t *where,
-                          Step *step) {
+static size_t pick_movers(const Batch *shared, Step *step) {
     const Batch batch = *shared; /* a copy, which the stores cannot be suspected of changing */
+    const int64_t *actions = step->actions;
+    const uint8_t *where = step->where, *restart = step->restart;
     size_t count = 0;
     for (size_t i = 0; i < batch.size; i++) {
         Lane *lane = &batch.lanes[i];
-        if (where && !where[i]) continue;
+        if ((where && !where[i]) || (restart && restart[i])) continue;
         int64_t action = actions[i];
         if (UNLIKELY(!is_legal_action(lane->turn.options, action))) {
             step->refused = lane;
@@ -292,15 +314,15 @@ static size_t pick_movers(const Batch *shared, const int64_t *actions, const uin
     return count;
 }
 
-/* Whether a step of all the lanes is one ply in each, under one setup. */
-static bool is_in_lockstep(const Batch *batch) {
-    return batch->autoreset && !runs_on(batch) && batch->setup_count == 1 &&
-           batch->size > TOO_FEW_FOR_VECTORS;
+/* Whether the step is one ply in every lane, under one setup. */
+static bool is_in_lockstep(const Batch *batch, const Step *step) {
+    return !step->where && !step->restart && batch->autoreset && !runs_on(batch) &&
+           batch->setup_count == 1 && batch->size > TOO_FEW_FOR_VECTORS;
 }
 
 /* Gives false, with no game moved, if an action is not legal. */
-static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
-    if (!lockstep_take(&batch->lockstep, actions)) return false;
+static bool step_in_lockstep(Batch *batch, Step *step) {
+    if (!lockstep_take(&batch->lockstep, step->actions)) return false;
     size_t ended = lockstep_play(&batch->lockstep, batch->setups, step->same_turn, batch->waiting);
     report_no_ends(batch, step);
     for (size_t i = 0; i < ended; i++) {
@@ -313,11 +335,17 @@ static bool step_in_lockstep(Batch *batch, const int64_t *actions, Step *step) {
     return true;
 }
 
-Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
-                  Stop *stop) {
-    if (!where && is_in_lockstep(batch) && step_in_lockstep(batch, actions, step)) return STATUS_OK;
+/* Adds the lanes that restart to the first `count` picked ones, and returns the number of all. */
+static size_t pick_restarts(const Batch *batch, const uint8_t *restart, size_t count) {
+    for (size_t i = 0; restart && i < batch->size && count < batch->size; i++)
+        if (restart[i]) batch->picked[count++] = &batch->lanes[i].turn;
+    return count;
+}
+
+Status batch_step(Batch *batch, Step *step, Stop *stop) {
+    if (is_in_lockstep(batch, step) && step_in_lockstep(batch, step)) return STATUS_OK;
     lockstep_leave(&batch->lockstep);
-    size_t count = pick_movers(batch, actions, where, step);
+    size_t count = pick_movers(batch, step);
     if (step->refused) return STATUS_OK;
     if (runs_on(batch)) save(batch);
     Turn **turns = batch->picked; /* whose order is that of the report */
@@ -326,7 +354,7 @@ Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, St
     Status status = run_on(batch, count, stop);
     if (status != STATUS_OK) return finish(batch, status);
     report(batch, count, step);
-    if (!batch->autoreset) return STATUS_OK;
-    for (size_t i = 0; i < step->ended; i++) start_next_game(batch, lane_of(batch->picked[i]));
-    return runs_on(batch) ? finish(batch, deal(batch, step->ended, stop)) : STATUS_OK;
+    count = pick_restarts(batch, step->restart, batch->autoreset ? step->ended : 0);
+    for (size_t i = 0; i < count; i++) start_next_game(batch, lane_of(batch->picked[i]));
+    return runs_on(batch) ? finish(batch, deal(batch, count, stop)) : STATUS_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef SENET_BATCH_H
 #define SENET_BATCH_H
 
+#include "engine/base/crew.h"
 #include "lockstep.h"
 #include "state_rows.h"
 
@@ -24,6 +25,11 @@ typedef struct {
      * for each of them under the first setup, then for each under the second, and so on. */
     Player **opponents;
     size_t opponent_count;
+
+    /* With a crew, threads ask the opponents at once, each for `grain` lanes or more. Such
+     * opponents may fail only by a Stop or for want of memory, so there is never a culprit. */
+    const Crew *crew;
+    size_t grain;
 
     size_t size;
     Lane *lanes;
@@ -68,8 +74,14 @@ Status batch_set(Batch *batch, const StateRows *rows, const uint8_t *where, size
 /* Lets new opponents make the moves that are theirs. */
 Status batch_catch_up(Batch *batch, Stop *stop);
 
-/* What a step did: an entry for each lane. */
+/* The arrays have an entry for each lane. */
 typedef struct {
+    /* What to do. A lane in `restart`, if that is given, takes no action but starts its next game.
+     */
+    const int64_t *actions;
+    const uint8_t *where, *restart;
+
+    /* What it did. */
     float *reward; /* for the side that moved */
     uint8_t *terminated, *truncated, *same_turn;
     size_t ended; /* how many games; the batch's `endings` has them in order, until the next step */
@@ -80,8 +92,7 @@ typedef struct {
 } Step;
 
 /* A game that was over already takes only action 0, stays as it is, and reports nothing. */
-Status batch_step(Batch *batch, const int64_t *actions, const uint8_t *where, Step *step,
-                  Stop *stop);
+Status batch_step(Batch *batch, Step *step, Stop *stop);
 
 INLINE size_t batch_setup_index(const Batch *batch, const Lane *lane) {
     return drawn_setup(lane->luck, batch->setup_count);

@@ -113,7 +113,12 @@ INLINE void throw_all_body(Kernel kernel, const Lockstep *shared, Turn **list) {
     const Lockstep self = *shared; /* a copy, which the stores cannot be suspected of changing */
     size_t count = 0;
     for (size_t done = 0; done < self.size; done += GROUP_SIZE) {
-        uint64_t spent = throw_ahead(&self.groups[done / GROUP_SIZE], group_size(self.size - done));
+        Group *group = &self.groups[done / GROUP_SIZE];
+        if (self.size > CACHED_LANES) {
+            prefetch(group->lucks, 2 * sizeof *group, 2 * sizeof group->lucks);
+            prefetch(group->columns.faces, 2 * sizeof *group, sizeof group->columns.faces);
+        }
+        uint64_t spent = throw_ahead(group, group_size(self.size - done));
         for (; spent; spent &= spent - 1)
             list[count++] = &self.lanes[done + (size_t)__builtin_ctzll(spent)].turn;
     }
@@ -121,6 +126,8 @@ INLINE void throw_all_body(Kernel kernel, const Lockstep *shared, Turn **list) {
     for (size_t listed = 0; listed < count; listed++) {
         size_t index = (size_t)(lane_of(list[listed]) - self.lanes), i = index % GROUP_SIZE;
         Group *group = &self.groups[index / GROUP_SIZE];
+        if (self.size > CACHED_LANES && listed + 16 < count)
+            prefetch(&streams[lane_of(list[listed + 16]) - self.lanes], 0, 128);
         group->columns.faces[i] = throw_from(&streams[index], &group->aheads[i]);
     }
 }
@@ -153,6 +160,7 @@ size_t lockstep_play(Lockstep *self, const Setup *setup, uint8_t *same_turn, Tur
     Group *group = self->groups;
     for (size_t done = 0; done < self->size; done += GROUP_SIZE, group++) {
         Lane *lanes = self->lanes + done;
+        if (self->size > CACHED_LANES) prefetch(group, sizeof *group, offsetof(Group, lucks));
         uint64_t ends = play_group(setup, group, group_size(self->size - done), same_turn + done);
         for (; ends; ends &= ends - 1) {
             size_t i = (size_t)__builtin_ctzll(ends);

@@ -5,6 +5,9 @@
 
 #include "columns.h"
 
+/* More lanes than this outgrow a core's cache, so what they need is fetched ahead. */
+enum { CACHED_LANES = 2000 };
+
 /* All that a ply changes in GROUP_SIZE lanes. */
 typedef struct {
     _Alignas(4 * MOST_VECTOR_WORDS) TurnColumns columns;

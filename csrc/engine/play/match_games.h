@@ -12,6 +12,11 @@ enum { LOG_ROLL_SHIFT = 5 };
 /* In place of a game's half points: it reached max_plies, and so is drawn. */
 enum { SCORE_CAPPED = 3 };
 
+/* Where a game's log is among a match's `log_bytes`. */
+typedef struct {
+    size_t first, size;
+} LogPlace;
+
 typedef struct {
     Setup setup;
     Key key;
@@ -20,7 +25,8 @@ typedef struct {
     size_t count;
 
     uint8_t *scores; /* for each game, a's half points: 0, 1, 2 or SCORE_CAPPED */
-    List *logs;      /* an empty one for each game, or NULL */
+    LogPlace *logs;  /* for each game, or NULL if none are kept */
+    List log_bytes;  /* for the caller to free */
 
     size_t finished;    /* games so far, for a Stop to show */
     size_t failed_game; /* an index into the range; set if a player has a culprit */

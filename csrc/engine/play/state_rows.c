@@ -20,7 +20,7 @@ INLINE size_t states_encode_body(Kernel kernel, Family family, const StateRows *
         else if (encoding == AS_OBSERVATIONS)
             encode_observation(family, rows->rules, turn.position, turn.roll,
                                (float *)out + i * OBSERVATION_SIZE);
-        else encode_mask_in(kernel, turn.options, (uint8_t *)out + i * ACTION_COUNT);
+        else encode_mask_in(kernel, legal_actions(turn.options), (uint8_t *)out + i * ACTION_COUNT);
     }
     return i;
 }

@@ -1,7 +1,9 @@
 #include "views.h"
 
 #include "engine/base/dispatch.h"
-#include "engine/game/encode.h"
+#include "engine/base/memory.h"
+
+enum { BYTES_AHEAD = 4096 };
 
 /* `first` is the first setup's rules, which the caller keeps at hand. */
 INLINE const Rules *rules_in(Family family, const Batch *batch, const Rules *first,
@@ -44,10 +46,13 @@ INLINE void observe_groups_body(Kernel kernel, Family family, const Rules *rules
                                 const Group *group, size_t count, float *rows) {
     for (size_t done = 0; done < count; done += GROUP_SIZE, group++) {
         const TurnColumns *columns = &group->columns;
-        for (size_t i = 0, size = group_size(count - done); i < size; i++)
+        for (size_t i = 0, size = group_size(count - done); i < size; i++) {
+            float *row = rows + (done + i) * OBSERVATION_SIZE;
+            if (count > CACHED_LANES) prefetch(row, BYTES_AHEAD, OBSERVATION_SIZE * sizeof *row);
             encode_observation(family, rules,
                                position_with(columns->boards[i], columns->turn_states[i]),
-                               columns->rolls[i], rows + (done + i) * OBSERVATION_SIZE);
+                               columns->rolls[i], row);
+        }
     }
 }
 
@@ -65,13 +70,17 @@ INLINE void batch_action_mask_body(Kernel kernel, const Batch *batch, uint8_t *r
     if (batch->lockstep.current == IN_LANES) {
         for (const Lane *lane = batch->lanes, *end = lane + count; lane < end;
              lane++, rows += ACTION_COUNT)
-            encode_mask_in(kernel, lane->turn.options, rows);
+            encode_mask_in(kernel, legal_actions(lane->turn.options), rows);
         return;
     }
     const Group *group = first_group(batch);
-    for (size_t done = 0; done < count; done += GROUP_SIZE, group++)
+    for (size_t done = 0; done < count; done += GROUP_SIZE, group++) {
+        Houses legal[GROUP_SIZE];
+        for (size_t i = 0; i < GROUP_SIZE; i++)
+            legal[i] = legal_actions((Options){group->columns.sources[i]});
         for (size_t i = 0, size = group_size(count - done); i < size; i++, rows += ACTION_COUNT)
-            encode_mask_in(kernel, (Options){group->columns.sources[i]}, rows);
+            encode_mask_in(kernel, legal[i], rows);
+    }
 }
 
 DISPATCHED(void, batch_action_mask, (const Batch *batch, uint8_t *rows), batch, rows);

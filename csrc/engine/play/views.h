@@ -4,6 +4,7 @@
 #define SENET_VIEWS_H
 
 #include "batch.h"
+#include "engine/game/encode.h"
 
 void batch_features(const Batch *batch, float *rows);
 void batch_observe(const Batch *batch, float *rows);

@@ -2,6 +2,7 @@
 #ifndef SENET_AGENT_H
 #define SENET_AGENT_H
 
+#include "engine/base/crew.h"
 #include "player.h"
 #include "search.h"
 
@@ -23,6 +24,12 @@ typedef struct {
 /* Writes an action for each turn; of equally good moves, the rear one. Threads may call at once. */
 Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                     uint8_t *actions, Stop *stop);
+
+/* The fewest turns that are worth a call of agent_choose: see Job. */
+INLINE size_t agent_grain(const Agent *agent) {
+    if (agent->depth > 1) return 1;
+    return agent->depth || agent->evaluator->costly ? 16 : QUICK_GRAIN;
+}
 
 /* Fills in the values of one choice, all from the same depth. agent_choose takes the first of the
  * highest, unless the agent is selective: that search sees further along some lines. See

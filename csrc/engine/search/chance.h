@@ -14,9 +14,12 @@ INLINE Houses from_drawn(Family family, Houses sources, uint32_t draw) {
 INLINE void draw_actions(Family family, uint64_t salt, const uint64_t *lucks, const Houses *sources,
                          size_t count, House *restrict actions) {
     for (size_t i = 0; i < count; i++) actions[i] = (House)(scramble(lucks[i] + salt) >> 32);
+    for (size_t i = 0; i < count; i++)
+        actions[i] =
+            (House)random_below((uint64_t)(uint32_t)actions[i] << 32, small_count(sources[i]));
     for (size_t i = 0; i < count; i++) {
         Houses legal = legal_actions((Options){sources[i]});
-        actions[i] = rear_house_in_vectors(from_drawn(family, legal, (uint32_t)actions[i]));
+        actions[i] = rear_house_in_vectors(without_rear(family, legal, (uint32_t)actions[i]));
     }
 }
 

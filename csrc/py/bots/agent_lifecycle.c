@@ -53,20 +53,9 @@ static bool use_evaluator(BoundAgent *bound, PyObject *object, bool is_heuristic
 
 /* A borrowed reference, loaded when it is first asked for. */
 static PyObject *shipped_network(State *state, int set) {
-    PyObject **kept = &state->kept[KEPT_NETWORKS + set], *network;
-    LOCK(state->module);
-    network = *kept;
-    UNLOCK();
+    PyObject *network = kept_so_far(state, KEPT_NETWORKS + set);
     if (network) return network;
-
-    PyObject *loaded = delegate("load_shipped", "(s)", rule_set_name(set));
-    if (!loaded) return NULL;
-    LOCK(state->module);
-    if (!*kept) *kept = new_ref(loaded);
-    network = *kept;
-    UNLOCK();
-    Py_DECREF(loaded);
-    return network;
+    return keep(state, KEPT_NETWORKS + set, delegate("load_shipped", "(s)", rule_set_name(set)));
 }
 
 static bool use_expert(BoundAgent *bound, State *state, RulesObject *rules, bool learn) {

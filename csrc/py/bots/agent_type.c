@@ -46,10 +46,16 @@ static PyObject *call_for_move(AgentObject *self, RulesObject *rules, const Situ
     return ok ? move_new(self->state, move) : NULL;
 }
 
+/* The hook is kept, as looking it up takes as long as choosing for a small Batch. */
+static PyObject *choose_for_batch(AgentObject *self, PyObject *batch) {
+    PyObject *hook = kept_so_far(self->state, KEPT_CHOOSE_HOOK);
+    if (!hook) hook = keep(self->state, KEPT_CHOOSE_HOOK, lookup("choose_for_batch"));
+    return hook ? PyObject_CallFunctionObjArgs(hook, self, batch, NULL) : NULL;
+}
+
 static PyObject *method_choose(AgentObject *self, ARGUMENTS) {
     UNPACK("choose", 1, "game");
-    if (!is_a(self->state, argument[0], TYPE_GAME))
-        return delegate("choose_for_batch", "OO", self, argument[0]);
+    if (!is_a(self->state, argument[0], TYPE_GAME)) return choose_for_batch(self, argument[0]);
 
     GameObject *game = (GameObject *)argument[0];
     RulesObject *rules;

@@ -1,10 +1,9 @@
 #include "lanes_lifecycle.h"
 
+#include "engine/game/encode.h"
 #include "py/support/convert.h"
 #include "py/support/delegate.h"
 #include "py/support/errors.h"
-
-enum { FEW_LANES = 64 };
 
 bool lanes_enter(LanesObject *self) {
     if (atomic_exchange(&self->in_use, true))
@@ -13,7 +12,14 @@ bool lanes_enter(LanesObject *self) {
     return true;
 }
 
-void lanes_leave(LanesObject *self) { atomic_store(&self->in_use, false); }
+void lanes_leave(LanesObject *self) {
+    atomic_store_explicit(&self->in_use, false, memory_order_release);
+}
+
+void lanes_name(const LanesObject *self, const char *hook, const Lane *lane) {
+    PyObject *error = take_error();
+    raise_instance(delegate(hook, "Nn", error, (Py_ssize_t)(lane - self->batch.lanes)));
+}
 
 void lanes_begin(LanesObject *self, Interrupt *interrupt) {
     bool slow = self->batch.size > FEW_LANES;
@@ -76,6 +82,13 @@ static void adopt(LanesObject *self, Pool *pool) {
     self->pool = *pool;
     self->batch.opponents = pool->players;
     self->batch.opponent_count = pool->count ? pool->count / self->batch.setup_count : 0;
+    self->batch.crew = crew_of(&self->threads);
+    self->batch.grain = QUICK_GRAIN;
+    for (const Bot *bot = pool->bots; bot < pool->bots + pool->count; bot++) {
+        if (bot->ask) self->batch.crew = NULL;
+        else if (agent_grain(&bot->bound.agent) < self->batch.grain)
+            self->batch.grain = agent_grain(&bot->bound.agent);
+    }
     *pool = old;
 }
 
@@ -138,19 +151,42 @@ static bool open_setups(LanesObject *self, PyObject *object) {
     return ok;
 }
 
+static bool open_forms(LanesObject *self) {
+    static const struct {
+        size_t width;
+        const char *dtype;
+        size_t item_size;
+    } FORMS[FORM_COUNT] = {
+        [FORM_FLAGS] = {0, "bool", 1},
+        [FORM_NUMBERS] = {0, "int64", 8},
+        [FORM_REWARDS] = {0, "float32", 4},
+        [FORM_STATES] = {STATE_WORDS, "uint32", 4},
+        [FORM_FEATURES] = {FEATURE_SIZE, "float32", 4},
+        [FORM_OBSERVATIONS] = {OBSERVATION_SIZE, "float32", 4},
+        [FORM_MASKS] = {ACTION_COUNT, "bool", 1},
+        [FORM_SAVED] = {sizeof(SavedLane), "uint8", 1},
+    };
+    bool ok = true;
+    for (Form form = 0; ok && form < FORM_COUNT; form++)
+        ok = form_open(&self->forms[form], self->state, self->batch.size, FORMS[form].width,
+                       FORMS[form].dtype, FORMS[form].item_size);
+    return ok;
+}
+
 PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     State *state = state_of(type);
-    UNPACK_CALL("Lanes", 8, 8, "size", "setup", "skip_forced", "autoreset", "side", "opponents",
-                "data", "is_saved");
+    UNPACK_CALL("Lanes", 9, 9, "size", "setup", "skip_forced", "autoreset", "side", "opponents",
+                "threads", "data", "is_saved");
     PyObject *setup = argument[1], *side = argument[4], *bots = argument[5];
     bool skip_forced, autoreset, is_saved;
-    int count;
+    int count, threads;
     size_t size;
-    const uint8_t *data = to_bytes(argument[6], "data", &size);
+    const uint8_t *data = to_bytes(argument[7], "data", &size);
     if (!data || !to_int(state, argument[0], "the number of lanes", 1, MAX_LANES, &count) ||
+        !to_int(state, argument[6], "threads", 1, MAX_THREADS, &threads) ||
         !to_flag(state, argument[2], "skip_forced", &skip_forced) ||
         !to_flag(state, argument[3], "autoreset", &autoreset) ||
-        !to_flag(state, argument[7], "is_saved", &is_saved))
+        !to_flag(state, argument[8], "is_saved", &is_saved))
         return NULL;
     LanesObject *self = object_new(type);
     if (!self) return NULL;
@@ -158,11 +194,12 @@ PyObject *lanes_tp_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     atomic_init(&self->in_use, true);
 
     self->state = state;
+    self->threads = threads_up_to(threads);
     Batch *batch = &self->batch;
     *batch = (Batch){
         .skip_forced = skip_forced, .autoreset = autoreset, .side = NOBODY, .size = (size_t)count};
     Pool pool = {0};
-    bool ok = (!is_given(side) || to_side(state, side, "side", &batch->side)) &&
+    bool ok = (!is_given(side) || to_side(state, side, "side", &batch->side)) && open_forms(self) &&
               open_setups(self, setup) && pool_open(&pool, bots, self);
     adopt(self, &pool);
     ok = ok && (batch_allocate(batch) || PyErr_NoMemory()) &&
@@ -192,6 +229,8 @@ void lanes_dealloc(LanesObject *self) {
     PyObject_GC_UnTrack(self);
     lanes_clear(self);
     batch_free(&self->batch);
+    for (Form form = 0; form < FORM_COUNT; form++) form_close(&self->forms[form]);
+    Py_XDECREF(self->no_observations);
     for (size_t i = 0; i < self->batch.setup_count; i++) Py_DECREF(self->rules[i]);
     free(self->rules);
     free(self->batch.setups);

@@ -8,6 +8,24 @@
 #include <stdatomic.h>
 
 #include "engine/play/batch.h"
+#include "py/support/arrays.h"
+#include "py/support/threads.h"
+
+/* Quick work on so few lanes is done without giving up the GIL. */
+enum { FEW_LANES = 64 };
+
+/* The arrays with a row for each lane. */
+typedef enum {
+    FORM_FLAGS,
+    FORM_NUMBERS,
+    FORM_REWARDS,
+    FORM_STATES,
+    FORM_FEATURES,
+    FORM_OBSERVATIONS,
+    FORM_MASKS,
+    FORM_SAVED,
+    FORM_COUNT,
+} Form;
 
 /* Each opponent once for each setup, in the order of a Batch's players. */
 typedef struct {
@@ -22,6 +40,9 @@ typedef struct {
     RulesObject **rules; /* for each setup */
     Batch batch;
     Pool pool;
+    Threads threads;
+    ArrayForm forms[FORM_COUNT];
+    PyObject *no_observations; /* an array with no rows, which most steps give; NULL until used */
     atomic_bool in_use;
 } LanesObject;
 
@@ -32,6 +53,26 @@ INLINE RulesObject *lanes_rules(const LanesObject *self, const Lane *lane) {
 /* Raises if another call is at work, in this thread or any other. */
 bool lanes_enter(LanesObject *self);
 void lanes_leave(LanesObject *self);
+
+/* Defines a method whose body has the batch to itself, and may take `buffers`. If it `settles`, the
+ * lanes are up to date (batch_settle). `static` may go before it. */
+#define LANES_METHOD(name, settles)                                                                \
+    PyObject *name(LanesObject *self, ARGUMENTS);                                                  \
+    static PyObject *name##_body(LanesObject *self, Buffers *buffers, ARGUMENTS);                  \
+    PyObject *name(LanesObject *self, ARGUMENTS) {                                                 \
+        if (!lanes_enter(self)) return NULL;                                                       \
+        if (settles) batch_settle(&self->batch);                                                   \
+        Buffers buffers;                                                                           \
+        buffers.count = buffers.failed = 0;                                                        \
+        PyObject *result = name##_body(self, &buffers, args, nargs, kwnames);                      \
+        buffers_release(&buffers);                                                                 \
+        lanes_leave(self);                                                                         \
+        return result;                                                                             \
+    }                                                                                              \
+    static PyObject *name##_body(LanesObject *self, Buffers *buffers, ARGUMENTS)
+
+/* Adds the lane's number to the exception that is set, by a hook. */
+void lanes_name(const LanesObject *self, const char *hook, const Lane *lane);
 
 /* Gives up the GIL, unless the work is too small for that to pay. */
 void lanes_begin(LanesObject *self, Interrupt *interrupt);

@@ -5,15 +5,17 @@
 #include "py/support/convert.h"
 #include "py/support/errors.h"
 
-static PyObject *log_new(const List *log) {
-    return PyBytes_FromStringAndSize((const char *)log->bytes, (Py_ssize_t)log->size);
+static PyObject *log_new(const Match *match, size_t index) {
+    LogPlace log = match->logs[index];
+    const char *bytes = log.size ? (const char *)match->log_bytes.bytes + log.first : "";
+    return PyBytes_FromStringAndSize(bytes, (Py_ssize_t)log.size);
 }
 
 static PyObject *logs_new(const Match *match) {
     if (!match->logs) return new_ref(Py_None);
     PyObject *logs = PyList_New((Py_ssize_t)match->count);
     for (size_t i = 0; logs && i < match->count; i++) {
-        PyObject *log = log_new(&match->logs[i]);
+        PyObject *log = log_new(match, i);
         if (!log || PyList_SetItem(logs, (Py_ssize_t)i, log) < 0) Py_CLEAR(logs);
     }
     return logs;
@@ -52,10 +54,10 @@ static PyObject *run(Match *match, Bot bots[2], bool keep_logs, PyObject *poll, 
         unsigned long long number = match->first_game + match->failed_game;
         PyObject *error = take_error();
         raise_instance(PyObject_CallFunction(blame, "NiKNN", error, i, number,
-                                             log_new(&match->logs[match->failed_game]),
+                                             log_new(match, match->failed_game),
                                              PyBool_FromLong(bots[i].culprit_is_sure)));
     }
-    for (size_t i = 0; keep_logs && i < match->count; i++) list_free(&match->logs[i]);
+    list_free(&match->log_bytes);
     free(match->logs);
     Py_DECREF(scores);
     return result;

@@ -5,7 +5,7 @@
 
 #include "state.h"
 
-enum { MAX_BUFFERS = 8 };
+enum { MAX_BUFFERS = 12 };
 
 /* The buffers that one call holds. All zeros is none. */
 typedef struct {

@@ -11,6 +11,23 @@ State *state_of(PyTypeObject *type) {
     }
 }
 
+PyObject *kept_so_far(State *state, Kept which) {
+    PyObject *object;
+    LOCK(state->module);
+    object = state->kept[which];
+    UNLOCK();
+    return object;
+}
+
+PyObject *keep(State *state, Kept which, PyObject *made) {
+    if (!made) return NULL;
+    LOCK(state->module);
+    if (!state->kept[which]) state->kept[which] = new_ref(made);
+    UNLOCK();
+    Py_DECREF(made);
+    return kept_so_far(state, which);
+}
+
 int state_traverse(PyObject *module, visitproc visit, void *arg) {
     State *state = PyModule_GetState(module);
     for (int i = 0; i < TYPE_COUNT; i++) Py_VISIT(state->types[i]);

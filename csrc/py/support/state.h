@@ -43,6 +43,10 @@ enum { MOVE_KINDS = 16 + WATER, MOVE_COUNT = (LAST_HOUSE + 1) * MAX_ROLL * MOVE_
 typedef enum {
     KEPT_RULE_SETS, /* a tuple of Rules, by the set's number */
     KEPT_NUMPY_BOOL,
+    KEPT_NUMPY_ARRAY,
+    KEPT_NUMPY_EMPTY,
+    KEPT_DTYPE_NAME,                         /* the str "dtype" */
+    KEPT_CHOOSE_HOOK,                        /* NULL until used */
     KEPT_SIDES,                              /* LIGHT, DARK, and None for NOBODY */
     KEPT_NUMBERS = KEPT_SIDES + NOBODY + 1,  /* 0 to OFF */
     KEPT_MOVES = KEPT_NUMBERS + OFF + 1,     /* every Move, with gaps: playing allocates none */
@@ -63,6 +67,12 @@ State *state_of(PyTypeObject *type);
 /* The module's m_traverse and m_free. */
 int state_traverse(PyObject *module, visitproc visit, void *arg);
 void state_free(void *module);
+
+/* For the objects that are made when first used. Both give a borrowed reference, or NULL if there
+ * is none. `keep` takes over `made`, which is NULL if making it failed; the first one to come
+ * stays. */
+PyObject *kept_so_far(State *state, Kept which);
+PyObject *keep(State *state, Kept which, PyObject *made);
 
 INLINE bool is_a(const State *state, PyObject *object, Type type) {
     return PyObject_TypeCheck(object, state->types[type]);

@@ -1,4 +1,4 @@
-"""The sections that need no other library."""
+"""The sections on matches, the expert, the solver and pictures."""
 
 import itertools
 import subprocess
@@ -27,8 +27,6 @@ began = time.perf_counter()
 senet.Agent("expert")(senet.Position.start(), 1)
 print(time.perf_counter() - began)
 """
-LANES = 1024
-STATES = 16_384
 
 
 def matches(seconds: float) -> Iterator[Figure]:
@@ -44,6 +42,13 @@ def matches(seconds: float) -> Iterator[Figure]:
     normal = rate(lambda: _match("normal", "normal", games // 100, 1), seconds)
     yield Figure("normal_games_per_s", "match of normal bots, one thread", normal, "games/s")
 
+    label = "to_arrays() of such a match, against its time"
+    yield Figure("to_arrays_to_match", label, export_ratio(seconds), "times")
+
+    agent, start = senet.Agent("random", seed=0), senet.Position.start()
+    playouts = rate(lambda: len([agent.playout(start) for _ in range(100)]), seconds)
+    yield Figure("playout_us", "one random game by agent.playout", 1e6 / playouts, "µs")
+
     label = "Python loop of game.play(game.legal_moves[-1])"
     seeds = itertools.count()
     yield Figure("python_plies_per_s", label, rate(lambda: _loop(next(seeds)), seconds), "plies/s")
@@ -53,13 +58,25 @@ def matches(seconds: float) -> Iterator[Figure]:
 
     label = "a choice by hard (depth 3)"
     yield Figure("hard_choice_us", label, choice_microseconds(senet.Agent("hard"), seconds), "µs")
+    under_course = choice_microseconds(senet.Agent("hard"), seconds, "course")
+    yield Figure("hard_course_choice_us", "the same under course", under_course, "µs")
     yield Figure("signature", "signature of the four fixed levels' play", signature(), "")
     yield Figure("other_signature", "the same beyond the classic sets", signature(OTHER_SETS), "")
 
 
-def choice_microseconds(agent: senet.Agent, seconds: float) -> float:
+def export_ratio(seconds: float) -> float:
+    def play() -> senet.MatchResult:
+        return senet.match("normal", "normal", games=games, seed=0, threads=1, progress=False)
+
+    games = max(100, int(20_000 * seconds))
+    result = play()
+    exports = rate(lambda: bool(result.to_arrays(threads=1, progress=False)), seconds)
+    return rate(lambda: bool(play().games), seconds) / exports
+
+
+def choice_microseconds(agent: senet.Agent, seconds: float, rules: str = "standard") -> float:
     """The mean time of `agent(position, roll)` over real choices from random play."""
-    choices = _choices(1000)
+    choices = _choices(1000, rules)
 
     def choose_all() -> int:
         for position, roll in choices:
@@ -79,11 +96,11 @@ def signature(sets: tuple[str, ...] = CLASSIC_SETS) -> int:
     return zlib.crc32("".join(records).encode())
 
 
-def _choices(count: int) -> list[tuple[senet.Position, int]]:
+def _choices(count: int, rules: str) -> list[tuple[senet.Position, int]]:
     """Every seventh ply of some random games, where there is more than one move."""
     choices: list[tuple[senet.Position, int]] = []
     for seed in itertools.count():
-        game = senet.play("random", "random", seed=seed)
+        game = senet.play("random", "random", seed=seed, rules=rules)
         position = game.start
         for ply, move in enumerate(game.history):
             if ply % 7 == seed % 7 and len(position.legal_moves(move.roll)) > 1:
@@ -109,38 +126,6 @@ def _loop(seed: int) -> int:
     while not game.is_over:
         game.play(game.legal_moves[-1])
     return game.throw_number
-
-
-def batches(seconds: float) -> Iterator[Figure]:
-    """Batches. A step includes drawing a random legal action, the observation and the mask."""
-    label = f"Batch of {LANES:,} with observation and mask"
-    yield Figure("batch_steps_per_s", label, steps_per_second(seconds), "steps/s")
-    against = steps_per_second(seconds, opponent="normal")
-    yield Figure("batch_against_normal_steps_per_s", "the same against normal", against, "steps/s")
-    label = f"states.step on {STATES:,} states"
-    yield Figure("states_steps_per_s", label, state_steps_per_second(seconds), "steps/s")
-
-
-def state_steps_per_second(seconds: float) -> float:
-    batch, agent = senet.Batch(STATES, seed=0), senet.Agent("random", seed=0)
-    for _ in range(300):  # until the games are at all stages
-        batch.step(agent.choose(batch))
-    states, rolls, actions = batch.states, batch.roll, agent.choose(batch)
-    return rate(lambda: len(senet.states.step(states, rolls, actions, "standard").states), seconds)
-
-
-def steps_per_second(seconds: float, opponent: str | None = None) -> float:
-    batch, agent = senet.Batch(LANES, seed=0, opponent=opponent), senet.Agent("random", seed=0)
-
-    def step() -> int:
-        batch.step(agent.choose(batch))
-        batch.observe()
-        batch.action_mask()
-        return LANES
-
-    for _ in range(300):  # until the games are at all stages
-        step()
-    return rate(step, seconds)
 
 
 def expert(seconds: float) -> Iterator[Figure]:

@@ -1,4 +1,4 @@
-"""The Gymnasium environments, and whichever peers are installed.
+"""The environments, and whichever peers are installed.
 
 None of the peers has Senet, so each plays its nearest game. Everywhere a step is one decision, and
 includes drawing a random legal action, the observation and the legal actions.
@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import senet
-from senet._cli.benchmarks.engine import LANES, steps_per_second
+from senet._cli.benchmarks.batches import FEW_LANES, LANES, steps_per_second
 from senet._cli.benchmarks.timing import Figure, rate
 
 ENV_ID = "senet.envs.gymnasium:Senet-v0"
@@ -28,12 +28,20 @@ def measure(seconds: float) -> Iterator[Figure]:
             speed, key = vector_env(seconds, mode), f"gymnasium_vector_{mode[:4].lower()}"
             yield Figure(f"{key}_steps_per_s", f"Gymnasium vector env, {mode}", speed, "steps/s")
             yield Figure(f"{key}_to_batch", "  against the bare Batch", speed / bare, "times")
+        for lanes in FEW_LANES:
+            speed = vector_env(seconds, "NextStep", lanes, "normal")
+            label = f"Gymnasium vector env of {lanes}, against normal"
+            yield Figure(f"gymnasium_vector_{lanes}_steps_per_s", label, speed, "steps/s")
         single = single_env(seconds)
         label = "single Gymnasium env, with normal's replies"
         yield Figure("gymnasium_steps_per_s", label, single, "steps/s")
         if _has("pettingzoo", "pygame"):
             label = "PettingZoo's Connect Four"
             yield from _peer("connect_four", label, connect_four(seconds), "the single env", single)
+    for lanes in FEW_LANES if _has("stable_baselines3") else ():
+        env = importlib.import_module("senet.envs.sb3").SenetVecEnv(lanes, seed=0)
+        label = f"Stable-Baselines3 VecEnv of {lanes}, against normal"
+        yield Figure(f"sb3_{lanes}_steps_per_s", label, _env_steps(env, seconds), "steps/s")
     if _has("pyspiel"):
         label = "a Python loop over OpenSpiel's backgammon"
         yield from _peer("openspiel", label, openspiel_backgammon(seconds), "the Batch", bare)
@@ -60,19 +68,24 @@ def _pick(mask: Any) -> Any:
     return legal[int(random.random() * len(legal))]
 
 
-def vector_env(seconds: float, mode: str) -> float:
+def vector_env(seconds: float, mode: str, lanes: int = LANES, opponent: str | None = None) -> float:
     gym = importlib.import_module("gymnasium")
-    env = gym.make_vec(ENV_ID, LANES, opponent=None, autoreset_mode=mode)
-    env.reset(seed=0)
-    agent = senet.Agent("random", seed=0)
+    env = gym.make_vec(ENV_ID, lanes, opponent=opponent, autoreset_mode=mode, seed=0)
+    return _env_steps(env, seconds)
 
-    def step() -> int:
-        env.step(agent.choose(env.batch))
-        return LANES
 
-    for _ in range(300):  # until the games are at all stages
-        step()
-    return rate(step, seconds)
+def _env_steps(env: Any, seconds: float) -> float:
+    env.reset()
+    batch, agent = env.batch, senet.Agent("random", seed=0)
+
+    def steps() -> int:
+        for _ in range(20):
+            env.step(agent.choose(batch))
+        return 20 * len(batch)
+
+    for _ in range(15):  # until the games are at all stages
+        steps()
+    return rate(steps, seconds)
 
 
 def single_env(seconds: float) -> float:
