@@ -24,5 +24,6 @@ Agent level_agent(const Baselines *baselines, const Rules *rules, AgentLevel lev
     if (level == LEVEL_EASY) agent.randomness = RANDOM_HALF;
     if (level <= LEVEL_NORMAL) agent.evaluator = &baselines->normal.evaluator;
     if (level == LEVEL_HARD) agent.evaluator = &baselines->hard[rules->family].evaluator;
+    if (level == LEVEL_EXPERT) agent.racer = &baselines->normal.evaluator;
     return agent;
 }

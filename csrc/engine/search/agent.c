@@ -7,6 +7,7 @@
 #include "greedy.h"
 #include "pruning.h"
 #include "selective.h"
+#include "standoff.h"
 
 /* Stops at a set time, or when the caller's Stop does. */
 typedef struct {
@@ -173,9 +174,14 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
     } else {
         status = search_choices(&search, choices, open, agent->depth);
     }
-    for (size_t i = 0; status == STATUS_OK && i < count; i++)
-        if (needs_thought(agent, turns[i]))
-            actions[i] = (uint8_t)chosen_action(agent->evaluator, rules, choices++);
+    int depth = agent->time_limit || agent->selective ? 0 : agent->depth;
+    for (size_t i = 0; status == STATUS_OK && i < count; i++) {
+        if (!needs_thought(agent, turns[i])) continue;
+        House action = chosen_action(agent->evaluator, rules, choices);
+        if (agent->racer) status = leave_standoff(&search, depth, agent->racer, choices, &action);
+        actions[i] = (uint8_t)action;
+        choices++;
+    }
     return status;
 }
 
@@ -183,7 +189,7 @@ Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, 
                     uint8_t *actions, Stop *stop) {
     bool is_greedy = agent->randomness == RANDOM_NEVER && !agent->depth && !agent->selective;
     bool weighs_passes = rules->freezes && agent->evaluator->pass_margin;
-    if (is_greedy && !weighs_passes && greedy_suits(agent->evaluator))
+    if (is_greedy && !weighs_passes && !agent->racer && greedy_suits(agent->evaluator))
         return greedy_choose(agent->evaluator, rules, turns, count, actions, stop);
     choose_by_chance(rules, agent->salt, turns, count, actions); /* and so the forced plies */
     if (agent->randomness == RANDOM_ALWAYS || !count) return STATUS_OK;

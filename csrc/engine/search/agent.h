@@ -14,9 +14,10 @@ enum { SELECTIVE_DEPTH = 2 };
 
 typedef struct {
     const Evaluator *evaluator;
-    int depth;         /* 0 to MAX_DEPTH. With a time limit, the most */
-    double time_limit; /* seconds a choice, or 0 for none. Depth 0 is always finished */
-    bool selective;    /* chooses by search_selectively */
+    int depth;              /* 0 to MAX_DEPTH. With a time limit, the most */
+    double time_limit;      /* seconds a choice, or 0 for none. Depth 0 is always finished */
+    bool selective;         /* chooses by search_selectively */
+    const Evaluator *racer; /* if there is one, it leads the way out of standoffs (standoff.h) */
     Randomness randomness;
     uint64_t salt; /* added to each turn's luck */
 } Agent;
@@ -33,7 +34,7 @@ INLINE size_t agent_grain(const Agent *agent) {
 
 /* Fills in the values of one choice, all from the same depth. agent_choose takes the first of the
  * highest, unless the agent is selective: that search sees further along some lines. See
- * also Evaluator.pass_margin. */
+ * also Evaluator.pass_margin, and `racer`. */
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop);
 
 /* agent_rank for each, in batches where it can. */

@@ -1,0 +1,54 @@
+#include "standoff.h"
+
+#include <math.h>
+
+/* A standoff is this near to even, and its rolls differ by less than FLAT. In games that end by
+ * themselves, about one choice in a thousand looks like that. */
+static const float NEAR_EVEN = 0.015F, FLAT = 0.001F;
+
+/* What a rough evaluator's agent pays at most. Others pay only what they cannot tell from 0. */
+static const float ROUGH_CONTEMPT = 0.005F;
+
+static float best_value(const Choice *choice) {
+    float best = 0;
+    for (int i = 0; i < house_count(legal_actions(choice->options)); i++)
+        if (choice->values[i] > best) best = choice->values[i];
+    return best;
+}
+
+static Status find_if_flat(const Search *search, int depth, Position position, bool *is_flat) {
+    const Rules *rules = search->rules;
+    float least = 1, most = 0;
+    Status status = STATUS_OK;
+    *is_flat = true;
+    for (int place = 1; *is_flat && place <= place_count(GENERAL, rules); place++) {
+        Roll roll = roll_at_place(GENERAL, rules, place);
+        Choice choice = {position, legal_options(rules, position.board, roll)};
+        status = search_choices(search, &choice, 1, depth);
+        float best = best_value(&choice);
+        if (best < least) least = best;
+        if (best > most) most = best;
+        *is_flat = status == STATUS_OK && most - least < FLAT;
+    }
+    return status;
+}
+
+Status leave_standoff(const Search *search, int depth, const Evaluator *racer, const Choice *choice,
+                      House *action) {
+    float best = best_value(choice);
+    if (fabsf(best - 0.5F) >= NEAR_EVEN) return STATUS_OK;
+    const Evaluator *evaluator = search->evaluator;
+    float least = best - (evaluator->is_rough ? ROUGH_CONTEMPT : evaluator->pass_margin);
+    Choice close = *choice;
+    const float *value = choice->values;
+    for (Houses left = choice->options.sources; left; left = drop_rear(left))
+        if (*value++ < least) close.options.sources ^= rear_only(left);
+    if (!has_choice(close.options)) return STATUS_OK;
+
+    Status status = search_choices(&(Search){search->rules, racer, search->stop}, &close, 1, 0);
+    if (status != STATUS_OK || best_action(&close) == *action) return status;
+    bool is_flat;
+    status = find_if_flat(search, depth, choice->position, &is_flat);
+    if (is_flat) *action = best_action(&close);
+    return status;
+}
