@@ -218,7 +218,7 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
         return self._look(np.zeros(self.num_envs, np.bool_), np.ones(self.num_envs, np.bool_))
 
     def step(self, actions: ArrayLike) -> tuple[_Rows, _Rows, _Flags, _Flags, _Info]:
-        if self.autoreset_mode is _DISABLED and np.count_nonzero(self._ended):
+        if self.metadata["autoreset_mode"] is _DISABLED and np.count_nonzero(self._ended):
             advice = 'call reset(options={"reset_mask": terminated | truncated})'
             raise _common.game_is_over(advice, f"lane {self._ended.argmax()}: ")
         stepped = self._draws() if self._autoreset else {}
@@ -252,7 +252,7 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
     def _look(self, illegal: _Flags, same_turn: _Flags) -> tuple[_Rows, _Info]:
         if self.render_mode == "human":
             self.render()
-        everywhere = ~np.zeros(self.num_envs, np.bool_)
+        everywhere = _all_true(self.num_envs).copy()
         info = self._info(self._masks().view(_INT8), illegal, same_turn, self._draws(), everywhere)
         return self._batch.observe(), info
 
@@ -266,6 +266,12 @@ class SenetVectorEnv(BatchEnv, VectorEnv[_Rows, Any, Any]):
         if self._opponent is None:
             info["same_turn"], info["_same_turn"] = same_turn, has
         return info
+
+
+@functools.lru_cache(maxsize=8)
+def _all_true(count: int) -> _Flags:
+    """To be copied, which is quicker than `np.ones`."""
+    return np.ones(count, np.bool_)
 
 
 def _check_seed(seed: Any) -> int | None:

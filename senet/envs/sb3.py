@@ -22,6 +22,13 @@ if TYPE_CHECKING:
 
 __all__ = ["SenetVecEnv"]
 
+_USUAL_INFO: dict[str, Any] = {
+    "TimeLimit.truncated": False,
+    "illegal_action": False,
+    "rules_index": 0,
+    "opponent_index": 0,
+}
+
 
 class SenetVecEnv(BatchEnv, VecEnv):
     """`n` games that step together in C, with the options of `senet.envs.gymnasium.SenetEnv`.
@@ -71,26 +78,29 @@ class SenetVecEnv(BatchEnv, VecEnv):
         actions, self._actions = self._actions, None
         if actions is None:
             raise RuntimeError("step_wait() needs a step_async(actions) before it")
-        draws = [indices.tolist() for indices in self._draws().values()]
+        infos = self._usual_infos()
         step, illegal = self._advance(actions)
         ended = step.terminated | step.truncated
-        infos: list[dict[str, Any]] = [
-            {
-                "TimeLimit.truncated": truncated,
-                "illegal_action": forfeited,
-                "rules_index": rules,
-                "opponent_index": opponent,
-            }
-            for truncated, forfeited, rules, opponent in zip(
-                step.truncated.tolist(), illegal.tolist(), *draws, strict=True
-            )
-        ]
-        for lane, row in zip(ended.nonzero()[0].tolist(), step.final_observation, strict=True):
-            infos[lane]["terminal_observation"] = row
+        if len(step.final_observation):
+            for row, lane in enumerate(ended.nonzero()[0].tolist()):
+                infos[lane].update(
+                    {"TimeLimit.truncated": step.truncated.item(lane)},
+                    illegal_action=illegal.item(lane),
+                    terminal_observation=step.final_observation[row],
+                )
         if self._opponent is None:
             for info, same_turn in zip(infos, step.same_turn.tolist(), strict=True):
                 info["same_turn"] = same_turn
         return self._look(), step.reward, ended, infos
+
+    def _usual_infos(self) -> list[dict[str, Any]]:
+        """For a step in which no game ends. Copying a dict is far quicker than building one."""
+        infos = list(map(dict.copy, [_USUAL_INFO] * self.num_envs))
+        if isinstance(self._opponent, tuple) or isinstance(self._batch._setup, list):
+            for name, indices in self._draws().items():
+                for info, index in zip(infos, indices.tolist(), strict=True):
+                    info[name] = index
+        return infos
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -162,6 +162,19 @@ def test_its_games_end_before_the_cap_where_they_are_long_standoffs(full_learnin
     assert senet.match("expert", "expert", games=20, seed=1, rules=rules).capped == 0
 
 
+@pytest.mark.slow
+def test_it_plays_on_from_an_even_standoff_in_which_its_network_would_stay(full_learning):
+    rules = senet.Rules("strict", protection=False, blockade=0, safe=(15, 26, 28, 30), again=(1,))
+    rules = senet.Rules(rules, backward_from_26=False, exit_30="any", backward_hits=False)
+    rules = senet.Rules(rules, end_hit="mover", throw_on_26=True, clear_second_row=True)
+    options = {"games": 20, "seed": 1, "rules": rules, "max_plies": 3000}
+    hard, plain = senet.Agent("hard", depth=1), senet.Agent(evaluator=senet.Network.learned(rules))
+    assert senet.match(plain, hard, **options).capped > 5
+    for expert in senet.Agent("expert", depth=0), senet.Agent():
+        assert senet.match(expert, hard, **options).capped == 0
+        assert senet.match(expert, expert, **options).capped == 0
+
+
 # Light, in the water, may not bear off, and dark cannot get by its blockade.
 LOCKED = senet.Rules(
     pieces=3, water="choice", blockade=2, clear_second_row=True, backward=False, hit="start"
