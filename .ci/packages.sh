@@ -17,9 +17,19 @@ try() (
 
 pinned() (use_venv packages && pytest -q -m pinned)
 
+learns() (
+    use_venv packages
+    SENET_CACHE_DIR=$(mktemp -d -p "$PWD")
+    export SENET_CACHE_DIR
+    senet match expert normal --no-protection --games 20
+    ls "$SENET_CACHE_DIR"/expert-*.net
+)
+
 # Without isolation, the build uses the lowest setuptools that is declared.
 CC=clang LDSHARED="clang -shared" try "$SENET_CI_DIR"/copies/wheel/dist/*.tar.gz --no-build-isolation
 pinned
 try "git+file://$repository"
 pinned
+learns
 try "$wheel"  # `oldest` and `newest` run the tests on it
+learns

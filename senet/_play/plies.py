@@ -18,7 +18,7 @@ Plies: TypeAlias = "NDArray[np.void]"
 Poll: TypeAlias = Callable[[int], object] | None
 
 NO_ACTION = _core.LOG_NO_ACTION
-ROW = np.dtype(
+ROW: np.dtype[np.void] = np.dtype(
     [
         *((name, "u4") for name in ("light", "dark", "word", "game")),
         *((name, "u1") for name in ("roll", "action", "choices")),
