@@ -19,7 +19,7 @@ python_maximum_signature_line_length = 88
 toc_object_entries_show_parents = "hide"
 nb_execution_mode, nb_execution_in_temp, nb_execution_timeout = "force", True, 600
 nb_execution_raise_on_error = True
-nb_execution_excludepatterns = ["training-an-agent.ipynb"]
+nb_execution_excludepatterns = ["self-play.ipynb"]
 # A live board needs a kernel, so its picture is shown instead.
 nb_mime_priority_overrides = [("html", "application/vnd.jupyter.widget-view+json", None)]
 nb_ipywidgets_js: dict[str, object] = {}

@@ -1,4 +1,6 @@
-"""Make the file of exam 1 from the five-piece table of `standard`. docs/exam.md has its format.
+"""Make the file of exam 1 from the five-piece table of `standard`.
+
+docs/formats/exam.md has its format.
 
 senet solve standard --path tables/standard
 python docs/scripts/make_exam.py tables/standard senet/data/exam-1.npz

@@ -183,12 +183,14 @@ class Exam(Losses):
     def _lines(self) -> list[str]:
         counts = self.decisions_by_phase
         phases = ", ".join(
-            f"{name} {100 * loss:.2f} in {counts[name]:,}" for name, loss in self.by_phase.items()
+            f"{name} {100 * loss:.2f} ({counted(counts[name], 'choice')})"
+            for name, loss in self.by_phase.items()
         )
         length = f", {self.decisions:,} questions" if self._is_short else ""
         lines = [
             f"{self._headline()} in exam {self.version}{length}",
-            f"best move in {self.best_share:.1%} of {self.decisions:,} choices; {phases}",
+            f"best move in {self.best_share:.1%} of {self.decisions:,} choices",
+            f"points by phase: {phases}",
         ]
         if self.value_error is not None and self.value_error_by_phase:
             errors = self.value_error_by_phase.items()

@@ -90,11 +90,12 @@ def test_the_ppo_example_signs_its_advantages_by_who_chooses_next():
 @pytest.mark.parametrize(
     ("page", "libraries"),
     [
-        ("training.md", ["torch"]),
+        ("reinforcement-learning.md", ["torch"]),
         ("models.md", ["torch", "onnxscript", "onnxruntime"]),
         ("language-models.md", ["torch"]),
         ("frameworks.md", [*LIBRARIES.values(), "sb3_contrib"]),
-        pytest.param("arrays.md", ["torch", "pandas", "pgx"], marks=JAX),
+        ("arrays.md", ["torch", "pandas"]),
+        pytest.param("jax.md", ["torch", "pgx"], marks=JAX),
     ],
 )
 def test_the_code_in_the_guides_runs(page, libraries, tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ from senet._records.rules_text import FIELDS, read_field
 
 
 def test_the_sets_are_as_the_manual_tabulates_them():
-    lines = (ROOT / "docs" / "rules.md").read_text().splitlines()
+    lines = (ROOT / "docs" / "rule-sets.md").read_text().splitlines()
     stated = {name: {} for name in senet.RULE_SETS}
     for line in lines:
         cells = re.sub("[`*]", "", line).strip("| ").split(" | ")

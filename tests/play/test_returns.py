@@ -8,7 +8,7 @@ from support import ROOT
 
 import senet
 
-PAGE = (ROOT / "docs" / "training.md").read_text("utf-8")
+PAGE = (ROOT / "docs" / "reinforcement-learning.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("skip_forced", [False, True])

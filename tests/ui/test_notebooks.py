@@ -10,7 +10,7 @@ NOTEBOOKS = Path(__file__).parents[2] / "docs" / "notebooks"
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["tour", "writing-a-bot", "training-an-agent"])
+@pytest.mark.parametrize("name", ["tour", "writing-a-bot", "self-play"])
 def test_a_notebook_runs_and_draws(name, tmp_path, monkeypatch):
     nbclient, nbformat, *_ = map(
         pytest.importorskip, ["nbclient", "nbformat", "ipykernel", "anywidget"]
