@@ -153,6 +153,11 @@ static bool suits_pruning(const Evaluator *evaluator) {
     return !evaluator->costly && !evaluator->pass_margin;
 }
 
+/* The classic sets have no standoffs, and games that have them are too slow to solve. */
+static bool leaves_standoffs(const Agent *agent) {
+    return agent->racer && agent->evaluator->is_rough;
+}
+
 /* Puts the best action in place of each one that needs thought. */
 static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                       uint8_t *actions, Choice *choices, Stop *stop) {
@@ -178,7 +183,8 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         if (!needs_thought(agent, turns[i])) continue;
         House action = chosen_action(agent->evaluator, rules, choices);
-        if (agent->racer) status = leave_standoff(&search, depth, agent->racer, choices, &action);
+        if (leaves_standoffs(agent))
+            status = leave_standoff(&search, depth, agent->racer, choices, &action);
         actions[i] = (uint8_t)action;
         choices++;
     }
@@ -189,7 +195,7 @@ Status agent_choose(const Agent *agent, const Rules *rules, Turn *const *turns, 
                     uint8_t *actions, Stop *stop) {
     bool is_greedy = agent->randomness == RANDOM_NEVER && !agent->depth && !agent->selective;
     bool weighs_passes = rules->freezes && agent->evaluator->pass_margin;
-    if (is_greedy && !weighs_passes && !agent->racer && greedy_suits(agent->evaluator))
+    if (is_greedy && !weighs_passes && !leaves_standoffs(agent) && greedy_suits(agent->evaluator))
         return greedy_choose(agent->evaluator, rules, turns, count, actions, stop);
     choose_by_chance(rules, agent->salt, turns, count, actions); /* and so the forced plies */
     if (agent->randomness == RANDOM_ALWAYS || !count) return STATUS_OK;

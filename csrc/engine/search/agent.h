@@ -17,7 +17,7 @@ typedef struct {
     int depth;              /* 0 to MAX_DEPTH. With a time limit, the most */
     double time_limit;      /* seconds a choice, or 0 for none. Depth 0 is always finished */
     bool selective;         /* chooses by search_selectively */
-    const Evaluator *racer; /* if there is one, it leads the way out of standoffs (standoff.h) */
+    const Evaluator *racer; /* if any, it leads a rough evaluator out of standoffs (standoff.h) */
     Randomness randomness;
     uint64_t salt; /* added to each turn's luck */
 } Agent;

@@ -6,8 +6,8 @@
  * themselves, about one choice in a thousand looks like that. */
 static const float NEAR_EVEN = 0.015F, FLAT = 0.001F;
 
-/* What a rough evaluator's agent pays at most. Others pay only what they cannot tell from 0. */
-static const float ROUGH_CONTEMPT = 0.005F;
+/* The most that a move which plays on may cost. */
+static const float CONTEMPT = 0.005F;
 
 static float best_value(const Choice *choice) {
     float best = 0;
@@ -37,12 +37,10 @@ Status leave_standoff(const Search *search, int depth, const Evaluator *racer, c
                       House *action) {
     float best = best_value(choice);
     if (fabsf(best - 0.5F) >= NEAR_EVEN) return STATUS_OK;
-    const Evaluator *evaluator = search->evaluator;
-    float least = best - (evaluator->is_rough ? ROUGH_CONTEMPT : evaluator->pass_margin);
     Choice close = *choice;
     const float *value = choice->values;
     for (Houses left = choice->options.sources; left; left = drop_rear(left))
-        if (*value++ < least) close.options.sources ^= rear_only(left);
+        if (*value++ < best - CONTEMPT) close.options.sources ^= rear_only(left);
     if (!has_choice(close.options)) return STATUS_OK;
 
     Status status = search_choices(&(Search){search->rules, racer, search->stop}, &close, 1, 0);
