@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import json
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from senet._base.files import write_atomically
+from senet.text._identity import is_cache_name
 
 FORMAT, VERSION = "senet reply", 1
 
@@ -34,20 +36,33 @@ def cached_reply(folder: str, name: str, prompt: str, ask: Callable[[str], str])
     return str(_read(file)["reply"])
 
 
-def check_unnamed(folder: str, name: str) -> None:
-    """Refuse a folder that has only others' replies, which may be this model's by another name."""
+def name_in(folder: str, own: str) -> str:
+    """The name under which a player that was given none keeps its replies. `own` is its digest.
+
+    A folder with the replies of one other function is taken over, as after mending a crash.
+    """
     others = set()
     for file in Path(folder).glob(f"{'[0-9a-f]' * 64}.json"):
         with contextlib.suppress(ValueError):  # it is reported if its prompt comes up
-            if (other := _read(file).get("name")) == name:
-                return
-            others.add(f"name={other!r}")
-    if others:
+            if (other := str(_read(file).get("name"))) == own:
+                return own
+            others.add(other)
+    if not others:
+        return own
+    other, *more = sorted(others)
+    if more or not is_cache_name(other):
+        names = " or ".join(f"name={name!r}" for name in (other, *more))
         raise ValueError(
-            f"the cache {folder} holds replies from another ask function, or from an earlier"
-            f" version of this one. To use them, pass {' or '.join(sorted(others))}. If this is"
-            " another model, give it a name of its own"
+            f"the cache {folder} holds other players' replies. To use one's, pass {names}. If this"
+            " is another model, give it a name of its own"
         )
+    warnings.warn(
+        f"the replies in {folder} came from another ask function than {own}, or from an earlier"
+        " version of it, and are used as this one's. If this is another model, give it a folder or"
+        f" a name of its own. If not, name={other!r} says so.",
+        stacklevel=3,
+    )
+    return other
 
 
 def _read(file: Path) -> dict[str, Any]:

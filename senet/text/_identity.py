@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import json
+import re
 from collections.abc import Callable
 from types import CodeType, FunctionType, MethodType, ModuleType
 
@@ -16,6 +17,10 @@ def cache_name(ask: Callable[[str], str]) -> str:
     """A name that the same program gives `ask` in every run, such as "ask-1a2b3c4d5e6f"."""
     digest = hashlib.sha256(json.dumps(_traits(ask, LEVELS_FOLLOWED)).encode())
     return f"{name_of(ask)}-{digest.hexdigest()[:12]}"
+
+
+def is_cache_name(name: str) -> bool:
+    return bool(re.search(r"-[0-9a-f]{12}$", name))
 
 
 def _traits(thing: object, levels: int) -> object:

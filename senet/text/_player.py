@@ -20,7 +20,7 @@ from senet._base.pickling import Saved
 from senet._core import Move, Position, Rules
 from senet._play import plies
 from senet._play.bots import RemoteBot, check_name, name_of
-from senet.text._cache import cached_reply, check_unnamed
+from senet.text._cache import cached_reply, name_in
 from senet.text._identity import cache_name
 from senet.text._parse import parse
 from senet.text._prompt import legal_moves, prompt, second_prompt
@@ -39,9 +39,8 @@ class Player(RemoteBot, Saved):
     retries: how many times it may ask again for one move.
     concurrency: the most calls of `ask` at once, each in a thread, in any one process.
     cache: a folder that keeps every reply as it arrives, so that no prompt is ever asked twice.
-    name: what results call it, and what its replies are kept under. Without one they are kept
-        under a digest of the code of `ask` and the text that it refers to, and a cache that holds
-        only others' replies is refused.
+    name: what results call it, and what its replies are kept under. Models that share a cache
+        need names, because one with no name takes over the replies that it finds.
     """
 
     __module__ = "senet.text"  # in pickles
@@ -80,8 +79,7 @@ class Player(RemoteBot, Saved):
             if os.path.isfile(self.cache):
                 raise ValueError(f"cache must be a folder, but {self.cache} is a file")
             if name is None:
-                self._cache_name = cache_name(ask)
-                check_unnamed(self.cache, self._cache_name)
+                self._cache_name = name_in(self.cache, cache_name(ask))
             os.makedirs(self.cache, exist_ok=True)
         self.choices = self.calls = self.retried = self.illegal = 0
         self._open(is_copy=False)

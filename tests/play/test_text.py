@@ -221,7 +221,7 @@ def says(prompt, move):
         lambda move: (lambda prompt: "3-5") if move == "3-5" else (lambda prompt: "12-14"),
     ],
 )
-def test_models_with_no_names_never_get_each_others_replies(tmp_path, model):
+def test_models_with_no_names_that_start_together_keep_their_replies_apart(tmp_path, model):
     asks = {move: model(move) for move in ("3-5", "12-14")}
     players = [text.Player(ask, cache=tmp_path) for ask in asks.values()]
     assert [str(player(POSITION, 2)) for player in players] == list(asks)
@@ -230,13 +230,19 @@ def test_models_with_no_names_never_get_each_others_replies(tmp_path, model):
         assert (str(again(POSITION, 2)), again.calls) == ("3-5", 0)
 
 
-def test_a_changed_function_is_told_how_to_keep_its_replies(tmp_path):
+def test_a_mended_function_does_not_pay_again_and_is_told_so(tmp_path):
     text.Player(front, cache=tmp_path)(POSITION, 2)
-    with pytest.raises(ValueError, match="another ask function") as caught:
+    with pytest.warns(UserWarning, match="another ask function") as caught:
+        unnamed = text.Player(front_when_told_again, cache=tmp_path)
+    name = re.search(r"name='(.*)'", str(caught[0].message))[1]
+    for mended in unnamed, text.Player(front_when_told_again, cache=tmp_path, name=name):
+        assert (mended(POSITION, 2).is_off, mended.calls) == (True, 0)
+
+
+def test_a_player_with_no_name_does_not_take_a_named_ones_replies(tmp_path):
+    text.Player(front, cache=tmp_path, name="big model")(POSITION, 2)
+    with pytest.raises(ValueError, match="name='big model'"):
         text.Player(front_when_told_again, cache=tmp_path)
-    name = re.search(r"name='(.*)'", str(caught.value))[1]
-    mended = text.Player(front_when_told_again, cache=tmp_path, name=name)
-    assert (mended(POSITION, 2).is_off, mended.calls) == (True, 0)
 
 
 def test_a_stored_reply_is_read_and_a_damaged_one_is_named(tmp_path):
