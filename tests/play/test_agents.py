@@ -181,3 +181,11 @@ def test_attributes_and_repr():
 def test_bad_input(call, error, message):
     with pytest.raises(error, match=message):
         call()
+
+
+@pytest.mark.parametrize("name", ["hard:1", "mine.net", "subs/ann"])
+def test_a_name_that_the_commands_take_points_to_load_bot(name):
+    with pytest.raises(ValueError, match=r"unknown level.*depth=.*load_bot"):
+        senet.regret(name)
+    with pytest.raises(ValueError, match=r"did you mean 'hard'.*expert\)$"):
+        Agent("hart")
