@@ -355,3 +355,18 @@ def test_a_large_batch_fills_its_arrays_to_the_last_lane():
     assert (after.same_turn[:, 0] == ([p.turn for p in rear] == batch.turn)).all()
     assert (after.actions[:, 0] == batch.action_mask().argmax(axis=1)).all()
     assert pickle.loads(pickle.dumps(batch)).positions() == positions
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda base: base.setflags(write=False),
+        lambda base: base.resize(base.size, refcheck=False),  # in place: only its shape changes
+    ],
+)
+def test_what_is_done_to_the_base_of_one_array_does_not_reach_the_next(change):
+    batch = Batch(8, seed=0)
+    rolls = batch.roll
+    change(rolls.base)
+    assert np.array_equal(batch.roll, rolls)
+    assert batch.roll.flags.writeable

@@ -55,11 +55,14 @@ static bool restock(ArrayForm *form) {
     if (count > MOST_IN_STOCK) count = MOST_IN_STOCK;
     PyObject *shape = Py_BuildValue(form->width ? "nnn" : "nn", (Py_ssize_t)count,
                                     (Py_ssize_t)form->rows, (Py_ssize_t)form->width);
+    /* Users can reach the owner as `.base`, and change its shape or flags, but not this view's. */
+    PyObject *owner = empty(form, shape);
+    PyObject *view = owner ? PyObject_GetItem(owner, Py_Ellipsis) : NULL;
+    Py_XDECREF(owner);
     Buffers buffers;
     buffers.count = buffers.failed = 0;
     Py_XDECREF(form->stock);
-    form->stock = with_memory(&buffers, form, empty(form, shape), count * item_count(form),
-                              &form->stock_memory);
+    form->stock = with_memory(&buffers, form, view, count * item_count(form), &form->stock_memory);
     form->stock_left = form->stock ? count : 0;
     buffers_release(&buffers);
     return form->stock != NULL;
