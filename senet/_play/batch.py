@@ -82,9 +82,9 @@ class Batch(Saved):
     side: the learner's colour against an opponent. None draws it for each game.
     skip_forced: play at once every ply that has only one legal move.
     autoreset: replace each game as it ends. If not, it stays, and takes only action 0.
-    threads: the most that share a call's work; by default, every core. They serve opponents that
-        play in C, `agent.choose` and the arrays, and only where there is enough work to gain by
-        it. The games are the same on any number.
+    threads: the most that share a call's work; by default, every core. They fill the arrays, and
+        think for a level or a Network, as the opponent or in `agent.choose`. They start only where
+        there is enough work to gain by it. The games are the same on any number.
 
     `first`, `position` and `max_plies` are `Game`'s. A game that would end before the caller's
     first move is dealt anew. A call that fails leaves every game as it was.

@@ -14,6 +14,7 @@ import sys
 import threading
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import senet
@@ -164,6 +165,21 @@ def test_an_altered_block_is_found_when_it_is_used_and_can_be_made_again(table, 
     (folder / "2-2.layer").unlink()
     senet.solve(RULES, path=folder)
     assert contents(folder) == before
+
+
+def test_a_batch_names_a_damaged_layer_on_any_number_of_threads(folder):
+    flip_bit(folder / "1-1.layer", 200)
+    agent = senet.Agent(evaluator=senet.Table.load(folder), depth=1)
+    near_the_damage = senet.Batch(1, position=senet.Position([10, 28], [5], rules=RULES)).states[0]
+    for threads in (1, 4, 4, 4):
+        batch = senet.Batch(4000, rules=RULES, seed=1, threads=threads)
+        batch.set(near_the_damage, 3, np.arange(4000) == 3000)
+        with pytest.raises(ValueError, match=r"damaged.*1-1\.layer"):
+            agent.choose(batch)
+        batch = senet.Batch(4000, rules=RULES, seed=1, side="dark", threads=threads)
+        batch.set(near_the_damage, 3, np.arange(4000) == 3000)
+        with pytest.raises(senet.BotError, match=r"damaged.*1-1\.layer"):
+            batch.opponent = agent
 
 
 def test_a_layer_from_elsewhere_is_found(folder, tmp_path):

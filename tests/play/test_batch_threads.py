@@ -5,6 +5,7 @@ import time
 
 import numpy as np
 import pytest
+from support import run_python
 
 from senet import Agent, Batch, Policy
 
@@ -54,6 +55,30 @@ def test_a_python_opponent_still_gets_all_its_lanes_at_once():
 
     Batch(5000, seed=1, opponent=[Policy(first_legal), "normal"], side=0, first=1, threads=4)
     assert sizes[0] > 2300
+
+
+EXIT_DURING_A_CALL = """
+import sys, threading, time, types
+from senet import Agent, Batch
+
+class SlowToGo:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.5)
+
+sys.modules["slow"] = types.ModuleType("slow")
+sys.modules["slow"].part = SlowToGo()
+batch, agent = Batch(10**5, threads=2), Agent("hard", depth=3)
+threading.Thread(target=agent.choose, args=[batch], daemon=True).start()
+for _ in range(12):  # as these end, the C library frees the stacks of threads that have ended
+    threading.Thread(target=time.sleep, args=[0.25], daemon=True).start()
+time.sleep(0.05)
+"""
+
+
+@pytest.mark.slow
+def test_python_may_exit_while_a_daemon_thread_shares_its_work():
+    done = run_python("-c", EXIT_DURING_A_CALL)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize(

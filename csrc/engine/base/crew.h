@@ -4,15 +4,20 @@
 
 #include "stop.h"
 
-/* Work on `count` items that do not depend on each other. */
+/* Work on `count` items that do not depend on each other. It is the first member of a struct that a
+ * crew may copy, and that may not point into its caller's stack: when Python ends, it kills a
+ * daemon thread without waiting for those that help it. */
 typedef struct Job {
-    /* Does the items from `first` up to `end`. Threads may call at once, for other items. */
+    /* Does the items from `first` up to `end`. Threads may call at once, for other items. It may
+     * fail only by the Stop or for want of memory. */
     Status (*work)(const struct Job *self, size_t first, size_t end, Stop *stop);
 
     size_t count;
 
     /* The fewest items that are worth a call. Each `first` is a multiple of this. */
     size_t grain;
+
+    size_t bytes; /* of the whole struct */
 } Job;
 
 /* The grain of work that takes only some nanoseconds for an item. */

@@ -174,7 +174,7 @@ static Status run_on_range(const Job *job, size_t first, size_t end, Stop *stop)
 static Status run_on(Batch *batch, size_t count, Stop *stop) {
     if (!runs_on(batch)) return STATUS_OK;
     if (!batch->crew) return run_on_alone(batch, count, stop);
-    RunningOn running = {{run_on_range, count, batch->grain}, batch};
+    RunningOn running = {{run_on_range, count, batch->grain, sizeof running}, batch};
     return job_run(&running.job, batch->crew, stop);
 }
 

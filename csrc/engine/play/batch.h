@@ -76,8 +76,7 @@ Status batch_catch_up(Batch *batch, Stop *stop);
 
 /* The arrays have an entry for each lane. */
 typedef struct {
-    /* What to do. A lane in `restart`, if that is given, takes no action but starts its next game.
-     */
+    /* What to do. A lane in `restart`, if any, takes no action but starts its next game. */
     const int64_t *actions;
     const uint8_t *where, *restart;
 

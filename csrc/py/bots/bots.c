@@ -177,6 +177,8 @@ static bool open_agent(Bot *bot, Board start, bool own_luck) {
         return false;
     bot->ask = bound->model.callable ? ask_model : NULL;
     if (!bot->ask) bot->player.choose = choose_in_c;
+    bot->may_raise =
+        bot->ask || (bound->evaluator && is_a(bot->rules->state, bound->evaluator, TYPE_LOOKUP));
     bot->player.is_random = bound->agent.randomness == RANDOM_ALWAYS && !own_luck;
     if (bound->agent.time_limit || bound->model.is_heuristic) return true;
     if (bound->model.callable) bot->player.window = MODEL_WINDOW;
@@ -198,6 +200,7 @@ bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, Board start, bool 
                  new_ref(object),
                  rules,
                  .ask = ask_each,
+                 .may_raise = true,
                  .own_luck = own_luck};
     if (calls_as(object, (PyObject *)rules->state->types[TYPE_AGENT]))
         return open_agent(bot, start, own_luck);

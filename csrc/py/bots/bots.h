@@ -19,6 +19,7 @@ struct Bot {
     RulesObject *rules; /* borrowed */
     BoundAgent bound;   /* for an Agent */
     Ask *ask;           /* NULL for an Agent that never leaves C */
+    bool may_raise;     /* as Python code or a damaged table does. Then no Crew may ask it */
     bool own_luck;      /* whether its random choices are its own, and not the turns' */
 
     /* After a failure. */
@@ -28,7 +29,7 @@ struct Bot {
     PyObject *on_fault; /* borrowed; see bot_forgive */
 };
 
-/* See thinker_open for `start` and `own_luck`. The bot is to be closed even if this fails. */
+/* See bound_agent_open for `start` and `own_luck`. The bot is to be closed even if this fails. */
 bool bot_open(Bot *bot, PyObject *object, RulesObject *rules, Board start, bool own_luck);
 void bot_close(Bot *bot);
 int bot_traverse(const Bot *bot, visitproc visit, void *arg);

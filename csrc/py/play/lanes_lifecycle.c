@@ -85,7 +85,7 @@ static void adopt(LanesObject *self, Pool *pool) {
     self->batch.crew = crew_of(&self->threads);
     self->batch.grain = QUICK_GRAIN;
     for (const Bot *bot = pool->bots; bot < pool->bots + pool->count; bot++) {
-        if (bot->ask) self->batch.crew = NULL;
+        if (bot->may_raise) self->batch.crew = NULL;
         else if (agent_grain(&bot->bound.agent) < self->batch.grain)
             self->batch.grain = agent_grain(&bot->bound.agent);
     }

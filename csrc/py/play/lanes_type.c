@@ -114,8 +114,7 @@ static bool to_key(PyObject *object, Key *key) {
     return seed != NULL;
 }
 
-/* batch_reset's `own_keys`, from a tuple with a seed or None for each lane. To be given to free().
- */
+/* batch_reset's `own_keys`, from a tuple with a seed or None for each lane. The caller frees it. */
 static const Key **to_own_keys(PyObject *seeds, size_t count) {
     if ((size_t)PyTuple_Size(seeds) != count) {
         fail(PyExc_ValueError, "there are %zu lanes but %zd seeds", count, PyTuple_Size(seeds));

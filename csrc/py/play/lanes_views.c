@@ -4,14 +4,20 @@
 #include "py/support/convert.h"
 #include "py/support/errors.h"
 
+/* Where a view goes. */
+typedef union {
+    void *rows;
+    Afterstates afterstates;
+} Out;
+
 /* Writes the rows of a part of a batch, which begins at lane `first` of the whole. */
-typedef void Fill(const Batch *part, size_t first, void *out);
+typedef void Fill(const Batch *part, size_t first, const Out *out);
 
 typedef struct {
     Job job;
     const Batch *batch;
     Fill *fill;
-    void *out;
+    Out out;
 } Filling;
 
 static Status fill_range(const Job *job, size_t first, size_t end, Stop *stop) {
@@ -21,38 +27,40 @@ static Status fill_range(const Job *job, size_t first, size_t end, Stop *stop) {
         Batch part = *self->batch;
         part.lanes += at;
         part.size = end - at < ROWS_BETWEEN_STOPS ? end - at : ROWS_BETWEEN_STOPS;
-        self->fill(&part, at, self->out);
+        self->fill(&part, at, &self->out);
     }
     return STATUS_OK;
 }
 
-static bool fill_all(LanesObject *self, Fill *fill, void *out) {
+INLINE bool fill_all(LanesObject *self, Fill *fill, Out out) {
     _Static_assert(QUICK_GRAIN % GROUP_SIZE == 0, "see views.h");
-    Filling filling = {{fill_range, self->batch.size, QUICK_GRAIN}, &self->batch, fill, out};
+    Filling filling = {
+        {fill_range, self->batch.size, QUICK_GRAIN, sizeof filling}, &self->batch, fill, out};
     Interrupt interrupt;
     interrupt_begin(&interrupt, self->batch.size > FEW_LANES);
     return interrupt_end(&interrupt,
                          job_run(&filling.job, crew_of(&self->threads), &interrupt.stop));
 }
 
-static void fill_features(const Batch *part, size_t first, void *out) {
-    batch_features(part, (float *)out + first * FEATURE_SIZE);
+static void fill_features(const Batch *part, size_t first, const Out *out) {
+    batch_features(part, (float *)out->rows + first * FEATURE_SIZE);
 }
 
-static void fill_observe(const Batch *part, size_t first, void *out) {
-    batch_observe(part, (float *)out + first * OBSERVATION_SIZE);
+static void fill_observe(const Batch *part, size_t first, const Out *out) {
+    batch_observe(part, (float *)out->rows + first * OBSERVATION_SIZE);
 }
 
-static void fill_action_mask(const Batch *part, size_t first, void *out) {
-    batch_action_mask(part, (uint8_t *)out + first * ACTION_COUNT);
+static void fill_action_mask(const Batch *part, size_t first, const Out *out) {
+    batch_action_mask(part, (uint8_t *)out->rows + first * ACTION_COUNT);
 }
 
 /* Defines a Fill with an item for each `lane` of `part`. */
 #define FOR_EACH_LANE(name, Item, item)                                                            \
-    static void name(const Batch *shared, size_t first, void *out) {                               \
+    static void name(const Batch *shared, size_t first, const Out *out) {                          \
         const Batch local = *shared, *part = &local; /* which no store can seem to change */       \
+        void *rows = out->rows;                                                                    \
         for (const Lane *lane = part->lanes; lane < part->lanes + part->size; lane++)              \
-            ((Item *)out)[first++] = (item);                                                       \
+            ((Item *)rows)[first++] = (item);                                                      \
     }
 
 FOR_EACH_LANE(fill_turns, int64_t, lane->turn.position.turn)
@@ -65,18 +73,18 @@ FOR_EACH_LANE(fill_rules_index, int64_t,
 FOR_EACH_LANE(fill_opponent_index, int64_t,
               part->opponent_count > 1 ? (int64_t)batch_opponent_index(part, lane) : 0)
 
-static void fill_save(const Batch *part, size_t first, void *out) {
+static void fill_save(const Batch *part, size_t first, const Out *out) {
     for (size_t i = 0; i < part->size; i++) {
         SavedLane saved;
         lane_save(&part->lanes[i], &saved);
-        memcpy((char *)out + (first + i) * sizeof saved, &saved, sizeof saved);
+        memcpy((char *)out->rows + (first + i) * sizeof saved, &saved, sizeof saved);
     }
 }
 
 static PyObject *view(LanesObject *self, Buffers *buffers, PyObject *out, Form form, Fill *fill) {
     void *rows;
     PyObject *array = array_to_fill(buffers, &self->forms[form], out, &rows);
-    if (array && !fill_all(self, fill, rows)) Py_CLEAR(array);
+    if (array && !fill_all(self, fill, (Out){rows})) Py_CLEAR(array);
     return array;
 }
 
@@ -87,8 +95,8 @@ static PyObject *view(LanesObject *self, Buffers *buffers, PyObject *out, Form f
     }
 LANES_VIEWS(DEFINE_VIEW)
 
-static void fill_afterstates(const Batch *part, size_t first, void *whole) {
-    const Afterstates *out = whole;
+static void fill_afterstates(const Batch *part, size_t first, const Out *whole) {
+    const Afterstates *out = &whole->afterstates;
     size_t at = first * batch_most_moves(part);
     batch_afterstates(part,
                       &(Afterstates){out->actions + at, out->features + at * FEATURE_SIZE,
@@ -105,7 +113,7 @@ LANES_METHOD(lanes_afterstates, true) {
     out.same_turn = buffer_to_write(buffers, argument[2], count, 1);
     out.terminated = buffer_to_write(buffers, argument[3], count, 1);
     out.reward = buffer_to_write(buffers, argument[4], count, sizeof *out.reward);
-    return none_if(!buffers->failed && fill_all(self, fill_afterstates, &out));
+    return none_if(!buffers->failed && fill_all(self, fill_afterstates, (Out){.afterstates = out}));
 }
 
 LANES_METHOD(lanes_positions, true) {
@@ -119,26 +127,28 @@ LANES_METHOD(lanes_positions, true) {
     return positions;
 }
 
-/* An Agent that never leaves C, asked about a batch's picked turns. */
+/* An agent that is asked about a batch's picked turns. */
 typedef struct {
     Job job;
+    Agent agent;
+    const Rules *rules;
     const Batch *batch;
-    const Bot *bot;
 } Choosing;
 
 static Status choose_range(const Job *job, size_t first, size_t end, Stop *stop) {
     const Choosing *self = (const Choosing *)job;
-    return agent_choose(&self->bot->bound.agent, &self->bot->rules->rules,
-                        self->batch->picked + first, end - first, self->batch->actions + first,
-                        stop);
+    return agent_choose(&self->agent, self->rules, self->batch->picked + first, end - first,
+                        self->batch->actions + first, stop);
 }
 
 static Status choose_picked(const LanesObject *self, Bot *bot, size_t count, Stop *stop) {
     const Batch *batch = &self->batch;
-    if (bot->ask)
-        return player_choose(&bot->player, &bot->rules->rules, batch->picked, count, batch->actions,
-                             stop);
-    Choosing choosing = {{choose_range, count, agent_grain(&bot->bound.agent)}, batch, bot};
+    const Rules *rules = &bot->rules->rules;
+    if (bot->may_raise)
+        return player_choose(&bot->player, rules, batch->picked, count, batch->actions, stop);
+    const Agent *agent = &bot->bound.agent;
+    Choosing choosing = {
+        {choose_range, count, agent_grain(agent), sizeof choosing}, *agent, rules, batch};
     return job_run(&choosing.job, crew_of(&self->threads), stop);
 }
 

@@ -1,6 +1,7 @@
 #include "threads.h"
 
 #include <stdatomic.h>
+#include <stddef.h>
 
 /* How long the calling thread works alone to learn the pace, and the least work for each thread. */
 static const double TRIAL_SECONDS = 15e-6, SECONDS_PER_THREAD = 120e-6;
@@ -8,14 +9,14 @@ static const double TRIAL_SECONDS = 15e-6, SECONDS_PER_THREAD = 120e-6;
 enum { WAKE_MICROSECONDS = 10000 };
 
 /* A job under way. Nobody waits for a thread that is slow to start, so this lasts until the last
- * one has left it. Such a thread finds no items, and so never reads `job`. */
+ * one has left it. Such a thread finds no items, and so touches nothing else. */
 typedef struct {
     Stop stop; /* for the threads that were started */
-    const Job *job;
-    size_t count, grain, threads;
+    size_t threads;
     atomic_size_t begun, done, users;
     atomic_int status;
     PyThread_type_lock finished; /* released by a started thread that does the last items */
+    max_align_t job[];           /* a copy */
 } Sharing;
 
 static bool has_failed(Stop *self) { return ((Sharing *)self)->status != STATUS_OK; }
@@ -28,15 +29,15 @@ static void note(Sharing *self, Status status) {
 /* Guided self-scheduling: the shares shrink, so that the threads end together. Tells whether this
  * thread finished the job. After a failure the items are only counted off. */
 static bool take_shares(Sharing *self, Stop *stop) {
-    for (size_t first = self->begun; first < self->count;) {
-        size_t left = self->count - first;
-        size_t size = (left / (3 * self->threads * self->grain) + 1) * self->grain;
+    const Job *job = (const Job *)self->job;
+    for (size_t first = self->begun; first < job->count;) {
+        size_t left = job->count - first;
+        size_t size = (left / (3 * self->threads * job->grain) + 1) * job->grain;
         if (size > left) size = left;
         if (!atomic_compare_exchange_weak(&self->begun, &first, first + size)) continue;
         if (stop_requested(stop)) note(self, STATUS_STOPPED);
-        if (self->status == STATUS_OK)
-            note(self, self->job->work(self->job, first, first + size, stop));
-        if (atomic_fetch_add(&self->done, size) + size == self->count) return true;
+        if (self->status == STATUS_OK) note(self, job->work(job, first, first + size, stop));
+        if (atomic_fetch_add(&self->done, size) + size == job->count) return true;
         first = self->begun;
     }
     return false;
@@ -63,14 +64,14 @@ static void start_helpers(Sharing *self) {
 }
 
 static Status share_from(size_t first, const Job *job, size_t threads, Stop *stop) {
-    Sharing *self = malloc(sizeof *self);
+    Sharing *self = malloc(sizeof *self + job->bytes);
     PyThread_type_lock finished = self ? PyThread_allocate_lock() : NULL;
     if (!finished) {
         free(self);
         return STATUS_NO_MEMORY;
     }
-    *self = (Sharing){{has_failed}, job,   job->count, job->grain, threads,
-                      first,        first, 1,          STATUS_OK,  finished};
+    *self = (Sharing){{has_failed}, threads, first, first, 1, STATUS_OK, finished};
+    memcpy(self->job, job, job->bytes);
     PyThread_acquire_lock(finished, NOWAIT_LOCK);
     start_helpers(self);
     if (!take_shares(self, stop))

@@ -1,8 +1,8 @@
 /* A Crew of threads that last for one job.
  *
  * A step of a Batch is too short to go back to Python for a pool's threads. These never run Python
- * code, so the job may not either. The calling thread starts on the job alone, and calls for only
- * as many others as its pace shows to be worth their start. */
+ * code and cannot raise, so the job may do neither. The calling thread starts on the job alone, and
+ * calls for only as many others as its pace shows to be worth their start. */
 #ifndef SENET_PY_THREADS_H
 #define SENET_PY_THREADS_H
 
