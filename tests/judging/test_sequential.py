@@ -4,7 +4,12 @@ from support import copies, front_bot
 
 import senet
 from senet._matches.sprt import RunningTest
-from senet._matches.statistics import sequential_interval, wilson_interval
+from senet._matches.statistics import (
+    mean_score,
+    score_interval,
+    sequential_interval,
+    wilson_interval,
+)
 
 
 def plain(rng, mean, games):
@@ -70,6 +75,22 @@ def test_the_interval_holds_the_score_wherever_the_test_stops(mean):
         low, high = sequential_interval(scores.mean(), wilson_interval(scores.sum(), len(scores)))
         held += low <= mean <= high
     assert held / trials >= 0.94
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("a", "b"), [("normal", "easy"), (senet.Agent(depth=0), "normal")])
+def test_so_does_the_interval_of_the_adjusted_score(a, b):
+    """Pairs of real games are drawn at random, so their mean is the true score."""
+    pairs = senet.match(a, b, games=400, seed=1, judge=True).adjusted_scores.reshape(-1, 2)
+    rng, mean, gap, trials = np.random.default_rng(1), pairs.mean(), 0.01, 500
+    for place in (0, 0.25, 0.5, 1, 2):  # of the true score, from `low` at 0 to `high` at 1
+        test, held = senet.SPRT(mean - place * gap, mean + (1 - place) * gap), 0
+        for _ in range(trials):
+            running, scores = RunningTest(test), pairs[rng.integers(len(pairs), size=2000)].ravel()
+            scores = scores[: running.add(scores)]
+            low, high = sequential_interval(mean_score(scores), score_interval(scores))
+            held += low <= mean <= high
+        assert held / trials >= 0.94
 
 
 @pytest.mark.parametrize("judge", [None, "normal"])
