@@ -1,9 +1,10 @@
 """A page for each student, which tells nothing of any other."""
 
 import hashlib
+import html
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from senet._base.progress import Progress, ProgressArgument
@@ -18,6 +19,8 @@ from senet._tournaments.marks import Mark
 KINDS_SHOWN, BOARDS_OF_A_KIND = 3, 3
 LONGEST_NAME = 60
 CLASSMATE = "a classmate"
+TITLE = "Feedback for "
+EARLIER = "earlier"  # the subfolder for the pages of bots that no longer take part
 # What some system bars from a file's name, or keeps for a device.
 _BARRED = re.compile(
     r'[\x00-\x1f<>:"/\\|?*\ud800-\udfff]|^[. ]|^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)',
@@ -31,11 +34,37 @@ def paths(folder: Path, marks: Sequence[Mark]) -> dict[str, Path]:
     folded = [name.casefold() for name in names]
     found = {}
     for name in names:
-        stem = _BARRED.sub("_", name)[:LONGEST_NAME]
-        if stem != name or folded.count(name.casefold()) > 1:
-            stem += f"-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
-        found[name] = folder / os.fsdecode(f"{stem}.html".encode())
+        found[name] = folder / _file_name(name, folded.count(name.casefold()) > 1)
     return found
+
+
+def _file_name(name: str, has_twin: bool) -> str:
+    stem = _BARRED.sub("_", name)[:LONGEST_NAME]
+    if stem != name or has_twin:
+        stem += f"-{hashlib.sha256(name.encode(errors='replace')).hexdigest()[:6]}"
+    return os.fsdecode(f"{stem}.html".encode())
+
+
+def _set_aside_others(folder: Path, current: Collection[Path]) -> None:
+    """Move away our pages for other names. They are kept, as they may be another class's."""
+    for page in sorted(folder.glob("*.html")):
+        if page not in current and _is_feedback(page):
+            (folder / EARLIER).mkdir(exist_ok=True)
+            page.replace(folder / EARLIER / page.name)
+
+
+def _is_feedback(page: Path) -> bool:
+    """Whether `save` wrote it, under this file name."""
+    try:
+        with page.open("rb") as file:
+            start = file.read(4096).decode(errors="replace")
+    except OSError:
+        return False
+    found = re.match(re.escape(pages.head(f"{TITLE}NAME")).replace("NAME", "([^<]*)"), start)
+    if not found:
+        return False
+    name = html.unescape(found[1])
+    return page.name in (_file_name(name, has_twin=False), _file_name(name, has_twin=True))
 
 
 def save(
@@ -43,12 +72,13 @@ def save(
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     targets = paths(folder, marks)
+    _set_aside_others(folder, set(targets.values()))
     zero = "The mean rating is 0."
     if anchor is not None:
         zero = f"A rating of 0 is that of {'a bot in the class' if anchor in targets else anchor}."
     with Progress(progress, len(targets), "pages") as bar:
         for number, mark in enumerate((mark for mark in marks if mark.name in targets), 1):
-            pages.save(targets[mark.name], f"Feedback for {mark.name}", *_parts(mark, rules, zero))
+            pages.save(targets[mark.name], TITLE + mark.name, *_parts(mark, rules, zero))
             bar.update(number)
 
 

@@ -24,6 +24,7 @@ from senet._contestants.python_bots import is_python
 from senet._core import Agent
 from senet._play.bots import name_of
 from senet._play.onnx import OnnxModel
+from senet._tournaments.feedback_pages import EARLIER
 
 #: Which other files in a bot's folder count: all, or all but the other entries, or but Python's.
 Scope = Literal["all", "no entries", "no python"]
@@ -113,7 +114,9 @@ class Snapshot:
         return _digest(files + [self.libraries] * is_module)
 
     def _is_ignored(self, path: Path) -> bool:
-        return path in self._ignored or (path.suffix == ".html" and path.parent in self._ignored)
+        folder = path.parent.parent if path.parent.name == EARLIER else path.parent
+        is_page = path.suffix == ".html" and not self._ignored.isdisjoint((folder, path.parent))
+        return is_page or path in self._ignored
 
     def _walk_anew(self, folder: Path) -> dict[Path, str | None]:
         whole = {path for path in self._entries if path.is_dir() or submissions.is_zip(path)}

@@ -175,7 +175,10 @@ class Tournament(Result):
         class_page.save(check_path(path), marks, about, self.chart(), crossed, own_pages, progress)
 
     def save_feedback(self, folder: StrPath, *, progress: ProgressArgument = None) -> None:
-        """Write a page for each bot but the levels. A page names no other student's bot."""
+        """Write a page for each bot but the levels. A page names no other student's bot.
+
+        Pages that this wrote for bots that no longer take part are moved to `folder`/earlier.
+        """
         rules = rules_text(self.rules)
         feedback_pages.save(_folder(folder), self._marks(), rules, self.anchor, progress)
 
