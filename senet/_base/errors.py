@@ -45,6 +45,20 @@ class BotError(RuntimeError):
         self.record = record
 
 
+class RemoteError(RuntimeError):
+    """The failure of a bot in another process."""
+
+    bot = ""  # its name
+
+    def __init__(self, kind: str, message: str, traceback: str = "") -> None:
+        super().__init__(kind, message, traceback)
+        if traceback:
+            self.add_note(traceback.rstrip())
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
 @public
 class NoSuchGameError(IndexError, ValueError):
     """A match has no game of that number. It is both a ValueError and an IndexError."""

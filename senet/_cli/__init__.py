@@ -123,7 +123,7 @@ def _report_bot(error: senet.BotError, command: str) -> int:
     """Gives the exit status: a bot that does not load is a mistake in the command."""
     import traceback
 
-    from senet._matches.faults import RemoteError
+    from senet._base.errors import RemoteError
 
     cause = error.__cause__
     if isinstance(cause, RemoteError | senet.IllegalMoveError):  # the frames here are only ours

@@ -105,7 +105,7 @@ def bot_from(word: str, arguments: argparse.Namespace) -> senet.Bot:
 
 def start(bot: object, rules: senet.Rules) -> None:
     """See that a bot loads, before a person waits for its move."""
-    from senet._matches.faults import RemoteError
+    from senet._base.errors import RemoteError
 
     if isinstance(bot, senet.Contestant):
         try:

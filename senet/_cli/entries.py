@@ -2,7 +2,7 @@
 
 import glob
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +11,7 @@ from senet._base.files import check_path
 from senet._cli import bots
 from senet._contestants import entry_points, loader, submissions, system
 from senet._contestants.contestant import Contestant, Limits
+from senet._contestants.file_kinds import READERS
 from senet._contestants.python_bots import is_python, split_name
 from senet._core import LEVELS
 from senet._play.bots import Bot
@@ -48,7 +49,9 @@ class Reader:
         pairs = [bots.split_label(word) for word in words]
         named = [(label, each) for label, text in pairs for each in _expanded(text, label)]
         is_alone = sum(label is None and _is_bundle(text) for label, text in named) == 1
-        return _by_name([x for label, text in named for x in self._entries(label, text, is_alone)])
+        entries = [x for label, text in named for x in self._entries(label, text, is_alone)]
+        _mark_shared_folders(entries)
+        return _by_name(entries)
 
     def _entries(self, label: str | None, text: str, is_alone: bool) -> Iterator[Entry]:
         if not _is_bundle(text):
@@ -58,7 +61,7 @@ class Reader:
         path = Path(os.path.abspath(_path_in(text)))
         if label is None and text == _path_in(text) and (folder := self._class_in(path, is_alone)):
             for submission in downloads.submissions_in(folder, self._is_skipped):
-                yield self._entry(submission, "", is_in_place=path.is_dir())
+                yield self._entry(submission, "")
             return
         stem = typed_name(path.name if path.is_dir() else path.stem)
         names = (label,) if label else (downloads.student_of(stem), stem, text)
@@ -80,19 +83,19 @@ class Reader:
         found = downloads.class_folder(folder, is_alone)
         return found if found and len(downloads.shown(found)) > 1 else None
 
-    def _entry(self, submission: Submission, suffix: str, is_in_place: bool = False) -> Entry:
-        """`suffix` is as in ":name". A lone file may use those beside it, if it `is_in_place`."""
+    def _entry(self, submission: Submission, suffix: str) -> Entry:
+        """`suffix` is as in ":name". Code runs in a copy, out of reach of classmates' files."""
         entry = Entry(submission.names, paths=list(submission.parts), is_handed_in=True)
         [(path, name), *others] = submission.parts.items()
         is_lone_file = not (others or path.is_dir() or submissions.is_zip(path))
-        is_in_place &= is_lone_file and name == typed_name(path.name)
+        is_model = is_lone_file and path.suffix.lower() in READERS  # its weights may lie beside it
         try:
             if is_lone_file and not downloads.holds_bot(path):
                 entry.paths = []  # it may be another's helper
                 if not is_python(path):  # or else loading it gives a better reason
                     entry.names = entry.names[name == typed_name(path.name) :]  # with its suffix
                     entry_points.find(path.parent, [path])
-            if not (loader.is_table(path) or is_in_place):
+            if not (loader.is_table(path) or is_model):
                 path = self._gather(submission)
             entry.bot = loader.load(f"{path}{suffix}", self._limits)
         except loader.UnusableSubmission as error:
@@ -113,6 +116,17 @@ class Reader:
                 submissions.add_file(path, folder / os.fsdecode(name.encode()))
         submissions.make_ready(folder)
         return folder
+
+
+def _mark_shared_folders(entries: list[Entry]) -> None:
+    """Files that are named one by one, as by `subs/*.py`, run where they lie."""
+    files: defaultdict[Path, set[Path]] = defaultdict(set)
+    for path in (path for entry in entries for path in entry.paths):
+        files[path.parent].add(path)
+    for bot in (entry.bot for entry in entries):
+        if isinstance(bot, Contestant) and bot._launch.submission is None:
+            is_shared = len(files[Path(os.path.abspath(bot._launch.folder))]) > 1
+            bot._launch = bot._launch._replace(is_folder_shared=is_shared)
 
 
 def _by_name(entries: list[Entry]) -> dict[str, Entry]:

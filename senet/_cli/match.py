@@ -16,8 +16,8 @@ GAMES, MOST_SEQUENTIAL_GAMES = 1000, 1_000_000
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("a", help="the first bot")
-    parser.add_argument("b", help="its opponent")
+    parser.add_argument("a", metavar="BOT", help="the first bot")
+    parser.add_argument("b", metavar="OPPONENT", help="its opponent")
     options.add_game_flags(parser, GAMES)
     parser.set_defaults(games=None)
     parser.add_argument(

@@ -20,7 +20,7 @@ import senet
 from senet._base.errors import printable, printable_lines, unknown
 from senet._base.files import check_path, check_suffix, check_writable
 from senet._cli import bots, options
-from senet._core import check_seed
+from senet._core import LEVELS, check_seed
 
 if TYPE_CHECKING:
     from senet._cli.entries import Entry
@@ -213,5 +213,7 @@ def _anchor(word: str | None, names: list[str]) -> str | None:
     if word is None or word in names:
         return word
     if len(alike := [name for name in names if name.lower() == word.lower()]) != 1:
+        if word.lower() in LEVELS and not alike:
+            raise ValueError(f"the anchor must take part: add {word} to the command's bots")
         raise ValueError(unknown("anchor", word, names))
     return alike[0]

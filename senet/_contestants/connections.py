@@ -15,12 +15,11 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from senet._base.errors import printable_lines
+from senet._base.errors import RemoteError, printable_lines
 from senet._contestants import submissions, system
 from senet._contestants.file_use import FileUse
 from senet._contestants.process import JAVA_OPTIONS, Process
 from senet._core import Rules
-from senet._matches.faults import RemoteError
 from senet._play import plies
 from senet._play.bots import RemoteBot, Stopped
 
@@ -43,6 +42,8 @@ class Launch(NamedTuple):
     # A folder or a zip, of which each connection runs a copy. `folder` is then a path within that,
     # and a file in `command` is one in `folder`.
     submission: str | None = None
+    # Other bots lie in `folder` too, so no file there may stand in for a library.
+    is_folder_shared: bool = False
 
 
 @dataclass

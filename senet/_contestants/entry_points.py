@@ -26,6 +26,8 @@ def find(root: Path, files: Sequence[Path]) -> Path:
     sources = [file for file in files if is_python(file)]
     # Where no file seems to hold a bot, loading the obvious one tells best what it lacks.
     found = candidates(root, files) or _usual(sources) or sources * (len(sources) == 1)
+    if len(files) == 1 and is_program(files[0]):
+        found = list(files)
     if len(found) == 1:
         return found[0]
     if found:
@@ -74,6 +76,11 @@ def is_run(file: Path) -> bool:
         if contents.read(4).startswith(_PROGRAM_STARTS):
             return True
     return system.is_program(str(file))
+
+
+def is_program(file: Path) -> bool:
+    """By its name too, since some disks mark every file as executable."""
+    return system.is_program(str(file)) and system.is_program_name(file.name)
 
 
 def is_spare(path: Path) -> bool:

@@ -37,8 +37,11 @@ ASSESSMENTS: dict[str, answers.Assessment] = {"#values": "values", "#chances": "
 LEARNING = "#learning"
 
 
-def main(memory: str, root: str, source: str, name: str) -> None:
-    """`source` is the bot's file or module, and `root` the top folder of its submission."""
+def main(memory: str, root: str, is_shared: str, source: str, name: str) -> None:
+    """`source` is the bot's file or module, and `root` the top folder of its submission.
+
+    is_shared: "True" or "False", as `Launch.is_folder_shared` has it.
+    """
     shared = memoryview(system.open_shared_memory(memory, SHARED_BYTES))
     with (
         open(os.dup(0)) as requests,
@@ -60,7 +63,7 @@ def main(memory: str, root: str, source: str, name: str) -> None:
 
         watcher, rules_of = file_use.Watcher(replies.fileno()), functools.cache(read_rules)
         try:
-            bot = _load(root, source, name)
+            bot = _load(root, is_shared == "True", source, name)
         except BaseException as error:
             reply(error)
             return
@@ -82,9 +85,9 @@ def main(memory: str, root: str, source: str, name: str) -> None:
                 reply()
 
 
-def _load(root: str, source: str, name: str) -> Bot:
+def _load(root: str, is_shared: bool, source: str, name: str) -> Bot:
     sys.argv[:] = [source]
-    sys.path.insert(0, root)
+    sys.path.insert(len(sys.path) if is_shared else 0, root)
     if python_bots.is_python(source):
         module = python_bots.import_as_main(source)
     else:

@@ -133,7 +133,8 @@ def _read(path: Path) -> Bot | Evaluator:
 
 def _without_a_file(text: str, head: str, name: str | None, limits: Limits) -> Contestant:
     """A command, or a module's function."""
-    is_missing_file = is_python(head) and (name or " " not in head.strip())
+    has_suffix = head.lower().endswith((".py",) if name else (".py", ".zip", *READERS, *RUNNERS))
+    is_missing_file = has_suffix and (name or " " not in head.strip())
     if " " in text.strip() and not is_missing_file:
         command = tuple(system.split_command(text))
         return Contestant._of(shlex.join(command), Launch(command, False, os.getcwd(), *limits))

@@ -10,10 +10,10 @@ import time
 from collections.abc import Callable, Sequence
 from typing import IO
 
+from senet._base.errors import RemoteError
 from senet._contestants.process_tree import ProcessTree
 from senet._contestants.system import Group
 from senet._exact.layers import size_text
-from senet._matches.faults import RemoteError
 from senet._play.bots import MAX_OUTPUT
 
 TICK_SECONDS = 0.01

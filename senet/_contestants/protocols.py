@@ -10,13 +10,13 @@ from collections.abc import Callable
 import numpy as np
 
 import senet
-from senet._base.errors import IllegalMoveError, brief
+from senet._base.errors import IllegalMoveError, RemoteError, brief
 from senet._contestants import host, system
 from senet._contestants.answers import Assessment
 from senet._contestants.connections import Connection, Launch, Usage, as_machine_trouble
 from senet._contestants.process import Process
 from senet._core import ACTION_COUNT, Rules
-from senet._matches.faults import KINDS, RemoteError
+from senet._matches.faults import KINDS
 from senet._matches.statistics import Floats
 from senet._play import plies
 from senet._records.rules_text import rules_text
@@ -50,7 +50,8 @@ class PythonConnection(Connection):
         with as_machine_trouble():
             self._shared, name, descriptors = system.new_shared_memory(host.SHARED_BYTES)
         try:
-            process = self._spawn((*HOST, name, root, *command), *descriptors)
+            is_shared = str(self._launch.is_folder_shared)
+            process = self._spawn((*HOST, name, root, is_shared, *command), *descriptors)
         finally:
             for descriptor in descriptors:
                 os.close(descriptor)

@@ -37,7 +37,8 @@ def import_file(path: str, name: str) -> ModuleType:
     )
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    sys.path.insert(0, folder)
+    if folder not in sys.path:
+        sys.path.insert(0, folder)
     loader.exec_module(module)
     return module
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from senet import _core
-from senet._base.errors import BotError
+from senet._base.errors import BotError, RemoteError
 from senet._core import ACTION_COUNT, Agent, Rules
 from senet._judging.exam_paper import Paper, paper_of
-from senet._matches.faults import Fault, RemoteError, describe
+from senet._matches.faults import Fault, describe
 from senet._matches.statistics import Floats
 from senet._parallel.workers import Report
 from senet._play.bots import (

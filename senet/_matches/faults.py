@@ -6,7 +6,7 @@ import traceback
 from typing import NamedTuple
 
 import senet
-from senet._base.errors import IllegalMoveError, MoveTypeError, printable_lines
+from senet._base.errors import IllegalMoveError, MoveTypeError, RemoteError, printable_lines
 from senet._base.pickling import public
 
 #: Each kind of fault, with what reports call one of them and several.
@@ -52,20 +52,6 @@ def describe_faults(name: str, faults: list[Fault]) -> str:
     kinds = ", ".join(f"{count:,} {KINDS[kind][count > 1]}" for kind, count in counts if count)
     first = faults[0].message.partition("\n")[0]
     return f"{name} has faults ({kinds}). The first: {first}"
-
-
-class RemoteError(RuntimeError):
-    """The failure of a bot in another process."""
-
-    bot = ""  # its name
-
-    def __init__(self, kind: str, message: str, traceback: str = "") -> None:
-        super().__init__(kind, message, traceback)
-        if traceback:
-            self.add_note(traceback.rstrip())
-
-    def __str__(self) -> str:
-        return str(self.args[1])
 
 
 def describe(error: BaseException) -> tuple[str, str, str]:

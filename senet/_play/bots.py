@@ -12,6 +12,7 @@ from senet import _core
 from senet._base.errors import (
     BotError,
     IllegalMoveError,
+    RemoteError,
     brief,
     printable,
     printable_lines,
@@ -129,9 +130,12 @@ def is_sampler(bot: object) -> TypeGuard[Policy]:
     return isinstance(bot, Policy) and bot.sample and type(bot).__call__ is Policy.__call__
 
 
-def _with_seed(policy: Policy, seed: bytes) -> Bot:
-    words = sampling.seeded_words(seed)
-    return lambda position, roll: policy._move(position, roll, next(words))
+def _with_seed(bot: Bot, seed: bytes) -> Bot:
+    """The bot, with its draws from `seed` if it is a Policy that samples or may hold one."""
+    if not (isinstance(bot, RemoteBot) or is_sampler(bot)):
+        return bot
+    words, move = sampling.seeded_words(seed), bot._move
+    return lambda position, roll: move(position, roll, next(words))
 
 
 class RemoteBot:
@@ -143,7 +147,13 @@ class RemoteBot:
         return 0
 
     def __call__(self, position: Position, roll: int) -> Move:
+        return self._move(position, roll, None)
+
+    def _move(self, position: Position, roll: int, words: Words | None) -> Move:
+        """`words` decide the draw of a Policy or an Agent there, by the row's `game`."""
         rows, actions = bytearray(plies.row_of(position, roll)), bytearray([NO_ACTION])
+        if words is not None:
+            np.frombuffer(rows, plies.ROW)["game"] = max(1, int(words[0]) >> 32)  # 0 is unseeded
         self._answer(position.rules, rows, actions)
         return position.move(roll, actions[0])
 
@@ -251,18 +261,16 @@ def play(
     """
     game = Game(rules, seed=seed, first=first, position=position, max_plies=max_plies)
     bots = [as_bot(light, "light"), as_bot(dark, "dark")]
-    players = list(bots)
+    seeds = [b"%d:%b" % (side, (game.seed or b"")[:1024]) for side in range(2)]
     for side, bot in enumerate(bots):
-        own_seed = b"%d:%b" % (side, (game.seed or b"")[:1024])
         if is_agent(bot):
             bot._prepare(game.position)
-            bots[side] = players[side] = reseeded(bot, own_seed)
-        elif is_sampler(bot):
-            players[side] = _with_seed(bot, own_seed)
-    with connected(players) as (seats, output):
+            bots[side] = reseeded(bot, seeds[side])
+    with connected(bots) as (seats, output):
+        players = list(map(_with_seed, seats, seeds))
         while (roll := game.roll) is not None:
             try:
-                game.play(seats[game.turn](game.position, roll))
+                game.play(players[game.turn](game.position, roll))
             except (Exception, SystemExit) as error:
                 raise bot_error(error, name_of(bots[game.turn]), game) from error
     pass_on_output(bots, output)
@@ -271,6 +279,11 @@ def play(
 
 def as_bot(bot: BotLike, what: str) -> Bot:
     if isinstance(bot, str):
+        if any(mark in bot for mark in ":./\\"):
+            raise ValueError(
+                f"{brief(bot)} is not a level. For a file, or a level with a depth, pass"
+                f" senet.load_bot({brief(bot)})"
+            )
         return Agent(bot)
     if not callable(bot) or isinstance(bot, type):
         advice = "a level's name, an Agent or a callable (position, roll) -> move"
@@ -357,9 +370,10 @@ def _own_name(bot: object) -> str:
 def bot_error(error: BaseException, name: str, game: Game, where: str = "") -> BotError:
     """The error for a bot that failed, in a game that waits for its move."""
     deed = "made an illegal move" if isinstance(error, IllegalMoveError) else "failed"
+    kind = "" if isinstance(error, RemoteError) else f"{type(error).__name__}: "
     blame = BotError(
         f"{printable(name)} {deed}{where}, as {game.turn} with a {game.roll}"
-        f" in {brief(str(game.position))}. {type(error).__name__}: {printable_lines(str(error))}",
+        f" in {brief(str(game.position))}. {kind}{printable_lines(str(error))}",
         game.to_record(),
     )
     blame.__cause__ = error

@@ -24,6 +24,7 @@ HELP = [
     ("review", "show each side's luck and errors so far"),
     ("board", "show the board again"),
     ("rules", "explain the rules and the marked houses"),
+    ("save", "show where the game is saved"),
     ("resign", "give the game up"),
     ("quit", "stop for now; the game is saved"),
 ]

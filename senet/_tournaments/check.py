@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from senet._base.errors import IllegalMoveError
+from senet._base.errors import IllegalMoveError, RemoteError
 from senet._base.progress import Progress, ProgressArgument
 from senet._base.setup import Setup, check_setup
 from senet._contestants.connections import Connection
@@ -18,7 +18,7 @@ from senet._contestants.contestant import Contestant
 from senet._core import DEFAULT_MAX_PLIES, LEVELS, Agent, Game, Move, Position, Rules
 from senet._drawing.result import Result, counted
 from senet._judging.regret import Regret, regret_in
-from senet._matches.faults import KINDS, Fault, RemoteError, call_for, describe
+from senet._matches.faults import KINDS, Fault, call_for, describe
 from senet._matches.pairing import Pairing, Played, usual_moves
 from senet._matches.result import MatchResult
 from senet._matches.statistics import ENOUGH_GAMES, wilson_interval
@@ -157,6 +157,8 @@ class Findings(Result):
     def _roughness(self) -> list[str]:
         if self.games == self.games_wanted or self.faults:  # a fault ends the check early
             return []
+        if not (self.matches or self.agreement.get("it")):
+            return ["There was no time to measure its strength. Allow more with --seconds."]
         if not self.matches:
             return ["There was no time for whole games, so this measure of strength is very rough."]
         how = "very rough" if self.games < ENOUGH_GAMES else "rough"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from senet._contestants import entry_points, submissions, system
+from senet._contestants import entry_points, submissions
 from senet._contestants.loader import is_table
 
 # How course sites name what a student has handed in: a folder, or each of the files.
@@ -85,9 +85,8 @@ def holds_bot(path: Path) -> bool:
         files = submissions.files_of(path) if path.is_dir() else [path]
     except (ValueError, OSError):
         return True
-    is_program = system.is_program(str(path)) and system.is_program_name(path.name)
     return (
-        is_program
+        entry_points.is_program(path)
         or is_table(path)
         or any(map(submissions.is_zip, files))
         or bool(entry_points.candidates(path.parent, files))

@@ -201,3 +201,21 @@ def test_arguments_from_a_file(command, tmp_path):
     assert command("match", "@missing")[::2] == (2, "senet: missing: No such file or directory\n")
     with pytest.raises(ValueError, match="not in UTF-8"):
         argument_files.expand(["@wide.txt"])
+
+
+@pytest.mark.parametrize("name", ["class.zip", "mine.net", "mine.ONNX", "bot.jar"])
+def test_a_missing_file_is_not_taken_for_a_level(name):
+    with pytest.raises(FileNotFoundError, match=name):
+        senet.load_bot(name)
+
+
+@pytest.mark.parametrize("name", ["hard:1", "mine.py", "tables/mine"])
+def test_a_match_says_how_to_load_what_is_not_a_level(name):
+    with pytest.raises(ValueError, match=rf"senet\.load_bot\('{name}'\)"):
+        senet.match(name, "easy")
+
+
+@pytest.mark.slow
+def test_a_failure_is_told_by_the_bots_own_exception(submit):
+    with pytest.raises(senet.BotError, match=r"l 5'\. KeyError: 7"):
+        senet.play(senet.load_bot(submit("ann", "raise KeyError(7)"), move_time=30), "easy")

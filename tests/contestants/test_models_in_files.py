@@ -37,6 +37,18 @@ def test_a_policy_that_samples_draws_from_the_matchs_seed(submit, move_time):
 
 
 @pytest.mark.slow
+def test_and_from_the_seed_of_one_game(submit):
+    there, here = (senet.play("easy", bot, seed=1).history for bot in both(submit, SAMPLER))
+    assert there == here
+
+
+@pytest.mark.slow
+def test_so_does_a_level_that_plays_at_random(submit):
+    bot, _ = both(submit, "import senet\nbot = senet.Agent('random')")
+    assert senet.play(bot, "easy", seed=1).history == senet.play(bot, "easy", seed=1).history
+
+
+@pytest.mark.slow
 def test_with_no_time_limit_a_model_gets_batches_and_its_faults_fall_on_the_right_games(submit):
     text = """
         import senet

@@ -1,7 +1,8 @@
-"""The rules of docs/rules.md in slow, plain Python: the independent check on the engine.
+"""The rules of docs/rules.md and docs/rule-sets.md in slow, plain Python.
 
-It shares nothing with the package. Rules are a dict of every field. A state is (light's houses,
-dark's houses, the side to throw, the pieces that light and dark have lost).
+It is the independent check on the engine, and shares nothing with the package. Rules are a dict of
+every field. A state is (light's houses, dark's houses, the side to throw, the pieces that light and
+dark have lost).
 """
 
 OFF = 31

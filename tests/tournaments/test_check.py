@@ -52,3 +52,10 @@ def test_a_slow_bot_is_checked_in_the_time_and_told_how_roughly(command, submit,
     assert (0 < report["games"] < 100, report["choices"] > 0) == (has_games, not has_games)
     low, high = report["scores_ci95"]["easy"] if has_games else report["best_share_ci95"]
     assert (high - low > 0.05, "rough" in report["warnings"][0]) == (True, True)
+
+
+@pytest.mark.slow
+def test_with_no_time_to_measure_it_says_so(command, submit):
+    path = submit("ann", f"import time; time.sleep(0.3)\n{FRONT}")
+    _, out, _ = command("check", path, *FLAGS, "--seconds=1")
+    assert ("no time to measure its strength" in out, "rough" in out) == (True, False)

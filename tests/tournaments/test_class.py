@@ -87,6 +87,32 @@ def test_nor_do_those_of_a_bot_with_state(submit):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("word", ["subs", "subs/*.py"])
+def test_a_classmates_file_does_not_stand_in_for_a_library(command, word):
+    write("subs", {"ann.py": source(f"import colorsys; colorsys.rgb_to_hsv\n{FRONT}")})
+    write("subs", {"colorsys.py": BOT})
+    bots = json.loads(command("tournament", word, *FLAGS, "--no-judge", "--json")[1])["bots"]
+    assert (bots["ann"]["status"], bots["colorsys"]["status"]) == ("rated", "rated")
+
+
+@pytest.mark.slow
+def test_a_loose_file_neither_sees_nor_changes_the_classs_folder(command):
+    alone = f"assert set(os.listdir()) <= {{'ann.py', 'log'}}; open('log', 'w').close()\n{FRONT}"
+    write("subs", {"ann.py": source(alone), "utils.py": BOT})
+    bots = json.loads(command("tournament", "subs", *FLAGS, "--no-judge", "--json")[1])["bots"]
+    assert (bots["ann"]["status"], sorted(os.listdir("subs"))) == ("rated", ["ann.py", "utils.py"])
+
+
+@pytest.mark.posix
+def test_a_loose_program_is_a_submission(command):
+    answers = "#!/bin/sh\nread l; echo ready; while read l; do echo ${l##* }; done"
+    for name in ("ann", "bob"):
+        (write("subs", {name: answers}) / name).chmod(0o755)
+    bots = json.loads(command("tournament", "subs", *FLAGS, "--no-judge", "--json")[1])["bots"]
+    assert (bots["ann"]["status"], bots["ann"]["file"]) == ("rated", "ann")
+
+
+@pytest.mark.slow
 def test_a_bot_that_stops_loading_gives_nobody_free_games(submit):
     path = submit("once", f"open('loaded', 'x').close()\n{BOT}", whole=True)
     table = senet.tournament([senet.load_bot(path), "easy", "random"], 20, on_fault="forfeit")
@@ -104,6 +130,24 @@ def test_feedback_tells_nothing_of_a_classmate(tmp_path):
     assert ([x for x in parts if x not in page], "Alpha" in page) == ([], False)
     assert table.capped == sum(result.capped for result in table.results.values()) / 2 > 0
     assert f"{table.capped} of 60 games were capped" in repr(table)
+
+
+def test_feedback_for_a_bot_that_has_left_is_set_aside_and_nothing_else_is(tmp_path):
+    def save(*names):
+        bots = dict.fromkeys(names, front_bot)
+        senet.tournament(bots, 2, 1, rules=SMALL).save_feedback(tmp_path)
+
+    save("ann", "bob", "c&y", "d/i")
+    bobs = (tmp_path / "bob.html").read_bytes()
+    write(tmp_path, {"bob marked.html": bobs, "ed.html": "<title>Feedback for ed</title>"})
+    save("ann", "flo")
+    assert {x.stem for x in tmp_path.glob("*.html")} == {"ann", "flo", "bob marked", "ed"}
+    assert {x.stem[:3] for x in (tmp_path / "earlier").iterdir()} == {"bob", "c&y", "d_i"}
+    assert (tmp_path / "earlier" / "bob.html").read_bytes() == bobs
+
+
+def test_a_level_as_the_anchor_must_take_part(command):
+    assert "add normal to" in command("tournament", "easy", "random", "--anchor=normal")[2]
 
 
 @pytest.mark.parametrize("sound", [0, 1])
@@ -162,7 +206,7 @@ def test_what_a_download_holds(entries, name):
     assert entries(name) == {
         "Ann O'Neil": "bot.py",
         "bob": "bob.zip/unzipped/Bot (1).py",
-        "cy v2": None if name == "subs" else "cy v2.PY",
+        "cy v2": "cy v2.PY",
         "cy v2.docx": "it holds no bot, only cy v2.docx. Hand in a .py file that has"
         " choose(position, roll)",
         "di": "it holds several bots (a.py, b.py): rename the right one to bot.py",

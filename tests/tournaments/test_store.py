@@ -53,11 +53,20 @@ def test_any_file_that_a_bot_uses_counts_but_not_its_log(kept, word, used):
 @slow
 def test_a_late_entry_and_the_runs_own_files_leave_the_games(kept):
     write(".", {"ann.py": source(LOG + FRONT), "bob.py": source("import ann\n" + FRONT)})
-    assert kept(".", "--csv=marks.csv", "--feedback=own") == 0
+    assert kept("*.py", "--csv=marks.csv", "--feedback=own") == 0
     write(".", {"cy.py": source(FRONT), "di/bot.py": source(FRONT)})
-    assert kept(".") == 3 * 20
+    write("own/earlier", {"ed.html": ""})
+    assert kept("*.py", "di") == 3 * 20
     write(".", {"ann.py": source(FRONT)})  # which bob imports
-    assert kept(".") == 3 * 20
+    assert kept("*.py", "di") == 3 * 20
+
+
+@slow
+def test_in_a_class_only_a_loose_files_own_change_counts(kept):
+    write(".", {"ann.py": source(LOG + FRONT), "bob.py": source(FRONT)})
+    assert kept(".", "--csv=marks.csv", "--feedback=own") == 0
+    write(".", {"bob.py": source(LOG + FRONT)})
+    assert kept(".") == 20
 
 
 @slow

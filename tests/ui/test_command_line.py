@@ -95,7 +95,7 @@ def test_a_mistake_gets_one_line(command, words, message):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("match hard", "required: b. See senet match --help"),
+        ("match hard", "required: OPPONENT. See senet match --help"),
         ("match --judge hard normal", "put the bots first"),
         ("exam easy --rules long", "senet exam: unrecognized arguments: --rules long"),
         ("mtach", "See senet --help"),
