@@ -120,12 +120,13 @@ class Reader:
 
 def _mark_shared_folders(entries: list[Entry]) -> None:
     """Files that are named one by one, as by `subs/*.py`, run where they lie."""
-    files: defaultdict[Path, set[Path]] = defaultdict(set)
-    for path in (path for entry in entries for path in entry.paths):
-        files[path.parent].add(path)
-    for bot in (entry.bot for entry in entries):
-        if isinstance(bot, Contestant) and bot._launch.submission is None:
-            is_shared = len(files[Path(os.path.abspath(bot._launch.folder))]) > 1
+    by_folder: defaultdict[str, list[Contestant]] = defaultdict(list)
+    for bot in (entry.bot for entry in entries if not entry.is_handed_in):
+        if isinstance(bot, Contestant) and is_python(bot._launch.command[0]):
+            by_folder[bot._launch.folder].append(bot)
+    for neighbours in by_folder.values():
+        is_shared = len({bot._launch.command[0] for bot in neighbours}) > 1
+        for bot in neighbours:
             bot._launch = bot._launch._replace(is_folder_shared=is_shared)
 
 

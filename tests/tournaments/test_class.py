@@ -96,6 +96,12 @@ def test_a_classmates_file_does_not_stand_in_for_a_library(command, word):
 
 
 @pytest.mark.slow
+def test_but_a_bots_own_helper_does(command):
+    write(".", {"ann.py": source(f"from colorsys import mine\n{FRONT}"), "colorsys.py": "mine = 1"})
+    assert "unrated" not in command("tournament", "ann.py", "easy", *FLAGS, "--no-judge")[1]
+
+
+@pytest.mark.slow
 def test_a_loose_file_neither_sees_nor_changes_the_classs_folder(command):
     alone = f"assert set(os.listdir()) <= {{'ann.py', 'log'}}; open('log', 'w').close()\n{FRONT}"
     write("subs", {"ann.py": source(alone), "utils.py": BOT})
