@@ -191,7 +191,7 @@ def test_bad_input(call, error, message):
 
 @pytest.mark.parametrize("name", ["hard:1", "mine.net", "subs/ann"])
 def test_a_name_that_the_commands_take_points_to_load_bot(name):
-    with pytest.raises(ValueError, match=r"unknown level.*depth=.*load_bot"):
+    with pytest.raises(ValueError, match=r"not a level.*depth.*load_bot"):
         senet.regret(name)
     with pytest.raises(ValueError, match=r"did you mean 'hard'.*expert\)$"):
         Agent("hart")

@@ -206,6 +206,20 @@ def test_in_a_deadlock_the_side_ahead_leaves_the_water_and_the_side_behind_stays
     assert seen == {False, True}
 
 
+def test_the_expert_leaves_a_deadlock_even_when_it_is_behind():
+    rules = senet.Rules(LOCKED, pieces=4)
+    expert, plain = senet.Agent(learn=False), senet.Agent(evaluator=senet.Network.shipped(rules))
+    positions = [senet.Position(each.light, each.dark, senet.LIGHT, rules) for each in deadlocks()]
+    passes = [each.after(each.move(2, "-")) for each in positions]
+    locked = [
+        position
+        for position, after in zip(positions, passes, strict=True)
+        if all(after.legal_moves(roll)[0].is_pass for roll in range(1, 6))
+    ]
+    assert any(plain(position, 2).is_pass for position in locked)
+    assert not any(expert(position, 2).is_pass for position in locked)
+
+
 HOUSE_RULES = senet.Rules(protection=False)
 
 

@@ -103,15 +103,23 @@ static bool is_deadlock(const Rules *rules, Board board) {
     return true;
 }
 
+/* The classic sets have no standoffs, and games that have them are too slow to solve. */
+static bool leaves_standoffs(const Agent *agent) {
+    return agent->racer && agent->evaluator->is_rough;
+}
+
 /* A pass that leads back to the same choice is worth as much as the rescue that it puts off, but
- * endless play is a draw. So the side that is ahead leaves the water unless waiting gains. */
-static House chosen_action(const Evaluator *evaluator, const Rules *rules, const Choice *choice) {
+ * endless play is a draw. So the side that is ahead leaves the water unless waiting gains. An
+ * agent that leaves standoffs leaves a deadlock even if it is behind. */
+static House chosen_action(const Agent *agent, const Rules *rules, const Choice *choice) {
     House best = best_action(choice);
-    if (best != NO_HOUSE || !evaluator->pass_margin) return best;
+    float margin = agent->evaluator->pass_margin;
+    if (best != NO_HOUSE || !margin) return best;
     float pass = choice->values[0], rescue = choice->values[1];
-    bool is_idle =
-        pass - rescue <= evaluator->pass_margin || is_deadlock(rules, choice->position.board);
-    return rescue > 0.5F && is_idle ? WATER : NO_HOUSE;
+    bool is_ahead = rescue > 0.5F;
+    if (is_deadlock(rules, choice->position.board))
+        return is_ahead || leaves_standoffs(agent) ? WATER : NO_HOUSE;
+    return is_ahead && pass - rescue <= margin ? WATER : NO_HOUSE;
 }
 
 Status agent_rank(const Agent *agent, const Rules *rules, Choice *choice, Stop *stop) {
@@ -153,11 +161,6 @@ static bool suits_pruning(const Evaluator *evaluator) {
     return !evaluator->costly && !evaluator->pass_margin;
 }
 
-/* The classic sets have no standoffs, and games that have them are too slow to solve. */
-static bool leaves_standoffs(const Agent *agent) {
-    return agent->racer && agent->evaluator->is_rough;
-}
-
 /* Puts the best action in place of each one that needs thought. */
 static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns, size_t count,
                       uint8_t *actions, Choice *choices, Stop *stop) {
@@ -182,7 +185,7 @@ static Status improve(const Agent *agent, const Rules *rules, Turn *const *turns
     int depth = agent->time_limit || agent->selective ? 0 : agent->depth;
     for (size_t i = 0; status == STATUS_OK && i < count; i++) {
         if (!needs_thought(agent, turns[i])) continue;
-        House action = chosen_action(agent->evaluator, rules, choices);
+        House action = chosen_action(agent, rules, choices);
         if (leaves_standoffs(agent))
             status = leave_standoff(&search, depth, agent->racer, choices, &action);
         actions[i] = (uint8_t)action;

@@ -113,26 +113,14 @@ PyObject *call_bot(PyObject *bot, RulesObject *rules, Position position, Roll ro
     return answer;
 }
 
-/* As to_choice. A name such as "hard:1" or "mine.net" is one that only the commands take. */
-static int to_level(PyObject *name) {
-    Py_ssize_t size = PyUnicode_GetLength(name);
-    bool is_for_commands = false;
-    for (const char *mark = ":./"; *mark; mark++)
-        is_for_commands |= PyUnicode_FindChar(name, (Py_UCS4)*mark, 0, size, 1) >= 0;
-    int index = to_choice(name, "level", LEVEL_NAMES, LEVEL_COUNT);
-    if (index < 0 && is_for_commands && PyErr_ExceptionMatches(PyExc_ValueError))
-        extend_error(". For a depth, give Agent(level, depth=...). senet.load_bot reads a bot's "
-                     "name as the commands do, such as 'hard:1' or a file");
-    return index;
-}
-
 static bool read_player(const State *state, PyObject *level, PyObject *evaluator,
                         Settings *settings) {
     if (is_given(level) && !PyUnicode_Check(level))
         return wrong_type("level", "a str (pass a Table, a Network or a model as evaluator=)",
                           level);
     if (!is_given(evaluator)) {
-        int index = is_given(level) ? to_level(level) : (int)DEFAULT_LEVEL;
+        int index = is_given(level) ? to_choice(level, "level", LEVEL_NAMES, LEVEL_COUNT)
+                                    : (int)DEFAULT_LEVEL;
         if (index < 0) return false;
         settings->level = (AgentLevel)index;
         settings->depth = level_depth(settings->level);

@@ -13,9 +13,9 @@ const HOUSE_RULES = "house-rules";
 const NETWORKS = {
   carried: "The expert and the coach use a network that was trained for these rules.",
   learned: "The expert and the coach use a network that this browser has trained for these rules.",
-  rough: "The expert and the coach use a general network, which knows these rules only roughly.",
+  rough: "The expert and the coach use a network for any rules, which knows these rules only roughly.",
   endless:
-    "The expert and the coach use a general network, since there is nothing to learn from games that do not end.",
+    "The expert and the coach use a network for any rules, since there is nothing to learn from games that do not end.",
 };
 
 /** @param {string} network */
