@@ -4,6 +4,7 @@
     measure_networks.py small KIND...      the same at three pieces, under each mix of a kind
     measure_networks.py full KIND...       luck-adjusted scores against hard, at full size
     measure_networks.py gain KIND...       the same against the generalist, both at depth 0
+    measure_networks.py search KIND...     the same against the expert's own network at depth 0
 
 Every game is played afresh, from a seed that no network was trained on. The seed draws the mixes
 too. The networks that are learned for them go into the cache.
@@ -107,8 +108,13 @@ def gain(kind: str, options: argparse.Namespace) -> None:
         score(senet.Agent("expert", depth=0), rough, rules, options)
 
 
+def search(kind: str, options: argparse.Namespace) -> None:
+    for rules in mixes_of(kind, options):
+        score(senet.Agent(), senet.Agent("expert", depth=0), rules, options)
+
+
 def main() -> None:
-    commands = {command.__name__: command for command in (tables, small, full, gain)}
+    commands = {command.__name__: command for command in (tables, small, full, gain, search)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )

@@ -16,6 +16,7 @@ MOST_PIECES = 3  # four take longer to solve than to learn
 UNSEEN_PIECES = 2  # so few are solved before anyone could read why
 # Long games need many sweeps. If a smaller layer takes more than this, learning is the quicker.
 MOST_SWEEPS = 50
+CLASSIC_SPEEDUP = 4  # of a sweep
 TOO_SLOW = b"too slow to solve"
 RESIDUAL = struct.Struct("<d")
 
@@ -35,8 +36,10 @@ def learned_evaluator(rules: Rules) -> Network | Table:
 def _solve(rules: Rules, progress: ProgressArgument) -> bytes:
     """The layers in order, and then the residual. The outcome is the same on any machine."""
 
+    most_sweeps = MOST_SWEEPS * (CLASSIC_SPEEDUP if rules._is_classic else 1)
+
     def check_pace(pair: Layer, sweeps: float, seconds: float) -> None:
-        if rules.pieces > UNSEEN_PIECES and min(pair) < rules.pieces and sweeps > MOST_SWEEPS:
+        if rules.pieces > UNSEEN_PIECES and min(pair) < rules.pieces and sweeps > most_sweeps:
             raise _TooSlow
 
     every = layers.all_layers(rules.pieces)

@@ -12,7 +12,7 @@ from senet._play.bots import name_of
 from senet._records.rules_text import rules_text
 
 # About what a judge gives away in a game itself: with no search, and with one. Only the first pair
-# is measured at full size.
+# is measured against tables; the others are estimated from what the search adds.
 CLASSIC_SET_ERRORS = 0.003, 0.001
 OTHER_SET_ERRORS = 0.02, 0.01
 LEARNED_ERRORS = 0.03, 0.015

@@ -1,13 +1,15 @@
 """The section on batches. A step includes a random legal action, the observation and the mask."""
 
+import copy
 from collections.abc import Iterator
 
 import senet
 from senet._base.machine import thread_count
-from senet._cli.benchmarks.timing import Figure, rate
+from senet._cli.benchmarks.timing import ROUNDS, Figure, rate
 
 FEW_LANES, LANES, MANY_LANES = (16, 64), 1024, 65_536
-LANES_AGAINST_EXPERT = 256
+LANES_AGAINST_EXPERT, EXPERT_STEPS_A_SECOND = 256, 200
+STEPS_AT_ONCE = 20  # between two looks at the clock
 STATES = 16_384
 # So many plies bring the games to all stages.
 WARM_UP_STEPS = 300
@@ -42,27 +44,33 @@ def _warm(lanes: int, threads: int = 1) -> tuple[senet.Batch, senet.Agent]:
     return batch, agent
 
 
-def _rate(batch: senet.Batch, agent: senet.Agent, seconds: float, count: int) -> float:
+def steps_per_second(seconds: float, lanes: int = LANES, opponent: str | None = None) -> float:
+    batch, agent = _warm(lanes)
+    batch.opponent = opponent
+
     def steps() -> int:
-        for _ in range(count):
+        for _ in range(STEPS_AT_ONCE):
             batch.step(agent.choose(batch))
             batch.observe()
             batch.action_mask()
-        return count * len(batch)
+        return STEPS_AT_ONCE * lanes
 
     return rate(steps, seconds)
 
 
-def steps_per_second(seconds: float, lanes: int = LANES, opponent: str | None = None) -> float:
-    batch, agent = _warm(lanes)
-    batch.opponent = opponent
-    return _rate(batch, agent, seconds, 20)
-
-
 def _against_expert(seconds: float, threads: int) -> float:
-    batch, agent = _warm(LANES_AGAINST_EXPERT, threads)
+    """Every round plays the same plies, because some cost far more than others."""
+    batch, _ = _warm(LANES_AGAINST_EXPERT, threads)
     batch.opponent = "expert"
-    return _rate(batch, agent, seconds, 1)
+    count = max(1, round(EXPERT_STEPS_A_SECOND * seconds / ROUNDS))
+
+    def steps() -> int:
+        again, agent = copy.deepcopy(batch), senet.Agent("random", seed=0)
+        for _ in range(count):
+            again.step(agent.choose(again))
+        return count * len(again)
+
+    return rate(steps, seconds)
 
 
 def _into_arrays(seconds: float) -> float:
