@@ -15,7 +15,14 @@ def name_of(page):
     return page.relative_to(ROOT).as_posix()
 
 
-@pytest.mark.parametrize("page", [p for p in PAGES if ">>> " in p.read_text("utf-8")], ids=name_of)
+@pytest.mark.parametrize(
+    "page",
+    [
+        pytest.param(page, marks=[pytest.mark.slow] * (page.name == "judging.md"), id=name_of(page))
+        for page in PAGES
+        if ">>> " in page.read_text("utf-8")
+    ],
+)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = re.sub(r"^```$", "", page.read_text("utf-8"), flags=re.MULTILINE)

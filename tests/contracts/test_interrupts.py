@@ -95,7 +95,16 @@ def interrupt(call, prepare=""):
             child.kill()
 
 
-@pytest.mark.parametrize("name", ENDLESS)
+IN_QUICK_TESTS = {"search", "threads", "shared step", "heuristic", "solve"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        pytest.param(name, marks=[pytest.mark.slow] * (name not in IN_QUICK_TESTS))
+        for name in ENDLESS
+    ],
+)
 def test_ctrl_c_stops_a_long_call(name):
     interrupt(ENDLESS[name])
 
@@ -106,6 +115,7 @@ def test_ctrl_c_stops_training():
     interrupt("senet.training.train(positions=10**12)", prepare=do_the_imports)
 
 
+@pytest.mark.slow
 def test_a_call_that_keeps_ctrl_c_waiting_is_caught():
     with pytest.raises(AssertionError, match="ran on"):
         interrupt(

@@ -34,6 +34,7 @@ SAVES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", SAVES)
 def test_a_kill_during_a_save_leaves_the_old_file(tmp_path, kind):
     sample, call = SAVES[kind]

@@ -69,6 +69,7 @@ def test_an_interval_that_is_too_short_is_caught():
     assert coverage(plain, losses, 20) < 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pair", [("normal", "easy"), ("strong", "random"), ("strong", "strong")])
 def test_adjusted_scores(pair):
     bots = map(bot_named, pair)

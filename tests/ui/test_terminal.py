@@ -109,6 +109,7 @@ def test_real_throws_are_those_of_the_dice(play, saves, rules, typed, rolls, wor
     assert [move.roll for move in latest(saves).history] == rolls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", senet.RULE_SETS[6:])
 def test_another_family_is_saved_and_played_to_the_end(play, saves, name):
     typed = ["", *map(str, range(30, 0, -1))]
