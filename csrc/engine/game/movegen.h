@@ -84,7 +84,7 @@ INLINE Houses by_roll(Mode mode, const Houses *masks, Roll roll, House first) {
     Houses mask = 0;
     if (mode.family == CLASSIC && !mode.fixed_shifts) {
         for (Roll each = 1; each <= most; each++) mask |= (masks[each] >> first & 31) << 5 * each;
-        return (mask >> 5 * roll & 31) << first;
+        return (mask >> (5 * roll & 31) & 31) << first; /* a row that is refused may have a 7 */
     }
     for (Roll each = 1; each <= most; each++) mask |= houses_if(roll == each, masks[each]);
     return mask;
