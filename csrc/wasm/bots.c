@@ -43,7 +43,7 @@ const char *ENTRY(values)(const RuleFields *fields, const Network *network, cons
         roll ? agent_rank(&agent, &rules, &choice, &NEVER_STOP)
              : agent_evaluate(&agent, &rules, choice.position, choice.values, &NEVER_STOP);
     if (status != STATUS_OK) return reply_error("out of memory");
-    int count = roll ? house_count(legal_actions(choice.options)) : 1;
+    int count = roll ? move_count(&choice) : 1;
     reply("[");
     for (int i = 0; i < count; i++) reply_more("%.17g,", (double)choice.values[i]);
     return reply_close(']');

@@ -48,7 +48,7 @@ def row_count(rules: Rules, layer: Layer) -> int:
 
 
 def margin_count(rules: Rules, layer: Layer) -> int:
-    """The leads in captures that a layer tells apart: see csrc/engine/solve/shape.h."""
+    """The leads in captures that a layer tells apart: see csrc/engine/solve/table_shape.h."""
     if rules.hit != "remove":
         return 1
     mine, theirs = layer

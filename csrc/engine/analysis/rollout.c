@@ -84,13 +84,6 @@ static Status ask_player(Rollout *rollout, Trials *games, size_t turn_count, Sto
     return STATUS_OK;
 }
 
-static float best_value(const Choice *choice) {
-    float best = choice->values[0];
-    for (int i = 1; i < house_count(choice->options.sources); i++)
-        best = fmaxf(best, choice->values[i]);
-    return best;
-}
-
 static Status play_ply(Rollout *rollout, Trials *games, uint32_t ply, Stop *stop) {
     const Rules *rules = rollout->setup.rules;
     size_t turn_count = list_turns(rollout, games, ply), rolls = turn_count / games->count;

@@ -76,13 +76,17 @@ INLINE Houses water_shadow(Mode mode, Houses walls, Roll roll) {
     return walls >> 1 | walls >> 3 | walls >> 4;
 }
 
-/* masks[roll]. Under classic rules only the five houses from `first` on need be right, so that
- * vectors can look them up with a shift of one word. */
+/* Whether by_roll gives only five houses, which vectors can look up with a shift of one word. */
+INLINE bool gives_five_houses(Mode mode) {
+    return mode.family == CLASSIC && mode.in_vectors && !mode.fixed_shifts;
+}
+
+/* masks[roll], or under gives_five_houses just its five houses from `first` on. */
 INLINE Houses by_roll(Mode mode, const Houses *masks, Roll roll, House first) {
     Roll most = mode.family == CLASSIC ? ROLL_PLACES : MAX_ROLL;
     if (!mode.in_vectors) return masks[roll];
     Houses mask = 0;
-    if (mode.family == CLASSIC && !mode.fixed_shifts) {
+    if (gives_five_houses(mode)) {
         for (Roll each = 1; each <= most; each++) mask |= (masks[each] >> first & 31) << 5 * each;
         return (mask >> (5 * roll & 31) & 31) << first; /* a row that is refused may have a 7 */
     }
@@ -100,8 +104,7 @@ INLINE Houses exits_by(Mode mode, const Rules *rules, Roll roll) {
 
 INLINE Houses walks_by(Mode mode, const Rules *rules, Roll roll) {
     Houses walks = by_roll(mode, rules->walks, roll, BEAUTY);
-    if (mode.family == GENERAL || !mode.in_vectors || mode.fixed_shifts) return walks;
-    return walks | HOUSE_RANGE(1, BEAUTY) >> roll;
+    return gives_five_houses(mode) ? walks | HOUSE_RANGE(1, BEAUTY) >> roll : walks;
 }
 
 /* The houses from which a piece would bear off by this roll, if its side may. */

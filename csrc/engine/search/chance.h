@@ -10,7 +10,8 @@ INLINE Houses from_drawn(Family family, Houses sources, uint32_t draw) {
     return without_rear(family, sources, random_below((uint64_t)draw << 32, small_count(sources)));
 }
 
-/* choose_by_chance on columns. Two loops, as some vectors cannot multiply 64 bits. */
+/* choose_by_chance on columns. It is from_drawn cut into loops, so that the compiler can vectorise
+ * the later ones even where vectors cannot multiply 64 bits. */
 INLINE void draw_actions(Family family, uint64_t salt, const uint64_t *lucks, const Houses *sources,
                          size_t count, House *restrict actions) {
     for (size_t i = 0; i < count; i++) actions[i] = (House)(scramble(lucks[i] + salt) >> 32);

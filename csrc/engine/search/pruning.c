@@ -64,13 +64,12 @@ static Status open_branches(const Search *search, const Choice *choice, int dept
 
 /* Raises `best` to the value of the choice's best move, if that is more. */
 static Status find_best(const Search *search, Choice *choice, int depth, float *best) {
-    int count = house_count(legal_actions(choice->options));
     if (depth < LEAST_PRUNED_DEPTH) {
         Status status = search_choices(search, choice, 1, depth);
-        for (int i = 0; status == STATUS_OK && i < count; i++)
-            if (choice->values[i] > *best) *best = choice->values[i];
+        if (status == STATUS_OK && best_value(choice) > *best) *best = best_value(choice);
         return status;
     }
+    int count = move_count(choice);
     Branch branches[MAX_PIECES];
     Choice replies[MAX_PIECES * ROLL_PLACES];
     Status status = open_branches(search, choice, depth, branches, replies);

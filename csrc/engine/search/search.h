@@ -31,6 +31,15 @@ typedef struct {
 /* Fills in each choice's values, looking `depth` throws past the move. */
 Status search_choices(const Search *search, Choice *choices, size_t count, int depth);
 
+INLINE int move_count(const Choice *choice) { return house_count(legal_actions(choice->options)); }
+
+INLINE float best_value(const Choice *choice) {
+    float best = choice->values[0];
+    for (int move = 1, count = move_count(choice); move < count; move++)
+        best = choice->values[move] > best ? choice->values[move] : best;
+    return best;
+}
+
 /* The first action with the highest value. */
 INLINE House best_action(const Choice *choice) {
     Houses sources = legal_actions(choice->options), best = sources;

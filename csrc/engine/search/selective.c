@@ -40,8 +40,6 @@ typedef struct {
     float squares, reach; /* of the corrections, weighted by reach; and the sum of the weights */
 } Tree;
 
-static int move_count(const Choice *choice) { return house_count(legal_actions(choice->options)); }
-
 /* The sources from that of the move with this number on. */
 static Houses sources_from(const Choice *choice, int move) {
     return without_rear(GENERAL, choice->options.sources, (uint32_t)move);
@@ -61,12 +59,9 @@ static float chance_of(const Rules *rules, const Choice *choice) {
 
 /* For its side to throw. */
 static float node_value(const Rules *rules, const Node *node) {
-    float value = 0;
-    for (int i = 0; i < place_count(GENERAL, rules); i++) {
-        const Choice *choice = &node->choices[i];
-        value += chance_of(rules, choice) * choice->values[best_move(choice)];
-    }
-    return value;
+    float best[ROLL_PLACES];
+    for (int i = 0; i < place_count(GENERAL, rules); i++) best[i] = best_value(&node->choices[i]);
+    return average_over_rolls(GENERAL, rules, best);
 }
 
 /* A new node, with its moves valued at depth 0. Returns its number, or 0 if there can be none. */

@@ -9,13 +9,6 @@ static const float NEAR_EVEN = 0.015F, FLAT = 0.001F;
 /* The most that a move which plays on may cost. */
 static const float CONTEMPT = 0.005F;
 
-static float best_value(const Choice *choice) {
-    float best = 0;
-    for (int i = 0; i < house_count(legal_actions(choice->options)); i++)
-        if (choice->values[i] > best) best = choice->values[i];
-    return best;
-}
-
 static Status find_if_flat(const Search *search, int depth, Position position, bool *is_flat) {
     const Rules *rules = search->rules;
     float least = 1, most = 0;

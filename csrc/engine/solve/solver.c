@@ -124,8 +124,8 @@ Solver *solver_new(const Rules *rules, int mine, int theirs, const Layers *layer
                      .columns = column_count(mine, theirs),
                      .side_count = mine == theirs ? 1 : 2,
                      .states = calloc(solver->rows, sizeof(RowState))};
-    /* The layers of two pieces a side take no time. MoveLists keep a row's mark for just one sweep,
-     * which therefore has to be whole. */
+    /* The layers of two pieces a side take no time. The general sweep keeps a row's mark for just
+     * one sweep, which therefore has to be whole. */
     solver->banded = rules->family == CLASSIC && (mine > 2 || theirs > 2);
     sweep->updates_all = solver->banded;
     solver->final_sweeps_left = solver->banded ? 1 : final_sweep_count(sweep->pieces);

@@ -30,8 +30,7 @@ typedef struct {
     int pair_count;
 } GeneralSweep;
 
-/* `self` is all zeros, and `sweep` has all but its sides. False if there is no memory. Free its
- * lists either way. */
+/* `self` is all zeros. False if there is no memory. Free its lists either way. */
 bool general_sweep_init(GeneralSweep *self, const Sweep *sweep, int mine, int theirs,
                         const Layers *layers);
 

@@ -34,7 +34,7 @@ typedef struct {
     uint32_t colouring[MAX_PLIES];
 
     ListedMove staying[MAX_LISTED];
-    /* MoveLists that are not yet on a chunk: this many, from row `first` on. */
+    /* The lists that are not yet on a chunk: this many, from row `first` on. */
     ListedMove draft[CHUNK_MOVES + 2 * (1 + MAX_LISTED)];
     uint32_t first, rows, size;
 } Scratch;

@@ -52,8 +52,8 @@ INLINE const MoveList *next_list(const MoveList *list) {
 bool move_lists_init(MoveLists *lists, const Rules *rules, int mine, int theirs, Kernel kernel);
 void move_lists_free(MoveLists *lists);
 
-/* Writes those of `count` rows from `first` on. False if there is no memory. Threads may call at
- * once, for different rows. */
+/* Writes the lists of `count` rows from `first` on. False if there is no memory. Threads may call
+ * at once, for different rows. */
 bool move_lists_write(MoveLists *lists, uint32_t first, uint32_t count);
 
 #endif

@@ -1,7 +1,5 @@
 #include "response.h"
 
-#include <math.h>
-
 enum { GROUP_SIZE = 256, ROWS_BETWEEN_STOPS = 256, MOST_REPEATS = 16 };
 
 /* A stage is solved once its values are estimated to have less than this left to rise. */

@@ -39,9 +39,10 @@ typedef struct {
     int stage;
     const Successors *successors; /* of the stage's positions */
     float *values;                /* of all */
-    uint16_t
-        *ranks;    /* of all: for each roll's place, which move the responder plays, in RANK_BITS */
-    size_t sweeps; /* so far */
+    size_t sweeps;                /* so far */
+
+    /* Of all: for each roll's place, which move the responder plays, in RANK_BITS. */
+    uint16_t *ranks;
 } StageSolve;
 
 /* Endless play is a draw. Links are not trusted to be within range. */
