@@ -161,7 +161,7 @@ def train(rounds, seed):
 
 def main():
     parser = argparse.ArgumentParser(description="Learn Senet by self-play with mctx.")
-    parser.add_argument("--rounds", type=int, default=800, help=f"each of {LANES * PLIES} steps")
+    parser.add_argument("--rounds", type=int, default=800, help=f"each of {LANES * PLIES} plies")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--curve", metavar="CSV", help="save the learning curve here")
     arguments = parser.parse_args()

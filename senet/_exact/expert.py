@@ -11,6 +11,7 @@ from senet._exact.solving import Solve
 from senet._exact.table import Table
 from senet._networks import cache
 from senet._networks.network import Network, is_worth_learning
+from senet._records.rules_text import rules_text
 
 MOST_PIECES = 3  # four take longer to solve than to learn
 UNSEEN_PIECES = 2  # so few are solved before anyone could read why
@@ -52,6 +53,12 @@ def _solve(rules: Rules, progress: ProgressArgument) -> bytes:
             )
         except _TooSlow:
             return TOO_SLOW
+        except MemoryError as error:
+            # To learn instead would make the expert's moves depend on the memory that is free.
+            raise MemoryError(
+                "there is too little free memory for the expert to solve your rules"
+                f" ({rules_text(rules)}). Agent('expert', learn=False) needs almost none"
+            ) from error
     return b"".join([*(table._images[layer] for layer in every), RESIDUAL.pack(table.residual)])
 
 

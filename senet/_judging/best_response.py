@@ -16,7 +16,7 @@ from senet._base.setup import RulesLike
 from senet._core import Position, Rules
 from senet._drawing.result import Result
 from senet._exact.layers import size_text
-from senet._judging.survey import ROLL_PLACES, SUCCESSORS, Survey
+from senet._judging.survey import MAX_PIECES, ROLL_PLACES, SUCCESSORS, Survey
 from senet._parallel.workers import Report, Workers
 from senet._play import plies
 from senet._play.bots import BotLike, RemoteBot, as_bot, is_agent, name_of
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 # As in csrc/engine/solve/response/.
-MAX_PIECES, RESULT_COUNT, RANK_BITS = 3, 3, 2
+RESULT_COUNT, RANK_BITS = 3, 2
 USUAL_SWEEPS = 20
 
 

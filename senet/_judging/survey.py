@@ -29,10 +29,10 @@ from senet.states import action_mask, observe
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-# As in csrc/engine/solve/response/response.h.
-ROLL_PLACES, MOST_MOVES, WHOLE_WEIGHT = 5, 3, 65532
+# As in csrc/engine/solve/response/. A roll has at most one move for each piece.
+ROLL_PLACES, MAX_PIECES, WHOLE_WEIGHT = 5, 3, 65532
 SUCCESSORS = np.dtype(
-    [("links", "u4", (ROLL_PLACES, MOST_MOVES)), ("weights", "u2", (ROLL_PLACES, MOST_MOVES))],
+    [("links", "u4", (ROLL_PLACES, MAX_PIECES)), ("weights", "u2", (ROLL_PLACES, MAX_PIECES))],
     align=True,
 )
 RANDOM_HALVES: dict[str | None, int] = {"random": 2, "easy": 1}
@@ -121,7 +121,8 @@ class Survey:
             raise ValueError(
                 f"{name} gave two answers for a {row['roll']} in"
                 f" '{plies.position_of(row, self._rules)}'. A best response needs a bot that"
-                " always answers alike, or a Policy with sample=True that gives its probabilities"
+                " always answers alike. For one that draws its moves, pass a Policy with"
+                " sample=True itself, and not a file or a Contestant that holds one"
             )
         return actions
 
@@ -131,8 +132,8 @@ class Survey:
         masks = action_mask(*seen)
         with self._blaming():
             by_action = policy._chances(observe(*seen), masks)
-        chances = np.zeros((len(rows), MOST_MOVES))
-        chances[np.arange(MOST_MOVES) < masks.sum(axis=1, keepdims=True)] = by_action[masks]
+        chances = np.zeros((len(rows), MAX_PIECES))
+        chances[np.arange(MAX_PIECES) < masks.sum(axis=1, keepdims=True)] = by_action[masks]
         # Rounding the running sums keeps the total whole.
         totals = np.rint(chances.cumsum(axis=1) * WHOLE_WEIGHT)
         return np.asarray(np.diff(totals, prepend=0), np.uint16)

@@ -15,7 +15,7 @@ from support.node import in_node, needs_node
 
 import senet
 from senet import Agent, Network, Position, Rules, _core
-from senet._exact import expert
+from senet._exact import expert, needs
 from senet._networks import cache, file_format
 from senet._records.rules_text import rules_text
 from senet._web import networks
@@ -89,6 +89,16 @@ def test_a_solve_that_would_be_slow_gives_way_to_learning(monkeypatch):
     monkeypatch.setattr(expert, "MOST_SWEEPS", 0)
     rules = Rules(RULES, pieces=3)
     assert expert.learned_evaluator(rules) is Network.learned(rules)
+
+
+def test_too_little_memory_for_that_solve_is_explained_and_not_remembered(monkeypatch):
+    monkeypatch.setattr(expert, "MOST_PIECES", 3)
+    rules = Rules(RULES, pieces=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(needs, "free_memory", lambda: 0)
+        with pytest.raises(MemoryError, match=r"for the expert to solve .*pieces=1.*learn=False"):
+            Agent("expert").evaluate(Position.start(rules))
+    assert isinstance(expert.learned_evaluator(rules), senet.Table)
 
 
 @pytest.mark.slow
