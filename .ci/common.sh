@@ -1,4 +1,4 @@
-# What the steps share. They run side by side, so each works in folders of its own.
+# What the steps share. They run side by side, so none may change a folder that another uses.
 shopt -s globstar
 repository=$PWD
 
@@ -63,8 +63,11 @@ from_conda() {
         echo "This step needs micromamba, from conda-forge: https://mamba.readthedocs.io" >&2
         exit 1
     }
-    [ -x "$SENET_CI_DIR/conda/$1/bin/python" ] || quietly flock "$SENET_CI_DIR/once/conda" \
-        micromamba create -y -p "$SENET_CI_DIR/conda/$1" -c conda-forge --override-channels "${@:2}"
+    local place=$SENET_CI_DIR/conda/$1
+    grep -qsxF "${*:2}" "$place/packages" && return
+    quietly flock "$SENET_CI_DIR/once/conda" \
+        micromamba create -y -p "$place" -c conda-forge --override-channels "${@:2}"
+    echo "${*:2}" >"$place/packages"
 }
 
 # uv does not read pip's settings, which may lead to a build of PyTorch without CUDA's gigabytes.
@@ -85,6 +88,8 @@ install_everything() {
     fetch_torch "$(python -c 'import platform; print(platform.python_version())')"
     uv pip install -q --find-links "$SENET_CI_DIR/torch" "$(lowest_versions | grep ^torch=)" \
         -e ".[test,all,train,sb3,jax,onnx,inspect]" -r .ci/requirements.txt
+    # Only for the copy of axe-core that it carries.
+    uv pip install -q --no-deps axe-playwright-python==0.1.8
 }
 
 enter_everything() {

@@ -2,7 +2,9 @@
 source .ci/common.sh
 enter_everything
 
-sphinx-build -q --fail-on-warning --doctree-dir build/doctrees docs build/site
+out=$SENET_CI_DIR/site
+rm -rf "$out"
+sphinx-build -q --fail-on-warning --doctree-dir "$out/doctrees" docs "$out/site"
 mkdir -p "$repository/build"
 rm -rf "$repository/build/site"
-cp -r build/site "$repository/build/"
+cp -r "$out/site" "$repository/build/"

@@ -4,6 +4,4 @@ need_packages chromium chromium-driver firefox-esr webkit2gtk-driver xvfb nodejs
 enter_everything
 from_conda gecko geckodriver
 PATH=$PATH:$SENET_CI_DIR/conda/gecko/bin
-# Only for the copy of axe-core that it carries.
-uv pip install -q --no-deps axe-playwright-python==0.1.8
 pytest_lacking_nothing -m "not fuzz and not jax" tests/ui --durations 10
