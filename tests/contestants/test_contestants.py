@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 
 import psutil
 import pytest
-from support import copies, front_bot
+from support import copies, front_bot, rear_bot
 from support.submissions import FRONT
 
 import senet
@@ -29,13 +29,15 @@ def test_it_plays_as_in_this_process_with_its_own_imports_and_folder(submit):
         bots.append(Contestant(path, move_time=30))
     terms = {"games": 30, "rules": "skyruk", "judge": "normal", **TERMS}
     result = match(*bots, **terms)
-    expected = match(front_bot, lambda p, roll: p.legal_moves(roll)[0], **terms)
+    expected = match(front_bot, rear_bot, **terms)
     assert result.adjusted_scores.tolist() == expected.adjusted_scores.tolist()
     assert result.game(29).to_record() == expected.game(29).to_record()
 
 
 def test_its_prints_are_bounded_and_its_input_is_empty(submit, capfd):
-    bot = Contestant(submit("noisy", f"print('x' * 999, repr(sys.stdin.read()))\n{FRONT}"))
+    bot = Contestant(
+        submit("noisy", f"print('x' * 999, repr(sys.stdin.read()))\n{FRONT}"), move_time=30
+    )
     result = match(bot, "easy", games=4, **TERMS)
     assert bot.output.endswith("x ''\n")
     assert len(bot.output) < 100_000
@@ -99,7 +101,7 @@ def test_by_default_a_fault_is_raised_with_the_bots_traceback(submit):
 
 
 def test_it_can_be_called_under_any_rules_once_mended_and_copied(submit):
-    with Contestant(f"{submit('front', '(')}:choose") as bot:
+    with Contestant(f"{submit('front', '(')}:choose", move_time=30) as bot:
         with pytest.raises(RuntimeError, match="SyntaxError"):
             bot(senet.Position.start(), 1)
         submit("front", FRONT)
@@ -108,7 +110,8 @@ def test_it_can_be_called_under_any_rules_once_mended_and_copied(submit):
         processes = psutil.Process().children()
         bot(senet.Position.start(), 1)
         assert all(process.is_running() for process in processes)
-        assert {(repr(twin), twin.move_time) for twin in copies(bot)} == {(repr(bot), 1.0)}
+        assert {(repr(twin), twin.move_time) for twin in copies(bot)} == {(repr(bot), 30.0)}
+    assert Contestant(["program"]).move_time == 1
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import types
 import zipfile
 
 import pytest
-from support import front_bot
+from support import front_bot, rear_bot
 from support.submissions import FRONT, REAR, source, write, zipped
 
 import senet
@@ -166,7 +166,7 @@ def test_every_command_finds_a_bots_own_files_and_limits_it(command, tmp_path):
         return json.loads(command(*words, "--json")[1])[name]
 
     flags, terms = ("--games=30", "--seed=s"), {"games": 30, "seed": "s"}
-    wins = senet.match(front_bot, lambda p, roll: p.legal_moves(roll)[0], **terms).wins
+    wins = senet.match(front_bot, rear_bot, **terms).wins
     for name in ("ann", "ann/bot.py"):
         assert figure("wins", "match", name, "bo.py", *flags) == wins
     assert figure("per_game", "regret", "ann", *flags) == senet.regret(front_bot, **terms).per_game
@@ -174,7 +174,11 @@ def test_every_command_finds_a_bots_own_files_and_limits_it(command, tmp_path):
     write(tmp_path, {"stuck.py": source("while True: pass")})
     for words in (("match", "stuck.py", "easy"), ("regret", "stuck.py"), ("exam", "stuck.py")):
         status, _, err = command(*words, "--move-time=0.1", "--load-time=3", "--threads=1")
-        assert (status, "it took more than" in err) == (1, True)
+        assert (status, "it took more than" in err, "later ones have 0.1 s" in err) == (
+            1,
+            True,
+            True,
+        )
 
 
 @pytest.mark.parametrize(

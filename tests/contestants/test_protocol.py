@@ -3,13 +3,9 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT
+from support import ROOT, rear_bot
 
 import senet
-
-
-def rear_bot(position, roll):
-    return position.legal_moves(roll)[0]
 
 
 def script(text, **limits):
@@ -73,7 +69,8 @@ def test_a_program_on_any_system():
         import sys
         for line in sys.stdin:
             print([*line.partition(" moves ")[2].split(), "ready"][0], flush=True)"""
-    bot, terms = senet.Contestant([sys.executable, "-c", source]), {"games": 4, "seed": 1}
+    bot = senet.Contestant([sys.executable, "-c", source], move_time=30)
+    terms = {"games": 4, "seed": 1}
     expected = senet.match(rear_bot, "easy", **terms)
     assert senet.match(bot, "easy", **terms).game(3).history == expected.game(3).history
 

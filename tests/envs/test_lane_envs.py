@@ -6,11 +6,11 @@ A driver gives them one shape, and replaces a game that has ended in the way of 
 import copy
 import pickle
 import warnings
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pytest
+from support import DATA, rear_bot
 
 import senet
 from senet import DARK, LIGHT, Position
@@ -19,7 +19,7 @@ gym = pytest.importorskip("gymnasium")
 
 ENV_ID = "senet.envs.gymnasium:Senet-v0"
 SHORT = senet.Rules(pieces=2)
-PICKLES = Path(__file__).parents[1] / "data" / "pickles"
+PICKLES = DATA / "pickles"
 
 
 class Result(NamedTuple):
@@ -169,15 +169,11 @@ def one_illegal(driver):
     return actions
 
 
-def first_move(position, roll):
-    return position.legal_moves(roll)[0]
-
-
 @pytest.mark.parametrize(
     "options",
     [
         {"opponent": "normal"},
-        {"opponent": ["random", "easy", first_move], "side": DARK, "skip_forced": True},
+        {"opponent": ["random", "easy", rear_bot], "side": DARK, "skip_forced": True},
         {"opponent": None, "first": "throw", "max_plies": 70},
     ],
 )
@@ -403,7 +399,7 @@ def test_the_opponent_is_not_called_before_the_first_reset(start):
 
 def test_a_new_opponent_takes_over(start):
     driver, calls = start(), []
-    driver.env.opponent = lambda position, roll: calls.append(roll) or first_move(position, roll)
+    driver.env.opponent = lambda position, roll: calls.append(roll) or rear_bot(position, roll)
     play(driver, 10)
     assert calls
     with pytest.raises(ValueError, match="self-play"):

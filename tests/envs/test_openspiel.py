@@ -1,9 +1,9 @@
 import copy
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
+from support import DATA
 
 import senet
 
@@ -15,7 +15,7 @@ from open_spiel.python.bots import uniform_random  # noqa: E402
 
 import senet.envs.openspiel  # noqa: E402
 
-PICKLES = Path(__file__).parents[1] / "data" / "pickles"
+PICKLES = DATA / "pickles"
 
 
 def load(**params):

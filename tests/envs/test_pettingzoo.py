@@ -1,10 +1,10 @@
 import copy
 import itertools
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
+from support import DATA
 
 import senet
 from senet import DARK, Position
@@ -125,7 +125,7 @@ def test_a_copy_goes_on_with_the_live_game(clone):
 def test_a_stored_pickle_goes_on():
     env = start(1)
     play(env, 10)
-    sample = Path(__file__).parents[1] / "data" / "pickles" / "pettingzoo-raw_env-v1.pickle"
+    sample = DATA / "pickles" / "pettingzoo-raw_env-v1.pickle"
     np.testing.assert_equal(play(pickle.loads(sample.read_bytes())), play(env))
 
 

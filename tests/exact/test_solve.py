@@ -6,12 +6,11 @@ import itertools
 import pickle
 import random
 import sys
-from pathlib import Path
 
 import numpy as np
 import psutil
 import pytest
-from support import CLASSIC_SETS
+from support import CLASSIC_SETS, DATA
 
 import senet
 from senet import _core
@@ -73,11 +72,10 @@ def plain_value_iteration(rules):
     "rules",
     [
         *(random_rules(seed, 1) for seed in range(6)),
-        STUBBORN,
+        pytest.param(STUBBORN, marks=SLOW),
         *(pytest.param(random_rules(seed, 2), marks=SLOW) for seed in range(6)),
     ],
 )
-@pytest.mark.slow
 def test_agrees_with_plain_value_iteration_in_doubles(rules):
     table = senet.solve(rules)
     positions, expected = plain_value_iteration(rules)
@@ -89,7 +87,7 @@ def test_agrees_with_plain_value_iteration_in_doubles(rules):
 def test_three_pieces_agree_with_the_reference_values(name):
     rules = senet.Rules(name, pieces=3)
     table = senet.solve(rules)
-    with open(Path(__file__).parents[1] / "data/values-3.csv") as file:
+    with open(DATA / "values-3.csv") as file:
         rows = [row for row in csv.DictReader(file) if row["rules"] == name]
     assert len(rows) == 25
     for row in rows:

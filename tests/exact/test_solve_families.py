@@ -9,9 +9,9 @@ import math
 import pickle
 import random
 import struct
-from pathlib import Path
 
 import pytest
+from support import DATA
 from support.model import any_fields
 
 import senet
@@ -19,7 +19,6 @@ from senet import _core
 from senet._cli import main
 from senet._exact import layers
 
-DATA = Path(__file__).parents[1] / "data"
 SETS = ["course", "shop", "jequier", "bell", "skyruk", "kendall-water"]
 SLOW = pytest.mark.slow
 

@@ -12,14 +12,13 @@ import struct
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import numpy as np
 import pytest
+from support import DATA
 
 import senet
 
-DATA = Path(__file__).parents[1] / "data"
 RULES = senet.Rules(pieces=2)
 START = senet.Position.start(RULES)
 

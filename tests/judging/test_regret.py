@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import DATA, rear_bot
 
 import senet
 from senet._judging.regret import regret_in
@@ -16,10 +17,6 @@ RULES = senet.Rules(pieces=2)
 @pytest.fixture(scope="module")
 def table():
     return senet.solve(RULES)
-
-
-def rear_piece(position, roll):
-    return position.legal_moves(roll)[0]
 
 
 def test_perfect_play_gives_nothing_away(table):
@@ -37,19 +34,19 @@ def test_is_what_the_score_against_perfect_play_falls_short_by(table):
 
 def test_adds_up_the_bots_choices_in_the_games_of_a_match(table):
     perfect = senet.Agent(evaluator=table)
-    played = senet.match(rear_piece, perfect, rules=RULES, games=30, seed=3, first="throw")
+    played = senet.match(rear_bot, perfect, rules=RULES, games=30, seed=3, first="throw")
     losses = [[] for _ in range(30)]
     for number in range(30):
         game = played.game(number)
         position = game.start
         for move in game.history:
             values = dict(perfect.rank(position, move.roll))
-            if move == rear_piece(position, move.roll) and len(values) > 1:
+            if move == rear_bot(position, move.roll) and len(values) > 1:
                 losses[number].append(max(values.values()) - values[move])
             position = position.after(move)
     sums = [sum(each) for each in losses]
 
-    result = senet.regret(rear_piece, table, games=30, seed=3, first="throw")
+    result = senet.regret(rear_bot, table, games=30, seed=3, first="throw")
     assert result.per_game == pytest.approx(np.mean(sums))
     assert result.per_decision == pytest.approx(sum(sums) / result.decisions)
     assert result.losses == pytest.approx(sums)
@@ -59,21 +56,21 @@ def test_adds_up_the_bots_choices_in_the_games_of_a_match(table):
 
 
 def test_the_worst_choices_are_different_and_in_order(table):
-    worst = senet.regret(rear_piece, table, games=200, seed=1).worst
+    worst = senet.regret(rear_bot, table, games=200, seed=1).worst
     seen = {
         (senet.observe([each.position], [each.roll]).tobytes(), int(each.move)) for each in worst
     }
     assert len(seen) == 20
     assert [each.loss for each in worst] == sorted((each.loss for each in worst), reverse=True)
     for each in worst:
-        assert each.move == rear_piece(each.position, each.roll)
+        assert each.move == rear_bot(each.position, each.roll)
         assert each.best == senet.Agent(evaluator=table)(each.position, each.roll)
     assert f"{worst[0].move} gives away" in str(worst[0])
 
 
 def test_a_policy_scores_as_the_same_plain_bot(table):
     policy = senet.Policy(lambda observations, masks: masks.argmax(axis=1))
-    a, b = (senet.regret(bot, table, games=40, seed=4) for bot in (policy, rear_piece))
+    a, b = (senet.regret(bot, table, games=40, seed=4) for bot in (policy, rear_bot))
     assert a.per_game == b.per_game > 0
 
 
@@ -90,7 +87,7 @@ def test_one_game_or_no_choice_is_no_error(table):
 
 def test_pickles(table):
     result = senet.regret("random", table, games=5, seed=1)
-    saved = pickle.loads((Path(__file__).parents[1] / "data/pickles/Regret-v1.pickle").read_bytes())
+    saved = pickle.loads((DATA / "pickles/Regret-v1.pickle").read_bytes())
     for twin in copy.deepcopy(result), pickle.loads(pickle.dumps(result)):
         assert (repr(twin), twin.worst) == (repr(result), result.worst)
     assert repr(saved).startswith("random gives away")
@@ -134,7 +131,7 @@ def test_is_at_most_a_half_and_negative_for_a_bot_that_beats_the_judge():
 
 def test_a_forfeit_is_a_lost_game_in_either_seat(table):
     def sulks(position, roll):
-        return 27 if roll == 5 and position.turn == senet.DARK else rear_piece(position, roll)
+        return 27 if roll == 5 and position.turn == senet.DARK else rear_bot(position, roll)
 
     perfect = senet.Agent(evaluator=table)
     terms = {"rules": RULES, "games": 40, "seed": 1, "judge": table, "on_fault": "forfeit"}

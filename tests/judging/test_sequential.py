@@ -113,9 +113,15 @@ def test_the_other_verdicts():
     assert all(twin == test for twin in copies(test))
 
 
-def test_the_ratio_is_shown_as_it_goes(capsys):
-    senet.match("normal", "easy", games=10**5, seed=1, until=senet.SPRT(0.5, 0.51), progress=True)
+def test_the_ratio_is_shown_as_it_goes(capsys, monkeypatch):
+    terms = {"games": 10**5, "seed": 1, "until": senet.SPRT(0.5, 0.51)}
+    senet.match("normal", "easy", progress=True, **terms)
     assert "LLR +" in capsys.readouterr().err
+
+    notes = set()
+    monkeypatch.setattr("senet._base.progress.Progress.update", lambda bar, _: notes.add(bar.note))
+    senet.match("normal", "easy", threads=1, **terms)
+    assert sum("LLR" in note for note in notes) > 2
 
 
 @pytest.mark.parametrize("arguments", [(0.5, 0.5), (0, 5), (0.5, 0.6, 0), (0.5, float("nan"))])

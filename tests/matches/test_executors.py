@@ -1,4 +1,5 @@
 import functools
+import itertools
 import multiprocessing
 import os
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -10,6 +11,7 @@ import senet
 from senet import match
 
 GAMES = 256
+CALLS = itertools.count()  # of dies_once, in this process. A match has about 21,000
 
 
 @pytest.fixture(scope="module")
@@ -22,11 +24,11 @@ def process_pool(method="spawn"):
 
 
 def dies_once(folder, position, roll):
-    """As front_bot, but it ends its own process once, when the test gives the word."""
-    if os.path.exists(folder / "now") and multiprocessing.parent_process():
+    """As front_bot, but the first worker to get some way into the match ends its process."""
+    if multiprocessing.parent_process() and next(CALLS) == 2000:
         try:
-            os.rename(folder / "now", folder / "done")
-        except FileNotFoundError:
+            (folder / "done").touch(exist_ok=False)
+        except FileExistsError:
             pass
         else:
             os._exit(1)
@@ -34,13 +36,8 @@ def dies_once(folder, position, roll):
 
 
 def match_with_a_death(executor, folder):
-    def midway(done, total):
-        if done and not (folder / "asked").exists():
-            (folder / "asked").touch()
-            (folder / "now").touch()
-
     bot = functools.partial(dies_once, folder)
-    result = match(bot, "easy", games=GAMES, seed=1, executor=executor, progress=midway)
+    result = match(bot, "easy", games=GAMES, seed=1, executor=executor)
     assert (folder / "done").exists()
     return result.scores.tolist()
 

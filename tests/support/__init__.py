@@ -74,6 +74,10 @@ def front_bot(position, roll):
     return position.legal_moves(roll)[-1]
 
 
+def rear_bot(position, roll):
+    return position.legal_moves(roll)[0]
+
+
 def front_policy(observations, masks):
     return 30 - np.argmax(masks[:, ::-1], axis=1)
 

@@ -98,7 +98,8 @@ def test_a_classmates_file_does_not_stand_in_for_a_library(command, word):
 @pytest.mark.slow
 def test_but_a_bots_own_helper_does(command):
     write(".", {"ann.py": source(f"from colorsys import mine\n{FRONT}"), "colorsys.py": "mine = 1"})
-    assert "unrated" not in command("tournament", "ann.py", "easy", *FLAGS, "--no-judge")[1]
+    status, out, _ = command("tournament", "ann.py", "easy", *FLAGS, "--no-judge")
+    assert (status, "unrated" in out) == (0, False)
 
 
 @pytest.mark.slow
@@ -269,8 +270,15 @@ def test_a_slow_bot_shows_progress_and_the_time_left_before_any_game_ends(comman
     hours, minutes = re.search(r"about (?:(\d+) h )?(\d+) min left", str(caught.value)).groups("0")
     assert 40 < 60 * int(hours) + int(minutes) < 240
 
-    count = submit("count", f"import time; time.sleep(0.01)\n{FRONT}")
-    bot = senet.load_bot(count, move_time=30)
-    steps = []
-    senet.match(bot, "easy", games=8, seed=1, threads=1, progress=lambda n, _: steps.append(n))
-    assert steps.index(1) < len(steps) / 4
+
+@pytest.mark.slow
+def test_progress_counts_a_slow_bots_games_long_before_they_all_end(submit, tmp_path):
+    (moves := tmp_path / "moves").touch()
+    counting = f"import time; time.sleep(0.01)\nwith open({str(moves)!r}, 'a') as f: f.write('.')"
+    bot, moves_by_games = senet.load_bot(submit("count", f"{counting}\n{FRONT}"), move_time=30), {}
+
+    def note(games, _):
+        moves_by_games.setdefault(games, moves.stat().st_size)
+
+    senet.match(bot, "easy", games=8, seed=1, threads=1, progress=note)
+    assert moves_by_games[1] < moves_by_games[8] / 4

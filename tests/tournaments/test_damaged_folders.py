@@ -36,17 +36,32 @@ def test_a_tournaments_file_reads_as_it_was_or_is_named(read, name, count, tmp_p
         assert message.startswith((f"{folder / name} is damaged", f"{folder / name} is from a"))
 
 
+def sample_fields():
+    fields = json.loads(GAMES.read_bytes())
+    del fields["sha256"]
+    return fields | {"faults": [[0, ["time", "", "", "", 0]]]}
+
+
+def read_sealed(path, fields):
+    path.write_text(json.dumps(fields | {"sha256": store._digest(fields)}))
+    return store.read_games(path)[0]
+
+
+@pytest.mark.parametrize(
+    "change", [{"faults": [[2, ["time", "", "", "", 0]]]}, {"faults": 5}, {"output": 5}]
+)
+def test_games_with_impossible_faults_or_output_are_named(change, tmp_path):
+    with pytest.raises(ValueError, match=r"games\.json is damaged"):
+        read_sealed(tmp_path / "games.json", sample_fields() | change)
+
+
 @pytest.mark.parametrize("name", ["half_points", "luck", "logs", "faults", "output"])
 @counts(15, 400)
 def test_games_that_were_changed_and_sealed_again_are_sound_or_named(name, count, tmp_path):
-    fields, path = json.loads(GAMES.read_bytes()), tmp_path / "games.json"
-    del fields["sha256"]
-    fields["faults"] = [[0, ["time", "", "", "", 0]]]
+    fields, path = sample_fields(), tmp_path / "games.json"
 
     def read(data):
-        changed = fields | {name: json.loads(data)}
-        path.write_text(json.dumps(changed | {"sha256": store._digest(changed)}))
-        played, _ = store.read_games(path)
+        played = read_sealed(path, fields | {name: json.loads(data)})
         assert max(played.half_points) <= 2
         assert len(played.luck) in (0, 8 * len(played.half_points))
         assert all(index in (0, 1) for index, _ in played.faults)

@@ -96,7 +96,8 @@ def test_faults_for_want_of_a_library_are_not_kept(command, monkeypatch, tmp_pat
     assert "has faults" in command(*words)[1]
     assert ("were kept" in command(*words)[1]) == (failure != "raise")
     write("libraries", {"quick.py": ""})
-    assert "has faults" not in command(*words)[1]
+    status, out, _ = command(*words)
+    assert (status, "has faults" in out) == (0, False)
 
 
 @pytest.mark.posix
@@ -106,7 +107,8 @@ def test_a_bot_that_did_not_load_is_tried_again(command, tmp_path_factory):
     words = "tournament", "subs", "easy", *FLAGS, "--no-judge", "--out=kept"
     assert "did not load" in command(*words)[1]
     program.write_text("read l; echo ready; while read l; do echo ${l##* }; done")
-    assert "unrated" not in command(*words)[1]
+    status, out, _ = command(*words)
+    assert (status, "unrated" in out) == (0, False)
 
 
 @pytest.mark.pinned

@@ -86,11 +86,12 @@ def test_captured_pieces_come_back_and_a_finished_position_has_no_rolls(visit):
 
 
 def test_a_rollout_agrees_with_the_exact_values(visit):
-    position = Position([24, 26], [22, 25], rules=senet.Rules(pieces=2))
-    page = visit(f"tab=analysis&position={position}&roll=2")
+    position = Position([18, 25], [23, 24], rules=senet.Rules(pieces=2))
+    page = visit(f"tab=analysis&position={position}&roll=1")
     page.click("[data-do=rollOut]")
     until(lambda: page.text(".rollout th") == "256 games")
-    exact = senet.Agent(evaluator=senet.solve(position.rules)).rank(position, 2)
+    exact = senet.Agent(evaluator=senet.solve(position.rules)).rank(position, 1)
+    assert len(exact) == 2
     shown = page.read("all('.rollout td:nth-child(2)').map((cell) => parseFloat(cell.textContent))")
     assert shown == pytest.approx([100 * value for _, value in exact], abs=1.5)
     page.click('[data-roll="3"]')

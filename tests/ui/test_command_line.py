@@ -3,12 +3,14 @@ import json
 import pickle
 
 import pytest
-from support import DATA, front_bot, run_python
+from support import DATA, front_bot, rear_bot, run_python
 
 import senet
 
 RECORD = DATA / "playthroughs" / "standard.senet"
 SMALL = senet.Rules(pieces=2)
+
+PATIENT = "--move-time=30"  # so that a busy machine causes no fault
 
 
 def test_python_m_senet():
@@ -37,7 +39,7 @@ def test_match_with_rule_flags_as_json(command):
 @pytest.mark.parametrize("spelling", ["my_front:bot", "my_front.py:bot"])
 def test_match_with_a_python_bot(command, tmp_path, spelling):
     (tmp_path / "my_front.py").write_text("def bot(p, roll): return p.legal_moves(roll)[-1]")
-    _, out, _ = command("match", spelling, "easy", "--games", 40, "--seed", "s", "--json")
+    _, out, _ = command("match", spelling, "easy", "--games", 40, "--seed", "s", "--json", PATIENT)
     assert json.loads(out)["wins"] == senet.match(front_bot, "easy", games=40, seed="s").wins
 
 
@@ -46,8 +48,10 @@ def test_two_bots_in_files_of_one_name(command, tmp_path, names):
     for name, index in zip(names, (-1, 0), strict=True):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(f"def bot(p, roll): return p.legal_moves(roll)[{index}]")
-    _, out, _ = command("match", *(f"{name}:bot" for name in names), "--seed=s", "--games=40")
-    expected = senet.match(front_bot, lambda p, roll: p.legal_moves(roll)[0], games=40, seed="s")
+    _, out, _ = command(
+        "match", *(f"{name}:bot" for name in names), "--seed=s", "--games=40", PATIENT
+    )
+    expected = senet.match(front_bot, rear_bot, games=40, seed="s")
     assert out.splitlines()[0].endswith(repr(expected).partition(": ")[2])
 
 
@@ -193,15 +197,19 @@ def test_two_bots_with_helpers_of_one_name(command, tmp_path):
         (tmp_path / folder / "helpers.py").write_text(f"INDEX = {index}")
         source = "from helpers import INDEX\ndef f(p, roll): return p.legal_moves(roll)[INDEX]"
         (tmp_path / folder / "bot.py").write_text(source)
-    _, out, _ = command("match", "a/bot.py:f", "b/bot.py:f", "--games", 40, "--seed", 1, "--json")
-    expected = senet.match(front_bot, lambda p, roll: p.legal_moves(roll)[0], games=40, seed=1)
+    _, out, _ = command(
+        "match", "a/bot.py:f", "b/bot.py:f", "--games", 40, "--seed", 1, "--json", PATIENT
+    )
+    expected = senet.match(front_bot, rear_bot, games=40, seed=1)
     assert json.loads(out)["wins"] == expected.wins
 
 
 def test_a_bots_prints_stay_out_of_the_json(tmp_path):
     source = "import os\ndef f(p, r): print(1); os.write(1, b'2'); return p.legal_moves(r)[0]"
     (tmp_path / "loud.py").write_text(source)
-    done = run_python("-m", "senet", "match", tmp_path / "loud.py", "easy", "--games=2", "--json")
+    done = run_python(
+        "-m", "senet", "match", tmp_path / "loud.py", "easy", "--games=2", "--json", PATIENT
+    )
     assert (json.loads(done.stdout)["games"], set(done.stderr)) == (2, set("12\n"))
 
 

@@ -1,7 +1,9 @@
 """The widget in a real JupyterLab, and replays, in Chromium."""
 
+import itertools
+
 import pytest
-from support.browser import ActionChains, Keys, Select, Shell, Shown, chromium, until
+from support.browser import Keys, Select, Shell, Shown, chromium, until
 from support.jupyter import jupyter_lab
 
 import senet
@@ -88,13 +90,28 @@ def test_by_touch_on_a_ring(lab):
     assert board.history() == ["10-13"]
 
 
-@pytest.mark.parametrize("gap", [0, 0.2], ids=["before the answer", "after the answer"])
-def test_a_double_click_never_plays_twice(lab, gap):
+@pytest.mark.parametrize("waits", [False, True], ids=["before the answer", "after the answer"])
+def test_a_double_click_never_plays_twice(lab, waits):
     board = Widget(lab, "None, game=senet.Game(rolls=[2, 2, 2])")
 
     def double_click(selector):
-        actions = ActionChains(lab.driver, duration=0).click(board[selector]).pause(gap).click()
-        board.answer(actions.perform)
+        box = lab.driver.execute_script(
+            "arguments[0].scrollIntoViewIfNeeded(); return arguments[0].getBoundingClientRect()",
+            board[selector],
+        )
+        at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2, "button": "left"}
+
+        def click(*counts):
+            """The driver would count clicks by the clock, which a busy machine upsets."""
+            for count, kind in itertools.product(counts, ("mousePressed", "mouseReleased")):
+                event = at | {"type": kind, "clickCount": count}
+                lab.driver.execute_cdp_cmd("Input.dispatchMouseEvent", event)
+
+        if waits:
+            board.answer(lambda: click(1))
+            click(2)
+        else:
+            board.answer(lambda: click(1, 2))
         return board.history()
 
     assert double_click("[data-do=primary]") == []

@@ -7,10 +7,10 @@ import json
 import pickle
 import random
 from html.parser import HTMLParser
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from support import DATA
 
 import senet
 from senet import Game
@@ -75,7 +75,7 @@ def test_a_replay_saves_and_pickles(tmp_path):
     assert (tmp_path / "game.html").read_text(encoding="utf-8").endswith(replay._repr_html_())
     for twin in (copy.deepcopy(replay), pickle.loads(pickle.dumps(replay))):
         assert twin._repr_html_() == replay._repr_html_()
-    sample = Path(__file__).parents[1] / "data" / "pickles" / "Replay-v1.pickle"
+    sample = DATA / "pickles" / "Replay-v1.pickle"
     assert len(shown(pickle.loads(sample.read_bytes()))["frames"]) == 1
 
 

@@ -1,8 +1,7 @@
 """The front end's modules that need no page, run under Node."""
 
-from pathlib import Path
-
 import pytest
+from support import DATA
 from support.node import SOURCES, in_node, needs_node
 
 import senet
@@ -12,7 +11,6 @@ from senet._web import networks
 
 pytestmark = needs_node
 
-DATA = Path(__file__).parents[1] / "data"
 OPENED = "[senet 1]\n[rules bell pieces=1]\n[first throw]\n[rolls 2 1]\n1. d 1: 2-3\n"
 
 

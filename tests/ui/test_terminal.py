@@ -10,13 +10,15 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
+from support import DATA
 
 import senet
 from senet import Game, Position
 from senet._cli import main
 
-SAMPLE = Path(__file__).parents[1] / "data" / "terminal-save-v1.senet"
+SAMPLE = DATA / "terminal-save-v1.senet"
 
 
 @pytest.fixture
@@ -380,7 +382,11 @@ def test_leaving_a_terminal(saves, key, status):
     with Terminal("--seed", "5") as terminal:
         terminal.read()
         terminal.type("2\n")
-        time.sleep(0.5)  # Python misses a signal that comes between input()'s prompt and its read
+        # Python misses a signal that comes between input()'s prompt and its read.
+        child, deadline = psutil.Process(terminal.process.pid), time.monotonic() + 60
+        while child.status() != psutil.STATUS_SLEEPING:
+            assert time.monotonic() < deadline
+            time.sleep(0.01)
         assert "senet play --continue" in terminal.type(key)
         assert terminal.process.wait(60) == status
     assert "Traceback" not in terminal.shown

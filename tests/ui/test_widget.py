@@ -2,10 +2,10 @@
 
 import copy
 import pickle
-from pathlib import Path
 
 import numpy as np
 import pytest
+from support import DATA
 
 import senet
 from senet import DARK, Game, Position, Rules
@@ -13,7 +13,7 @@ from senet import DARK, Game, Position, Rules
 pytest.importorskip("anywidget")
 from senet.widget import Board
 
-SAMPLES = Path(__file__).parents[1] / "data" / "pickles"
+SAMPLES = DATA / "pickles"
 
 
 def send(board, **request):
