@@ -18,26 +18,45 @@ import senet
 RULES = senet.Rules("standard")
 ROLLS, ODDS = (np.array(column) for column in zip(*RULES.rolls, strict=True))
 GAMES, PLIES = 512, 8  # a round plays PLIES in each of GAMES games, and then learns from them
-LAMBDA, EXPLORATION = 0.65, 0.05
-ROWS, EPOCHS, RATE = 512, 2, 3e-3  # the rows in a step of the optimizer, and its passes in a round
+LAMBDA, EXPLORATION = 0.7, 0.05
+ROWS, EPOCHS, RATE = 512, 2, 5e-3  # the rows in a step of the optimizer, and its passes in a round
+
+# A row of `senet.features` has the 30 houses of each side, and then what each has borne off.
+GAPS = torch.arange(30) - torch.arange(30)[:, None]  # from a row's house to a column's
+NEIGHBOURS = torch.kron(torch.eye(2), (GAPS.abs() == 1).float())
+SHOTS = torch.kron(1 - torch.eye(2), sum(odds * (roll == GAPS) for roll, odds in RULES.rolls))
+
+
+def with_risks(features: torch.Tensor) -> torch.Tensor:
+    """Puts in front, for each lone piece, the chance of a roll that takes an enemy to its house."""
+    pieces = features[:, :60]
+    is_lone = (pieces - pieces @ NEIGHBOURS).relu_()
+    return torch.cat([3 * is_lone * (pieces @ SHOTS), features], dim=1)
+
 
 # The network also sees how many pieces each side has on or behind each house. That is a linear map
-# of the features, so it is folded into the first layer's weights, and costs almost nothing.
-BEHIND = 0.3 * torch.ones(30, 30).tril()
-INPUTS = torch.cat([torch.eye(62), torch.block_diag(BEHIND, BEHIND, torch.zeros(0, 2))])
+# of the row, so it is folded into the first layer's weights, and costs almost nothing.
+BEHIND = 0.3 * (GAPS <= 0)
+COUNTS = torch.block_diag(torch.zeros(0, 60), BEHIND, BEHIND, torch.zeros(0, 2))
+INPUTS = torch.cat([torch.eye(122), COUNTS])
+# The order of a row's columns as the other side sees them.
+FLIPPED = torch.cat([part.roll(len(part) // 2) for part in torch.arange(122).split(60)])
 
 
 class Value(nn.Module):
-    """From `senet.features` to the chance that the side to throw wins."""
+    """From `senet.features` to the chance that the side to throw wins. As in NNUE, the same first
+    layer looks at the board from both sides."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.first, self.second = nn.Linear(len(INPUTS), 192), nn.Linear(192, 32)
+        self.first, self.second = nn.Linear(len(INPUTS), 64), nn.Linear(2 * 64, 32)
         self.last = nn.Linear(32, 1)
 
     def logit(self, features: torch.Tensor) -> torch.Tensor:
-        hidden = nn.functional.linear(features, self.first.weight @ INPUTS, self.first.bias)
-        return self.last(self.second(hidden.relu_()).relu_())
+        weight = self.first.weight @ INPUTS
+        both = torch.cat([weight, weight[:, FLIPPED]]), self.first.bias.repeat(2)
+        hidden = nn.functional.linear(with_risks(features), *both).relu_().square()
+        return self.last(nn.functional.silu(self.second(hidden)))
 
     def forward(self, features: torch.Tensor) -> torch.Tensor:
         return self.logit(features).sigmoid()
@@ -134,7 +153,7 @@ def train(rounds: int, seed: int) -> tuple[Value, list[tuple[float, float]]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Learn Senet by self-play and TD(lambda).")
-    parser.add_argument("--rounds", type=int, default=1800, help=f"each of {GAMES * PLIES} plies")
+    parser.add_argument("--rounds", type=int, default=2400, help=f"each of {GAMES * PLIES} plies")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--curve", metavar="CSV", help="save the learning curve here")
     parser.add_argument("--save", metavar="FILE", help="save the model's weights here")
