@@ -370,3 +370,23 @@ def test_what_is_done_to_the_base_of_one_array_does_not_reach_the_next(change):
     change(rolls.base)
     assert np.array_equal(batch.roll, rolls)
     assert batch.roll.flags.writeable
+
+
+def test_the_base_of_an_array_cannot_be_resized_under_the_batch():
+    batch = Batch(8, seed=0)
+    with pytest.raises(ValueError, match="cannot resize"):
+        batch.action_mask().base.resize(1)
+
+
+@pytest.mark.parametrize("lanes", [8, 300, 5000])
+@pytest.mark.parametrize("hold", [lambda array: array, lambda array: array[::-1].T[:], memoryview])
+def test_an_arrays_memory_is_used_again_only_once_nothing_refers_to_it(lanes, hold):
+    batch, agent, rng = Batch(lanes, seed=0), Agent("random", seed=0), np.random.default_rng(0)
+    held, addresses = [], []
+    for _ in range(100):
+        batch.step(agent.choose(batch))
+        addresses.append(batch.action_mask().ctypes.data)
+        view = hold(batch.action_mask())
+        held = [*(each for each in held if rng.random() < 0.9), (view, np.array(view))]
+        assert all(np.array_equal(view, copy) for view, copy in held)
+    assert len(set(addresses)) < len(addresses)

@@ -2,8 +2,12 @@
 
 #include "delegate.h"
 
-/* An array that is kept holds on to its whole stock, so that is small too. */
-enum { STOCK_BYTES = 1 << 14, LEAST_IN_STOCK = 4, MOST_IN_STOCK = 32 };
+enum {
+    /* An array that is kept holds on to its whole stock, so only small ones share theirs. */
+    SHARED_STOCK_BYTES = 1 << 14,
+    MOST_IN_STOCK = 32,
+    MOST_KEPT_BYTES = 1 << 22, /* in all the stocks of a form */
+};
 
 static PyObject *shape_of(const ArrayForm *form) {
     return PyTuple_GetItem(form->shape_and_dtype, 0);
@@ -17,18 +21,30 @@ static size_t item_count(const ArrayForm *form) {
     return form->rows * (form->width ? form->width : 1);
 }
 
+static size_t byte_count(const ArrayForm *form) { return item_count(form) * form->item_size; }
+
+static size_t clamped(size_t value, size_t least, size_t most) {
+    return value < least ? least : value > most ? most : value;
+}
+
 bool form_open(ArrayForm *form, const State *state, size_t rows, size_t width, const char *dtype,
                size_t item_size) {
     PyObject *shape = width ? Py_BuildValue("nn", (Py_ssize_t)rows, (Py_ssize_t)width)
                             : Py_BuildValue("(n)", (Py_ssize_t)rows);
     PyObject *both = shape ? Py_BuildValue("NN", shape, delegate("dtype", "(s)", dtype)) : NULL;
     *form = (ArrayForm){state, both, rows, width, item_size};
+    form->stock_count = clamped(MOST_KEPT_BYTES / byte_count(form), 0, MOST_STOCKS);
     return both != NULL;
+}
+
+static void stock_close(Stock *stock) {
+    Py_CLEAR(stock->view);
+    Py_CLEAR(stock->owner);
 }
 
 void form_close(ArrayForm *form) {
     Py_CLEAR(form->shape_and_dtype);
-    Py_CLEAR(form->stock);
+    for (size_t i = 0; i < MOST_STOCKS; i++) stock_close(&form->stocks[i]);
 }
 
 /* Takes over `array`, which is NULL if making it failed. It must have `count` items. */
@@ -50,34 +66,43 @@ static PyObject *empty(const ArrayForm *form, PyObject *shape) {
     return array;
 }
 
-static bool restock(ArrayForm *form) {
-    size_t count = STOCK_BYTES / (item_count(form) * form->item_size);
-    if (count > MOST_IN_STOCK) count = MOST_IN_STOCK;
-    PyObject *shape = Py_BuildValue(form->width ? "nnn" : "nn", (Py_ssize_t)count,
-                                    (Py_ssize_t)form->rows, (Py_ssize_t)form->width);
-    /* Users can reach the owner as `.base`, and change its shape or flags, but not this view's. */
-    PyObject *owner = empty(form, shape);
-    PyObject *view = owner ? PyObject_GetItem(owner, Py_Ellipsis) : NULL;
-    Py_XDECREF(owner);
+static bool stock_open(Stock *stock, const ArrayForm *form, size_t count) {
+    stock_close(stock);
+    stock->owner = empty(form, Py_BuildValue(form->width ? "nnn" : "nn", (Py_ssize_t)count,
+                                             (Py_ssize_t)form->rows, (Py_ssize_t)form->width));
+    PyObject *view = stock->owner ? PyObject_GetItem(stock->owner, Py_Ellipsis) : NULL;
     Buffers buffers;
     buffers.count = buffers.failed = 0;
-    Py_XDECREF(form->stock);
-    form->stock = with_memory(&buffers, form, view, count * item_count(form), &form->stock_memory);
-    form->stock_left = form->stock ? count : 0;
+    stock->view = with_memory(&buffers, form, view, count * item_count(form), &stock->memory);
     buffers_release(&buffers);
-    return form->stock != NULL;
+    return stock->view != NULL;
+}
+
+/* Whether an array from it is still alive. Only the Stock and its view refer to an idle owner. */
+static bool is_in_use(const Stock *stock) {
+    return stock->view && (Py_REFCNT(stock->owner) > 2 || Py_REFCNT(stock->view) > 1);
+}
+
+/* Goes on with the first stock that is not in use, or else replaces the last. */
+static bool restock(ArrayForm *form) {
+    size_t count = clamped(SHARED_STOCK_BYTES / byte_count(form), 1, MOST_IN_STOCK);
+    Stock *stock = form->stocks, *last = stock + form->stock_count - 1;
+    while (stock < last && is_in_use(stock)) stock++;
+    if ((!stock->view || is_in_use(stock)) && !stock_open(stock, form, count)) return false;
+    form->current = (size_t)(stock - form->stocks);
+    form->left = count;
+    return true;
 }
 
 PyObject *array_new(Buffers *buffers, ArrayForm *form, void *memory) {
-    size_t count = item_count(form), size = count * form->item_size;
-    if (buffers->failed || size > STOCK_BYTES / LEAST_IN_STOCK) {
+    if (buffers->failed || !form->stock_count) {
         PyObject *array = buffers->failed ? NULL : empty(form, new_ref(shape_of(form)));
-        return with_memory(buffers, form, array, count, memory);
+        return with_memory(buffers, form, array, item_count(form), memory);
     }
-    PyObject *array = form->stock_left || restock(form)
-                          ? PySequence_GetItem(form->stock, (Py_ssize_t)--form->stock_left)
-                          : NULL;
-    char *items = array ? form->stock_memory + form->stock_left * size : NULL;
+    bool has_one = form->left || restock(form);
+    const Stock *stock = &form->stocks[form->current];
+    PyObject *array = has_one ? PySequence_GetItem(stock->view, (Py_ssize_t)--form->left) : NULL;
+    char *items = array ? stock->memory + form->left * byte_count(form) : NULL;
     memcpy(memory, &items, sizeof items);
     buffers->failed = !array;
     return array;
@@ -105,8 +130,7 @@ static void *plain_memory(Buffers *buffers, const ArrayForm *form, PyObject *obj
         return NULL;
     }
     if (view->ndim != 1 + (form->width > 0) || (size_t)view->shape[0] != form->rows ||
-        (size_t)view->len != item_count(form) * form->item_size ||
-        (uintptr_t)view->buf % form->item_size) {
+        (size_t)view->len != byte_count(form) || (uintptr_t)view->buf % form->item_size) {
         PyBuffer_Release(view);
         return NULL;
     }

@@ -5,6 +5,16 @@
 
 #include "buffers.h"
 
+/* One array that others are cut from, which is three times as quick as making each. Once they have
+ * all been dropped it is used again, and that spares large ones their page faults. */
+typedef struct {
+    PyObject *owner; /* the `.base` of those arrays. While it is held here, NumPy won't resize it */
+    PyObject *view;  /* of all of it. Users can change the owner's shape or flags, but not these */
+    char *memory;
+} Stock;
+
+enum { MOST_STOCKS = 8 };
+
 /* A dtype, and the shape (rows, width), or (rows,) if the width is 0. All zeros is closed. One
  * thread at a time may use it. */
 typedef struct {
@@ -12,10 +22,10 @@ typedef struct {
     PyObject *shape_and_dtype;
     size_t rows, width, item_size;
 
-    /* Small arrays are cut from a larger one, which is three times as quick as making each. */
-    PyObject *stock;
-    char *stock_memory;
-    size_t stock_left;
+    Stock stocks[MOST_STOCKS];
+    size_t stock_count; /* how many of them it may use: none, if an array is huge */
+    size_t current;     /* the one that is being cut */
+    size_t left;        /* the arrays still in that */
 } ArrayForm;
 
 bool form_open(ArrayForm *form, const State *state, size_t rows, size_t width, const char *dtype,
