@@ -31,7 +31,9 @@ typedef struct {
 /* Fills in each choice's values, looking `depth` throws past the move. */
 Status search_choices(const Search *search, Choice *choices, size_t count, int depth);
 
-INLINE int move_count(const Choice *choice) { return house_count(legal_actions(choice->options)); }
+INLINE int move_count(const Choice *choice) {
+    return (int)small_count(legal_actions(choice->options));
+}
 
 INLINE float best_value(const Choice *choice) {
     float best = choice->values[0];
