@@ -88,7 +88,7 @@ def test_an_error_tells_what_the_program_printed():
 
 
 @pytest.mark.posix
-@pytest.mark.filterwarnings("ignore:This is near")
+@pytest.mark.filterwarnings("ignore:The judge, normal")
 def test_its_output_is_kept_by_regret_and_beside_a_namesake():
     answers = "echo ready; read l; while read l; do echo ${l##* }; done"
     bot = script(f"echo '# hello'; {answers}")
