@@ -13,10 +13,9 @@ INLINE void play_all(Mode mode, const Rules *restrict rules, TurnColumns *restri
         boards[i].theirs = after.board.theirs;
         group->turn_states[i] = turn_state_of(after);
         group->handovers[i] = after.turn ^ before.turn;
-    }
-    for (size_t i = 0; i < count; i++) {
+
         Roll roll = roll_in(mode.family, rules, group->faces[i] & 15);
-        Options options = options_in(mode, rules, board_at(boards, i), roll);
+        Options options = options_in(mode, rules, after.board, roll);
         group->rolls[i] = roll;
         group->sources[i] = options.sources;
         group->steps[i] = options.step;
