@@ -31,7 +31,8 @@ def with_risks(features: torch.Tensor) -> torch.Tensor:
     """Puts in front, for each lone piece, the chance of a roll that takes an enemy to its house."""
     pieces = features[:, :60]
     is_lone = (pieces - pieces @ NEIGHBOURS).relu_()
-    return torch.cat([3 * is_lone * (pieces @ SHOTS), features], dim=1)
+    risks = 3 * is_lone * (pieces @ SHOTS)  # scaled to about the size of the features
+    return torch.cat([risks, features], dim=1)
 
 
 # The network also sees how many pieces each side has on or behind each house. That is a linear map
